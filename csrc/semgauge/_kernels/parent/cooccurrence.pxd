@@ -1,0 +1,17 @@
+from libc.stdint cimport int32_t, uint64_t
+
+from semgauge._kernels.memory cimport Words
+from semgauge._kernels.vocabulary cimport Vocabulary
+
+
+cdef class Cooccurrence:
+    cdef Vocabulary table_tokens, text_tokens
+    cdef Vocabulary pairs  # of (text token id, table token id)
+    cdef Words ratios      # the bits of a double for each pair; equal in order, as none is negative
+
+    cdef Py_ssize_t table_ids(
+        self, int32_t* ids, const uint64_t* keys, Py_ssize_t count, const Words* store
+    ) noexcept nogil
+    cdef double probability(
+        self, uint64_t key, const Words* store, const int32_t* table_ids, Py_ssize_t count
+    ) noexcept nogil

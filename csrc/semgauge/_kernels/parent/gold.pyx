@@ -1,0 +1,143 @@
+"""Tables and references as arrays of token ids, ready for any number of predictions."""
+
+cimport cython
+from cpython.ref cimport PyObject
+from cpython.sequence cimport PySequence_Fast_ITEMS
+from libc.stdint cimport int32_t
+from libc.stdlib cimport calloc, free
+
+from semgauge._kernels.keys cimport decoded, spelling
+from semgauge._kernels.memory cimport push_size, reserve_ints
+from semgauge._kernels.parent.column cimport Column, first_token
+from semgauge._kernels.vocabulary cimport begin_ids, count_ids, free_vocabulary, intern
+
+from semgauge.errors import ItemError
+
+
+cdef int refuse_no_reference(Py_ssize_t example) except -1 with gil:
+    raise ItemError("the example has no reference", example)
+
+
+cdef inline Py_ssize_t count_tokens(Column column, Py_ssize_t example) noexcept nogil:
+    return first_token(column, example + 1) - first_token(column, example)
+
+
+@cython.final
+cdef class Gold:
+    """Gold(tables, references, support, tables_support, padding, padded_count)
+
+    Entries come from `tables`. A token is supported if it is in a column of `support`, or, with
+    `tables_support`, in an entry. An example with fewer than `padded_count` references also gets
+    the first example of `padding` as one.
+    """
+
+    def __cinit__(
+        self,
+        Column tables not None,
+        tuple references not None,
+        tuple support=(),
+        bint tables_support=True,
+        Column padding=None,
+        Py_ssize_t padded_count=0,
+    ):
+        cdef PyObject** reference_columns = PySequence_Fast_ITEMS(references)
+        cdef PyObject** support_columns = PySequence_Fast_ITEMS(support)
+        cdef Py_ssize_t reference_count = len(references), support_count = len(support)
+        cdef Py_ssize_t example, k, tokens
+        cdef Extent* extent
+        cdef Column column
+        self.count = len(tables)
+        for column in references + support:
+            if len(column) != self.count:
+                raise ValueError("columns of unequal length")
+        if padded_count and not padding:
+            raise ValueError("no padding")
+        self.extents = <Extent*>calloc(self.count + 1, sizeof(Extent))
+        if self.extents == NULL:
+            raise MemoryError
+        with nogil:
+            push_size(&self.text_bounds, 0)
+            for example in range(self.count):
+                extent = self.extents + example
+                tokens = count_tokens(tables, example)
+                begin_ids(&self.vocabulary, min(tokens + 64, 1023))
+                extent.first_key = self.vocabulary.first
+                for k in range(support_count):
+                    self.add_support(<Column>support_columns[k], example)
+                extent.supported = count_ids(&self.vocabulary)
+                extent.first_entry = self.text_bounds.size - 1
+                self.add_texts(tables, example)
+                if tables_support:
+                    extent.supported = count_ids(&self.vocabulary)
+                extent.first_reference = self.text_bounds.size - 1
+                for k in range(reference_count):
+                    self.add_texts(<Column>reference_columns[k], example)
+                if self.text_bounds.size - 1 == extent.first_reference:
+                    refuse_no_reference(example)
+                # Further copies of the padding would score the same.
+                if self.text_bounds.size - 1 - extent.first_reference < padded_count:
+                    self.add_texts(padding, 0)
+                extent.end = self.text_bounds.size - 1
+                extent.id_count = count_ids(&self.vocabulary)
+
+    def __dealloc__(self):
+        free_vocabulary(&self.vocabulary)
+        free(self.ids.data)
+        free(self.text_bounds.data)
+        free(self.extents)
+
+    def __len__(self):
+        return self.count
+
+    cdef int add_texts(self, Column column, Py_ssize_t example) except -1 nogil:
+        cdef Py_ssize_t first = first_token(column, example), count = count_tokens(column, example)
+        cdef Py_ssize_t i, text
+        cdef int32_t* ids
+        reserve_ints(&self.ids, count)
+        ids = self.ids.data + self.ids.size
+        for i in range(count):
+            ids[i] = intern(&self.vocabulary, column.keys.data[first + i], &column.store)
+        for text in range(
+            column.example_bounds.data[example], column.example_bounds.data[example + 1]
+        ):
+            push_size(&self.text_bounds, self.ids.size + column.text_bounds.data[text + 1] - first)
+        self.ids.size += count
+        return 0
+
+    cdef int add_support(self, Column column, Py_ssize_t example) except -1 nogil:
+        cdef Py_ssize_t i
+        for i in range(first_token(column, example), first_token(column, example + 1)):
+            intern(&self.vocabulary, column.keys.data[i], &column.store)
+        return 0
+
+    cdef Example example(self, Py_ssize_t index) noexcept nogil:
+        cdef const Extent* extent = self.extents + index
+        return Example(
+            self.vocabulary.keys.data + extent.first_key,
+            extent.id_count,
+            extent.supported,
+            Texts(
+                self.ids.data,
+                self.text_bounds.data + extent.first_entry,
+                extent.first_reference - extent.first_entry,
+            ),
+            Texts(
+                self.ids.data,
+                self.text_bounds.data + extent.first_reference,
+                extent.end - extent.first_reference,
+            ),
+        )
+
+    def references(self, Py_ssize_t index):
+        """An example's references, each a list of tokens."""
+        if not 0 <= index < self.count:
+            raise IndexError(index)
+        cdef Example example = self.example(index)
+        cdef Texts texts = example.references
+        return [
+            [
+                decoded(spelling(example.keys + texts.ids[i] - 1, &self.vocabulary.store))
+                for i in range(texts.bounds[text], texts.bounds[text + 1])
+            ]
+            for text in range(texts.count)
+        ]

@@ -1,0 +1,159 @@
+"""Turns tables, from files or from Python objects, into token keys."""
+
+from libc.stdint cimport uint8_t
+from libc.stdlib cimport free
+
+from semgauge._kernels.lines cimport find_byte
+from semgauge._kernels.memory cimport Sizes, push_size
+from semgauge._kernels.parent.column cimport Column, as_sequence, is_missing
+from semgauge._kernels.spaces cimport skip_spaces
+
+from collections.abc import Mapping
+from numbers import Real
+
+from semgauge.errors import ItemError
+
+cdef enum:
+    PAIR = -1  # the head size of an entry that has no head
+
+
+cdef int refuse_member_count(Py_ssize_t count) except -1 with gil:
+    raise ItemError(
+        f"an entry has {count} member{'' if count == 1 else 's'}; "
+        "expected (attribute, value) or (head, relation, tail)"
+    )
+
+
+cdef int refuse_empty_table() except -1 with gil:
+    raise ItemError("the table has no entry with a value")
+
+
+cdef const uint8_t* find_bars(const uint8_t* at, const uint8_t* end) noexcept nogil:
+    """The first `|||`, or `end`."""
+    while True:
+        at = find_byte(at, end, b"|")
+        if end - at < 3:
+            return end
+        if at[1] == b"|" and at[2] == b"|":
+            return at
+        at += 1
+
+
+cdef inline int add_member(Column column, object member) except -1:
+    if type(member) is list or type(member) is str:
+        return column.add_text(member)
+    if is_missing(member):
+        return 0
+    return column.add_text([member] if isinstance(member, Real) else member)
+
+
+cdef class Tables(Column):
+    """A column whose texts are the values of each table's entries.
+
+    Scoring by overlap needs no attributes, so they are read only on request.
+    """
+
+    cdef readonly Column attributes  # None, or each entry's attribute or relation
+    cdef Sizes head_sizes            # with attributes: how many of a value's tokens are its head
+
+    def __cinit__(self, tokenise=None, bint with_attributes=False):
+        if with_attributes:
+            self.attributes = Column(tokenise)
+
+    def __dealloc__(self):
+        free(self.head_sizes.data)
+
+    cdef bint end_entry(self, Py_ssize_t head_size) except -1 nogil:
+        """Close an entry's value, and say whether its attribute is wanted next."""
+        if not self.end_text(False) or self.attributes is None:
+            return False
+        push_size(&self.head_sizes, head_size)
+        return True
+
+    cdef int end_table(self) except -1 nogil:
+        if self.text_bounds.size - 1 == self.example_bounds.data[self.example_bounds.size - 1]:
+            refuse_empty_table()
+        if self.attributes is not None:
+            self.attributes.end_example()
+        return self.end_example()
+
+    cdef int add_entry(self, object entry) except -1:
+        cdef Py_ssize_t count, start = self.keys.size, head_size = PAIR
+        if type(entry) is not tuple and type(entry) is not list:
+            entry = as_sequence(entry, "an entry (a list of two or three members)")
+        count = len(entry)
+        if count == 3:
+            add_member(self, entry[0])
+            head_size = self.keys.size - start
+        elif count != 2:
+            refuse_member_count(count)
+        add_member(self, entry[count - 1])
+        if self.end_entry(head_size):
+            add_member(self.attributes, entry[count - 2])
+            self.attributes.end_text(True)
+        return 0
+
+    cdef int add_delimited_entry(self, const uint8_t* at, const uint8_t* end) except -1 nogil:
+        cdef Py_ssize_t start = self.keys.size, head_size = PAIR, count = 1
+        cdef const uint8_t* attribute = at
+        cdef const uint8_t* attribute_end = at
+        cdef const uint8_t* value = at
+        cdef const uint8_t* bars = find_bars(at, end)
+        while bars < end:
+            attribute, attribute_end, value = value, bars, bars + 3
+            bars = find_bars(value, end)
+            count += 1
+        if count == 3:
+            self.add_words(at, attribute - 3)
+            head_size = self.keys.size - start
+        elif count != 2:
+            return 0 if skip_spaces(at, end) == end else refuse_member_count(count)
+        self.add_words(value, end)
+        if self.end_entry(head_size):
+            self.attributes.add_words(attribute, attribute_end)
+            self.attributes.end_text(True)
+        return 0
+
+    def add_tables(self, tables):
+        """An example per table: a list of entries, or a mapping from attribute to value."""
+        for table in tables:
+            if type(table) is not list and isinstance(table, Mapping):
+                table = list(table.items())
+            for entry in <list>as_sequence(table, "a table (a list of entries, or a mapping)"):
+                self.add_entry(entry)
+            self.end_table()
+
+    def add_delimited(self, bytes data not None, const Py_ssize_t[::1] starts):
+        """An example per line: entries separated by tabs, and their members by `|||`."""
+        cdef const uint8_t* text = data
+        cdef const uint8_t* at
+        cdef const uint8_t* end
+        cdef const uint8_t* stop
+        cdef Py_ssize_t line
+        with nogil:
+            for line in range(starts.shape[0] - 1):
+                at, end = text + starts[line], text + starts[line + 1]
+                while at < end:
+                    stop = find_byte(at, end, b"\t")
+                    self.add_delimited_entry(at, stop)
+                    at = stop + 1
+                self.end_table()
+
+    def lower(self):
+        Column.lower(self)
+        if self.attributes is not None:
+            self.attributes.lower()
+
+    def entries(self, Py_ssize_t example):
+        """An example's entries, each a list of two or three token lists."""
+        cdef Py_ssize_t text, head
+        if self.attributes is None or not 0 <= example < len(self):
+            raise IndexError(example)
+        entries = []
+        for text in range(self.example_bounds.data[example], self.example_bounds.data[example + 1]):
+            value, attribute = self.text(text), self.attributes.text(text)
+            head = self.head_sizes.data[text]
+            entries.append(
+                [attribute, value] if head == PAIR else [value[:head], attribute, value[head:]]
+            )
+        return entries

@@ -1,0 +1,9 @@
+from libc.stdint cimport uint8_t, uint64_t
+
+
+cdef extern from "portable.h" nogil:
+    uint64_t load_word(const uint8_t* bytes)
+    int lowest_bit(uint64_t word)   # the word is not 0
+    int highest_bit(uint64_t word)  # the word is not 0
+    void prefetch(const void* address)
+    const bint ARENA_KEEPS_BLOCK

@@ -1,0 +1,133 @@
+"""Aligns pairs of graphs."""
+
+cimport cython
+from cpython.ref cimport PyObject
+from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.string cimport memset
+
+from semgauge._kernels.memory cimport Arena, free_arena, reset_arena, take
+from semgauge._kernels.smatch.buckets cimport Buckets, fill_buckets
+from semgauge._kernels.smatch.climb cimport (
+    Best, Climber, begin_climbing, climb_from, climb_from_random
+)
+from semgauge._kernels.smatch.exact cimport Search, free_search, prove
+from semgauge._kernels.smatch.graph cimport NODE_LIMIT, Graph, Triple
+from semgauge._kernels.smatch.problem cimport Problem, build_problem
+from semgauge._kernels.vocabulary cimport Vocabulary, free_vocabulary
+from semgauge._kernels.watch cimport Watch, tick
+
+from numpy import empty
+
+from semgauge.errors import ItemError
+
+cdef enum:
+    SQUARE_LIMIT = 25_000_000  # each takes some 50 bytes
+    MATCH_LIMIT = 250_000      # keeps profits, in their fixed point, within 32 bits
+
+
+cdef int refuse(const Buckets* buckets, Py_ssize_t pair) except -1 with gil:
+    if buckets.squares > SQUARE_LIMIT:
+        raise ItemError(
+            f"the graphs have {buckets.squares:,} pairs of edges with the same role, "
+            f"past the limit of {SQUARE_LIMIT:,}",
+            pair,
+        )
+    raise ItemError(
+        f"repeated triples could match {buckets.bound:,} times, past the limit of {MATCH_LIMIT:,}",
+        pair,
+    )
+
+
+@cython.final
+cdef class Aligner:
+    """Aligner(exact, restarts, budget, seed, multiplies, poll). One thread uses it at a time.
+
+    With `multiplies`, a triple that the graphs have a and b times gives a * b matches.
+    """
+
+    cdef bint exact, multiplies
+    cdef object poll
+    cdef Arena arena
+    cdef Watch watch
+    cdef Vocabulary labels
+    cdef Search search
+    cdef Best best
+
+    def __cinit__(
+        self,
+        bint exact,
+        Py_ssize_t restarts,
+        Py_ssize_t budget,
+        uint64_t seed,
+        bint multiplies,
+        poll not None,
+    ):
+        self.exact, self.multiplies, self.poll = exact, multiplies, poll
+        self.watch.poll = <PyObject*>poll
+        self.search.restarts, self.search.budget, self.search.seed = restarts, budget, seed
+        self.search.arena, self.search.watch = &self.arena, &self.watch
+
+    def __dealloc__(self):
+        free_arena(&self.arena)
+        free_vocabulary(&self.labels)
+        free_search(&self.search)
+
+    cdef int32_t align_pair(self, const Graph* graphs, Py_ssize_t pair) except -1 nogil:
+        """Set `best`, and return an upper bound."""
+        cdef Buckets buckets
+        cdef Problem problem
+        cdef Climber* climber = &self.search.climber
+        self.search.steps = climber.climbs = 0
+        reset_arena(&self.arena)
+        self.best = Best(0, <int32_t*>take(&self.arena, graphs[0].nodes, sizeof(int32_t)))
+        memset(self.best.mapping, 0xFF, graphs[0].nodes * sizeof(int32_t))
+        fill_buckets(&buckets, graphs, self.multiplies, &self.labels, &self.arena)
+        if buckets.squares > SQUARE_LIMIT or buckets.bound > MATCH_LIMIT:
+            refuse(&buckets, pair)
+        if buckets.bound == 0:
+            return 0
+        build_problem(&problem, &buckets, &self.arena)
+        tick(&self.watch, buckets.squares + 16 * graphs[0].size)
+        if self.exact:
+            return prove(&self.search, &problem, &self.best)
+        begin_climbing(climber, &problem, self.search.seed, &self.arena, &self.watch)
+        climb_from(climber, self.best.mapping, &self.best)
+        climb_from_random(climber, self.search.restarts, buckets.bound, &self.best)
+        return buckets.bound
+
+    def align(
+        self,
+        const int32_t[:, ::1] triples,
+        const Py_ssize_t[:, ::1] extents,
+        const Py_ssize_t[:, ::1] pairs,
+        list searches=None,
+    ):
+        """Rows of matched triples, test triples, gold triples and upper bounds.
+
+        Each row of `pairs` names a test graph and a gold graph. `searches` gets, for each pair,
+        (the gold node or -1 of each test node, the number of bound steps, the number of climbs).
+        """
+        cdef Py_ssize_t pair, side, graph
+        cdef Graph[2] graphs
+        counts = empty((4, pairs.shape[0]), "i8")
+        cdef int64_t[:, ::1] out = counts
+        with nogil:
+            for pair in range(pairs.shape[0]):
+                for side in range(2):
+                    graph = pairs[pair, side]
+                    if not 0 <= graph < extents.shape[0] or extents[graph, 3] > NODE_LIMIT:
+                        with gil:
+                            raise IndexError(graph)
+                    graphs[side] = Graph(
+                        <const Triple*>&triples[0, 0] + extents[graph, 0],
+                        extents[graph, 1],
+                        extents[graph, 3],
+                    )
+                    out[1 + side, pair] = graphs[side].size
+                out[3, pair] = self.align_pair(graphs, pair)
+                out[0, pair] = self.best.score
+                if searches is not None:
+                    with gil:
+                        mapping = [self.best.mapping[i] for i in range(graphs[0].nodes)]
+                        searches.append((mapping, self.search.steps, self.search.climber.climbs))
+        return counts

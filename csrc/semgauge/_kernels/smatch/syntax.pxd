@@ -1,0 +1,28 @@
+# The pieces of PENMAN notation that both the splitter and the parser recognise.
+
+from libc.stdint cimport uint8_t
+from libc.string cimport memcmp
+
+from semgauge._kernels.lines cimport find_byte
+from semgauge._kernels.spaces cimport space_width
+
+
+cdef inline const uint8_t* string_end(const uint8_t* at, const uint8_t* end) noexcept nogil:
+    """The quote that closes the string opened here; or, if there is none, its line's end."""
+    at += 1
+    while at < end and at[0] != b'"' and at[0] != b"\n":
+        at += 2 if at[0] == b"\\" and end - at > 1 and at[1] != b"\n" else 1
+    return at
+
+
+cdef inline const uint8_t* find_field(
+    const uint8_t* at, const uint8_t* end, const char* name, Py_ssize_t size
+) noexcept nogil:
+    """Where the value of a comment's field, such as `::id`, starts; NULL if there is none."""
+    while True:
+        at = find_byte(at, end, b":")
+        if end - at < size:
+            return NULL
+        if memcmp(at, name, size) == 0 and (at + size == end or space_width(at + size)):
+            return at + size
+        at += 1

@@ -1,0 +1,60 @@
+# Whitespace in UTF-8, as str.split() sees it. The text is well-formed UTF-8.
+
+from libc.stdint cimport uint8_t, uint64_t
+
+from semgauge._kernels.portable cimport load_word, lowest_bit
+
+
+cdef inline int wide_space_width(const uint8_t* at) noexcept nogil:
+    cdef int code
+    if at[0] == 0xC2:
+        return 2 if at[1] == 0x85 or at[1] == 0xA0 else 0
+    if not 0xE1 <= at[0] <= 0xE3:
+        return 0
+    code = (at[0] & 0x0F) << 12 | (at[1] & 0x3F) << 6 | (at[2] & 0x3F)
+    if 0x2000 <= code <= 0x200A or code in (0x1680, 0x2028, 0x2029, 0x202F, 0x205F, 0x3000):
+        return 3
+    return 0
+
+
+cdef inline int space_width(const uint8_t* at) noexcept nogil:
+    """The bytes of the whitespace character here; 0 if there is none."""
+    if at[0] > 32:
+        return wide_space_width(at) if at[0] >= 0xC2 else 0
+    return at[0] >= 28 or 9 <= at[0] <= 13
+
+
+cdef inline const uint8_t* skip_spaces(const uint8_t* at, const uint8_t* end) noexcept nogil:
+    cdef int width
+    while at < end:
+        width = space_width(at)
+        if width == 0:
+            break
+        at += width
+    return at
+
+
+cdef inline const uint8_t* skip_indent(const uint8_t* at, const uint8_t* end) noexcept nogil:
+    """Pass a run of plain spaces, eight at a time. It may stop early, near `end`."""
+    cdef uint64_t others
+    while end - at >= 8:
+        others = load_word(at) ^ 0x2020202020202020ULL
+        if others:
+            return at + (lowest_bit(others) >> 3)
+        at += 8
+    return at
+
+
+cdef inline const uint8_t* find_space(const uint8_t* at, const uint8_t* end) noexcept nogil:
+    cdef uint64_t word, unusual
+    while end - at >= 8:
+        word = load_word(at)
+        # The lowest flag marks the first byte that is not printable ASCII.
+        unusual = ((word - 0x2121212121212121ULL) | word) & 0x8080808080808080ULL
+        if unusual:
+            at += lowest_bit(unusual) >> 3
+            break
+        at += 8
+    while at < end and not space_width(at):
+        at += 1
+    return at

@@ -1,0 +1,38 @@
+"""Declares the Cython extensions: one for each .pyx file under csrc/."""
+
+import os
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+KERNELS = Path("csrc")
+
+extensions = [
+    Extension(
+        ".".join(source.relative_to(KERNELS).with_suffix("").parts),
+        [source.as_posix()],
+        include_dirs=[KERNELS.as_posix()],
+        depends=[(KERNELS / "portable.h").as_posix()],
+        extra_compile_args=[] if os.name == "nt" else ["-O3", "-fno-math-errno"],
+    )
+    for source in sorted(KERNELS.rglob("*.pyx"))
+]
+
+setup(
+    ext_modules=cythonize(
+        extensions,
+        build_dir="build/cython",
+        include_path=[KERNELS.as_posix()],
+        compiler_directives={
+            "language_level": 3,
+            "auto_pickle": False,
+            "binding": False,
+            "boundscheck": False,
+            "cdivision": True,
+            "initializedcheck": False,
+            "wraparound": False,
+        },
+    ),
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)

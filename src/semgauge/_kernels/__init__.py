@@ -1,0 +1,1 @@
+"""Compiled kernels, built from csrc/. They see arrays and bytes, and are not public."""

@@ -1,0 +1,216 @@
+"""Reads a text file as blocks of whole items, such as lines or graphs."""
+
+from __future__ import annotations
+
+import os
+import stat
+import sys
+import zlib
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import IO, TYPE_CHECKING, Any, NamedTuple, cast
+
+import numpy as np
+
+from semgauge._kernels.lines import line_starts
+from semgauge.errors import InputError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    Indices = NDArray[np.intp]
+    # (data, is it the file's last?) -> where its whole items start, as offsets and as lines from 0.
+    # A final element says where the last item stops.
+    Splitter = Callable[[bytes, bool], tuple[Indices, Indices]]
+
+FilePath = str | os.PathLike[str]
+
+BLOCK_BYTES = 1 << 19
+MAX_ITEM_BYTES = 1 << 26
+_BOM = b"\xef\xbb\xbf"
+_UNKNOWN_SHARE = 0.002  # of a pipe's data, taken to lie in each block but the last
+
+
+class Origin(NamedTuple):
+    """Where a block's data lies, unchanged, in a file that other processes can open."""
+
+    path: str
+    offset: int
+
+
+class Block:
+    """Consecutive items of a file. Item i is data[starts[i] : starts[i + 1]], from line lines[i]."""
+
+    __slots__ = ("_data", "lines", "origin", "share", "source", "starts")
+
+    def __init__(
+        self,
+        source: str,
+        data: bytes | None,
+        starts: Indices,
+        lines: Indices,
+        origin: Origin | None,
+        share: float,
+    ) -> None:
+        self.source = source
+        self._data = data
+        self.starts = starts
+        self.lines = lines
+        self.origin = origin
+        self.share = share  # of the file, for each byte
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        start, stop = self.extent()
+        data = None if self._data is None else self._data[start:stop]
+        origin = self.origin and Origin(self.origin.path, self.origin.offset + start)
+        return Block, (self.source, data, self.starts - start, self.lines, origin, self.share)
+
+    def extent(self) -> tuple[int, int]:
+        return int(self.starts[0]), int(self.starts[-1])
+
+    @property
+    def size(self) -> int:
+        start, stop = self.extent()
+        return stop - start
+
+    def cut(self, start: int, stop: int) -> Block:
+        kept = slice(start, stop + 1)
+        return Block(
+            self.source, self._data, self.starts[kept], self.lines[kept], self.origin, self.share
+        )
+
+    def by_reference(self) -> Block:
+        """The block for a process on this machine, which reads the file faster than a pipe."""
+        if self.origin is None:
+            return self
+        return Block(self.source, None, self.starts, self.lines, self.origin, self.share)
+
+    def error(self, index: int, cause: str, line_within: int = 0) -> InputError:
+        return InputError(cause, self.source, int(self.lines[index]) + line_within)
+
+    def count_to_last_filled(self) -> int:
+        """The number of items, less the blank ones at the end."""
+        start, stop = self.extent()
+        return int(self.starts.searchsorted(start + len(self.read()[start:stop].rstrip())))
+
+    def read(self) -> bytes:
+        """The data that `starts` points into, checked to be UTF-8."""
+        start, stop = self.extent()
+        data = self._data
+        if data is None:
+            path, offset = cast(Origin, self.origin)
+            with _reporting(self.source), open(path, "rb") as file:
+                file.seek(offset)
+                data = file.read(stop)
+            if len(data) < stop:
+                raise InputError("the file changed while it was being read", self.source)
+        fault = data.find(b"\0", start, stop)  # the mark of UTF-16, and of binary files
+        try:
+            if not data.isascii():
+                str(memoryview(data)[start : stop if fault < 0 else fault], "utf-8")
+        except UnicodeDecodeError as error:
+            fault = start + error.start
+        if fault >= 0:
+            cause = f"byte 0x{data[fault]:02x} is not UTF-8 text; save the file as UTF-8"
+            raise self.error(0, cause, data.count(b"\n", start, fault))
+        return data
+
+
+def split_lines(data: bytes, _is_last: bool) -> tuple[Indices, Indices]:
+    starts = line_starts(data)
+    return starts, np.arange(len(starts))
+
+
+def split_filled_lines(data: bytes, is_last: bool) -> tuple[Indices, Indices]:
+    """Lines, less the blank ones at the end of the file."""
+    starts, lines = split_lines(data, is_last)
+    if len(starts) > 1 and data[starts[-2] : starts[-1]].isspace():
+        kept = starts.searchsorted(len(data[: starts[-1]].rstrip())) + 1
+        return starts[:kept], lines[:kept]
+    return starts, lines
+
+
+def source_name(path: FilePath) -> str:
+    return "standard input" if path == "-" else os.fspath(path)
+
+
+@contextmanager
+def open_input(path: FilePath) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+    """A file, a `.gz` file or a pipe ("-" is standard input): its content, and its raw bytes."""
+    source = source_name(path)
+    with _reporting(source), ExitStack() as stack:
+        raw = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
+        if source.lower().endswith(".gz"):
+            import gzip
+
+            yield cast(IO[bytes], stack.enter_context(gzip.open(raw))), raw
+        else:
+            yield raw, raw
+
+
+def read_blocks(path: FilePath, split: Splitter) -> Generator[Block, None, None]:
+    """Stream an input. A byte order mark is dropped, and line ends become LF."""
+    source = source_name(path)
+    with open_input(path) as (file, raw):
+        size = 0 if path == "-" else _regular_size(raw)
+        shared_path = _shared_path(source) if size and file is raw else None
+        rest, offset, line, reached, after_cr = b"", 0, 1, 0.0, False
+        while True:
+            wanted = max(BLOCK_BYTES, len(rest))
+            fresh = file.read(wanted)
+            is_last = len(fresh) < wanted
+            if not reached and fresh.startswith(_BOM):
+                fresh, offset = fresh[len(_BOM) :], len(_BOM)
+            if after_cr:
+                fresh = fresh.removeprefix(b"\n")
+            after_cr = fresh.endswith(b"\r")
+            if b"\r" in fresh:
+                fresh, shared_path = fresh.replace(b"\r\n", b"\n").replace(b"\r", b"\n"), None
+            data = rest + fresh
+            if is_last and data and not data.endswith(b"\n"):
+                data, shared_path = data + b"\n", None
+            starts, lines = split(data, is_last)
+            stop = int(starts[-1])
+            if (starts[1] if stop else len(data)) > MAX_ITEM_BYTES:
+                limit = f"{MAX_ITEM_BYTES >> 20} MB"
+                raise InputError(f"the item here is past the limit of {limit}", source, line)
+            if is_last:
+                share = 1 - reached
+            else:
+                share = min(raw.tell() / size, 1) - reached if size else _UNKNOWN_SHARE
+            if stop:
+                origin = Origin(shared_path, offset) if shared_path else None
+                yield Block(source, data, starts, lines + line, origin, share / stop)
+            if is_last:
+                return
+            reached += share
+            rest, offset, line = data[stop:], offset + stop, line + int(lines[-1])
+
+
+def read_text(path: FilePath) -> str:
+    """The whole of a small file."""
+    blocks = read_blocks(path, split_lines)
+    return "".join(block.read()[slice(*block.extent())].decode() for block in blocks)
+
+
+def _regular_size(file: IO[bytes]) -> int:
+    status = os.fstat(file.fileno())
+    return status.st_size if stat.S_ISREG(status.st_mode) else 0
+
+
+def _shared_path(path: str) -> str | None:
+    # Names such as /dev/stdin mean something else in another process.
+    real = os.path.realpath(path)
+    return real if os.path.isfile(real) and not real.startswith("/dev/fd/") else None
+
+
+@contextmanager
+def _reporting(source: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"cannot read the file: {cause}", source) from None

@@ -1,0 +1,126 @@
+"""Cuts parallel inputs, from files or from memory, into chunks of the same items."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterable, Iterator, Mapping, Set
+from contextlib import ExitStack, closing
+from itertools import chain
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from semgauge.blocks import Block, FilePath, read_blocks, source_name
+from semgauge.errors import InputError
+
+if TYPE_CHECKING:
+    from semgauge.blocks import Splitter
+
+
+class Items:
+    """Consecutive items of a list that the caller passed as the argument `source`."""
+
+    __slots__ = ("first", "source", "values")
+
+    def __init__(self, source: str, values: list[Any], first: int = 0) -> None:
+        self.source = source
+        self.values = values
+        self.first = first
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def cut(self, start: int, stop: int) -> Items:
+        return Items(self.source, self.values[start:stop], self.first + start)
+
+    def error(self, index: int, cause: str, line_within: int = 0) -> InputError:
+        line = line_within + 1 if line_within else None
+        return InputError(cause, f"{self.source}[{self.first + index}]", line)
+
+
+Part = Block | Items
+
+
+class Chunk(NamedTuple):
+    first: int  # the index of its first item in the job
+    size: int
+    parts: Mapping[str, Part]  # the same items of each input, by the input's role
+    share: float  # of the whole job, roughly
+    seconds: float  # on one core, roughly
+    check_only: bool = False  # the job has failed, and only looks for further faults
+
+    def by_reference(self) -> Chunk:
+        parts = {
+            role: part.by_reference() if isinstance(part, Block) else part
+            for role, part in self.parts.items()
+        }
+        return self._replace(parts=parts)
+
+    def cut(self, start: int, stop: int, seconds: float) -> Chunk:
+        """Some of the items, which take so many of the chunk's seconds."""
+        parts = {role: part.cut(start, stop) for role, part in self.parts.items()}
+        share = self.share * seconds / self.seconds
+        return Chunk(self.first + start, stop - start, parts, share, seconds)
+
+
+def as_list(name: str, values: Any) -> list[Any]:
+    """The items of any ordered collection: a list, a tuple, an array, a column, a generator."""
+    if type(values) is list:
+        return values
+    if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable):
+        raise InputError(f"expected a list, but found a {type(values).__name__}", name)
+    return list(values.tolist() if hasattr(values, "tolist") else values)
+
+
+def whole_chunk(parts: Mapping[str, Part], noun: str, item_seconds: float) -> Chunk:
+    """Inputs of equal length, as one chunk."""
+    sizes = set(map(len, parts.values()))
+    size = sizes.pop()
+    if sizes or not size:
+        check_counts([(part.source, len(part)) for part in parts.values()], noun)
+    return Chunk(0, size, parts, 1.0, size * item_seconds)
+
+
+def file_chunks(
+    files: Mapping[str, tuple[FilePath, Splitter]], noun: str, byte_seconds: float
+) -> Generator[Chunk, None, None]:
+    """Read files side by side, and then check that they all ended together."""
+    with ExitStack() as stack:
+        streams = [stack.enter_context(closing(read_blocks(*file))) for file in files.values()]
+        heads = [next(stream, None) for stream in streams]
+        first = 0
+        while len(blocks := [head for head in heads if head]) == len(heads):
+            size = min(map(len, blocks))
+            parts = [block.cut(0, size) for block in blocks]
+            seconds = byte_seconds * sum(part.size for part in parts)
+            share = parts[0].share * parts[0].size
+            yield Chunk(first, size, dict(zip(files, parts, strict=True)), share, seconds)
+            first += size
+            heads = [
+                block.cut(size, len(block)) or next(stream, None)
+                for block, stream in zip(blocks, streams, strict=True)
+            ]
+        counts = [
+            (source_name(path), first + (_count_filled(chain([head], stream)) if head else 0))
+            for (path, _), head, stream in zip(files.values(), heads, streams, strict=True)
+        ]
+    check_counts(counts, noun)
+
+
+def check_counts(counts: list[tuple[str, int]], noun: str) -> None:
+    """Refuse inputs of unequal length, or with no items."""
+    source, expected = counts[0]
+    others = [f"{other} has {count}" for other, count in counts if count != expected]
+    if others:
+        raise InputError(
+            f"unequal numbers of {noun}: {source} has {expected}, but {', '.join(others[:3])}"
+        )
+    if not expected:
+        raise InputError(f"there are no {noun}", source)
+
+
+def _count_filled(blocks: Iterator[Block]) -> int:
+    """The number of items, less the blank ones at the end."""
+    seen = count = 0
+    for block in blocks:
+        if filled := block.count_to_last_filled():
+            count = seen + filled
+        seen += len(block)
+    return count

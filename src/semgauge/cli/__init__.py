@@ -1,0 +1,72 @@
+"""The commands. Each one's module is imported only when it runs, to keep start-up short."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+import warnings
+from importlib import import_module
+
+from semgauge import SemgaugeError, __version__
+
+COMMANDS = {
+    "smatch": "score AMR graphs against gold graphs",
+    "smatch-table": "tabulate the agreement between AMR annotators",
+    "parent": "score table-to-text output against references and tables",
+}
+
+
+def main(arguments: list[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if not arguments or arguments[0] not in COMMANDS:
+        parser = argparse.ArgumentParser("semgauge", description="Evaluate NLP systems.")
+        parser.add_argument("--version", action="version", version=f"semgauge {__version__}")
+        commands = parser.add_subparsers(metavar="COMMAND", required=True)
+        for name, summary in COMMANDS.items():
+            commands.add_parser(name, help=summary)
+        parser.parse_args(arguments)
+        parser.error("the command comes first")
+    return run_command(arguments[0], f"semgauge {arguments[0]}", arguments[1:])
+
+
+def smatch_main() -> int:
+    return run_command("smatch", "smatch", sys.argv[1:])
+
+
+def smatch_table_main() -> int:
+    return run_command("smatch-table", "smatch-table", sys.argv[1:])
+
+
+def parent_main() -> int:
+    return run_command("parent", "parent", sys.argv[1:])
+
+
+def run_command(name: str, program: str, arguments: list[str]) -> int:
+    """Run a command, and turn what goes wrong into a message and an exit status."""
+    # No command uses BLAS, whose threads slow numpy's import and make forking unsafe.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+    def show_warning(message: object, *_: object, **__: object) -> None:
+        print(f"{program}: warning: {message}", file=sys.stderr)
+
+    try:
+        from semgauge.pools import owning_process
+
+        command = import_module(f"{__name__}.{name.replace('-', '_')}")
+        parser = argparse.ArgumentParser(program, description=command.__doc__)
+        command.add_arguments(parser)
+        options = parser.parse_args(arguments)
+        with owning_process(), warnings.catch_warnings():
+            warnings.simplefilter("always", UserWarning)
+            warnings.showwarning = show_warning
+            command.run(options)
+    except SemgaugeError as error:
+        print(f"{program}: error: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # the reader has left; keep Python from flushing to it again at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return 0

@@ -1,0 +1,72 @@
+"""The flags and the printing that the commands share."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from collections.abc import Iterable
+from typing import Any, TextIO
+
+from semgauge.errors import SemgaugeError
+
+
+def add_common_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--n_jobs", "--jobs", type=int, metavar="N", help="workers (default, or below 0: all CPUs)"
+    )
+    parser.add_argument(
+        "--json", action="store_true", help="print the whole result as JSON, with each item's row"
+    )
+
+
+def add_explain_argument(parser: argparse.ArgumentParser, item: str) -> None:
+    parser.add_argument(
+        "--explain",
+        nargs="*",
+        type=_item_index,
+        metavar="N",
+        help=f"explain these {item}s, counted from 1 (no number: all of them)",
+    )
+
+
+def explained(options: argparse.Namespace) -> bool | list[int]:
+    return options.explain is not None and (options.explain or True)
+
+
+def print_lines(lines: Iterable[str], stream: TextIO | None = None) -> None:
+    stream = stream or sys.stdout
+    text = "".join([line + os.linesep for line in lines])
+    _write(stream, text.encode(stream.encoding, "backslashreplace"))
+
+
+def to_json(value: Any) -> bytes:
+    import msgspec
+
+    return msgspec.json.encode(value) + b"\n"
+
+
+def print_json(value: Any) -> None:
+    """JSON is UTF-8, whatever the terminal's encoding."""
+    _write(sys.stdout, to_json(value))
+
+
+def note(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def _item_index(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"expected a number from 1, not {text!r}")
+    return int(text) - 1
+
+
+def _write(stream: TextIO, data: bytes) -> None:
+    try:
+        stream.flush()
+        stream.buffer.write(data)
+        stream.buffer.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise SemgaugeError(f"cannot write the output: {error.strerror}") from None

@@ -1,0 +1,112 @@
+"""Fan-out: one function that maps chunks over an executor, in order."""
+
+from __future__ import annotations
+
+import os
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from itertools import chain
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from semgauge import pools
+from semgauge.chunks import Chunk
+from semgauge.errors import InputError, SemgaugeError
+from semgauge.options import LARGEST_COUNT, whole_number
+from semgauge.progress import Progress, ProgressStyle
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
+
+Rows = TypeVar("Rows")
+
+THREAD_SECONDS = 0.002  # the least work that is worth a thread
+PROCESS_SECONDS = 0.02
+CHUNKS_PER_WORKER = 8  # in flight; this bounds memory, and lets the others pass a slow chunk
+
+
+class Workers(NamedTuple):
+    """Who does the work. None of this changes a score."""
+
+    n_jobs: int | None = None
+    executor: Executor | None = None
+    progress: ProgressStyle = False
+
+    def limit(self) -> int:
+        if self.n_jobs is not None and whole_number("n_jobs", self.n_jobs, -LARGEST_COUNT) >= 0:
+            return max(self.n_jobs, 1)
+        if hasattr(os, "sched_getaffinity"):
+            return len(os.sched_getaffinity(0))
+        return os.cpu_count() or 1
+
+
+def fan_out(
+    work: Callable[[Chunk], Rows],
+    chunks: Generator[Chunk, None, None],
+    collect: Callable[[Rows], None],
+    workers: Workers,
+    gil_share: float = 0.0,
+) -> None:
+    """Call collect(work(chunk)) for each chunk in order, with `work` run wherever is quickest.
+
+    That is the caller's executor, if there is one. Otherwise a small job runs inline and a larger
+    one in threads. It goes to processes if they would start in less time than threads would lose
+    to the GIL, which `work` holds for `gil_share` of its time: leave that 0 to rule them out.
+    """
+    with closing(chunks), closing(Progress(workers.progress)) as progress:
+
+        def finish(chunk: Chunk, rows: Rows) -> None:
+            collect(rows)
+            progress.advance(chunk)
+
+        first = next(chunks)
+        remaining = chain([first], chunks)
+        if workers.executor is not None:
+            _run(workers.executor, workers.limit(), work, remaining, finish)
+            return
+        seconds = first.seconds / first.share if 0 < first.share < 0.999 else 0
+        count = min(workers.limit(), int(seconds / THREAD_SECONDS))
+        if count < 2:
+            for chunk in remaining:
+                finish(chunk, work(chunk))
+        elif seconds * gil_share > 3 * pools.process_start_seconds():
+            count = min(count, int(seconds / PROCESS_SECONDS))
+            with pools.process_pool(count) as pool:
+                _run(pool, count, work, map(Chunk.by_reference, remaining), finish)
+        else:
+            with pools.thread_pool(count) as pool:
+                _run(pool, count, work, remaining, finish)
+
+
+def _run(
+    executor: Executor,
+    count: int,
+    work: Callable[[Chunk], Rows],
+    chunks: Iterator[Chunk],
+    finish: Callable[[Chunk, Rows], None],
+) -> None:
+    from concurrent.futures import BrokenExecutor
+
+    running: deque[tuple[Chunk, Future[Rows]]] = deque()
+
+    def finish_until(left: int) -> None:
+        while len(running) > left:
+            finish(running[0][0], running[0][1].result())
+            running.popleft()
+
+    try:
+        while True:
+            try:
+                chunk = next(chunks, None)
+            except InputError:
+                finish_until(0)  # a fault in an earlier chunk comes first, as it does inline
+                raise
+            if chunk is None:
+                return finish_until(0)
+            running.append((chunk, executor.submit(work, chunk)))
+            finish_until(CHUNKS_PER_WORKER * count)
+    except BrokenExecutor as error:
+        raise SemgaugeError("a worker died, perhaps for lack of memory") from error
+    finally:
+        for _, future in running:
+            future.cancel()

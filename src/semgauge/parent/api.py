@@ -1,0 +1,128 @@
+"""PARENT's public functions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from semgauge.blocks import FilePath
+from semgauge.options import one_of, selection
+from semgauge.parallel import Workers
+from semgauge.parent import files, objects
+from semgauge.parent.explanation import Explanation
+from semgauge.parent.job import Job, Rows
+from semgauge.parent.result import ParentResult, mean
+from semgauge.parent.settings import EntailmentFn, MentionFn, Options, Weight, make_settings
+from semgauge.progress import ProgressStyle
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from typing_extensions import Unpack
+
+    from semgauge.chunks import Chunk
+
+
+def score(
+    predictions: Iterable[Any],
+    references: Iterable[Any],
+    tables: Iterable[Any],
+    *,
+    references_layout: str | None = None,
+    precision_tables: Iterable[Any] | None = None,
+    explain: bool | Iterable[int] = False,
+    n_jobs: int | None = None,
+    executor: Executor | None = None,
+    progress: ProgressStyle = False,
+    **options: Unpack[Options],
+) -> ParentResult:
+    """Score predictions that are in memory. A text is a string or a list of tokens.
+
+    `references` has a text per example ("single"), a list of texts per example ("per_example") or
+    a list per reference position ("per_position"); `references_layout` can state which. A table is
+    a list of (attribute, value) or (head, relation, tail) entries, or a mapping. If there are
+    `precision_tables`, they entail the n-grams, and `tables` are only to be covered.
+
+    The options are `convention`, `lambda_weight`, `smoothing`, `max_order`, `entailment_fn`,
+    `mention_fn` and `cooccurrence_counts`. `explain` is True, or the indices to explain.
+    """
+    job = Job(make_settings(**options), objects.read, selection(explain))
+    whole = objects.gather(predictions, references, tables, precision_tables, references_layout)
+    return _score_objects(job, whole, n_jobs, executor, progress).to_result(job.settings)
+
+
+def score_files(
+    predictions: FilePath,
+    references: FilePath | Sequence[FilePath] | None,
+    tables: FilePath,
+    *,
+    format: str | None = None,
+    precision_tables: FilePath | None = None,
+    explain: bool | Iterable[int] = False,
+    n_jobs: int | None = None,
+    executor: Executor | None = None,
+    progress: ProgressStyle = False,
+    **options: Unpack[Options],
+) -> ParentResult:
+    """Score files that have an example on each line, without holding them in memory.
+
+    `format` is "kaijuml", "google" or "totto", by default the convention's own. ToTTo's JSON Lines
+    are given as `tables`, with None for `references`. The rest is as for `score`.
+    """
+    settings = make_settings(**options)
+    file_format = one_of("format", format or settings.convention.name, files.FORMATS)
+    job = Job(settings, partial(files.read, file_format), selection(explain))
+    chunks = files.chunks(file_format, predictions, references, tables, precision_tables)
+    gil_share = files.GIL_SHARE["totto" if settings.convention.totto_tokens else file_format]
+    return job.run(chunks, Workers(n_jobs, executor, progress), gil_share).to_result(settings)
+
+
+def explain(
+    prediction: Any,
+    references: Any,
+    table: Any,
+    *,
+    precision_table: Any = None,
+    **options: Unpack[Options],
+) -> Explanation:
+    """Explain one example. `references` is a text or a list of texts."""
+    precision_tables = None if precision_table is None else [precision_table]
+    return score(
+        [prediction], [references], [table], precision_tables=precision_tables, explain=True, **options
+    ).explanations[0]
+
+
+def parent(
+    predictions: Iterable[Any],
+    references: Iterable[Any],
+    tables: Iterable[Any],
+    lambda_weight: Weight = 0.5,
+    smoothing: float = 1e-5,
+    max_order: int = 4,
+    entailment_fn: EntailmentFn | None = None,
+    mention_fn: MentionFn | None = None,
+    avg_results: bool = True,
+    n_jobs: int = -1,
+    use_tqdm: ProgressStyle = True,
+    *,
+    references_layout: str | None = None,
+) -> tuple[Any, Any, Any]:
+    """KaijuML's function: (precision, recall, F), as means or, without `avg_results`, as lists."""
+    settings = make_settings(
+        "kaijuml", lambda_weight, smoothing, max_order, entailment_fn, mention_fn
+    )
+    whole = objects.gather(predictions, references, tables, None, references_layout)
+    scores = _score_objects(Job(settings, objects.read), whole, n_jobs, None, use_tqdm).scores
+    if avg_results and whole.size > 1:
+        return mean(scores[0]), mean(scores[1]), mean(scores[2])
+    precisions, recalls, f_scores = (scores[:, 0] if avg_results else scores).tolist()
+    return precisions, recalls, f_scores
+
+
+def _score_objects(
+    job: Job, whole: Chunk, n_jobs: int | None, executor: Executor | None, progress: ProgressStyle
+) -> Rows:
+    if whole.size <= objects.CHUNK_EXAMPLES and executor is None and not job.explained:
+        return job.score_chunk(whole)  # fan-out would cost more than a few examples do
+    return job.run(objects.split(whole), Workers(n_jobs, executor, progress))

@@ -1,0 +1,99 @@
+"""Reads examples from files, in KaijuML's, Google's or ToTTo's format."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Generator, Mapping, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any, cast
+
+from semgauge._kernels.parent.column import Column
+from semgauge._kernels.parent.tables import Tables
+from semgauge.blocks import Block, FilePath, split_filled_lines, split_lines
+from semgauge.chunks import Chunk, Part, file_chunks
+from semgauge.errors import InputError, ItemError
+from semgauge.parent.batch import Batch, fill
+
+if TYPE_CHECKING:
+    from semgauge.blocks import Splitter
+
+FORMATS = ("kaijuml", "google", "totto")
+BYTE_SECONDS = {"kaijuml": 4e-9, "google": 3e-9, "totto": 1e-8}
+GIL_SHARE = {"kaijuml": 0.75, "google": 0.1, "totto": 0.9}
+
+
+def chunks(
+    file_format: str,
+    predictions: FilePath | None,
+    references: FilePath | Sequence[FilePath] | None,
+    tables: FilePath,
+    precision_tables: FilePath | None,
+) -> Generator[Chunk, None, None]:
+    """`predictions` is None when only the gold side is read."""
+    reference_paths = [references] if isinstance(references, str | os.PathLike) else references
+    if file_format == "totto" and (reference_paths or precision_tables):
+        raise InputError(
+            "ToTTo's JSON Lines hold the references and both tables; "
+            "for separate files, set the format to kaijuml or google"
+        )
+    if file_format != "totto" and not reference_paths:
+        raise InputError(f"the {file_format} format needs a file of references")
+    files: dict[str, tuple[FilePath, Splitter]] = {"tables": (tables, split_filled_lines)}
+    if precision_tables is not None:
+        files["precision_tables"] = (precision_tables, split_filled_lines)
+    if predictions is not None:
+        files["predictions"] = (predictions, split_lines)
+    for position, path in enumerate(reference_paths or ()):
+        files[f"references[{position}]"] = (path, split_lines)
+    return file_chunks(files, "examples", BYTE_SECONDS[file_format])
+
+
+def read(file_format: str, parts: Mapping[str, Part], batch: Batch, predictions: Column) -> None:
+    for role, block in cast("Mapping[str, Block]", parts).items():
+        if role == "predictions":
+            predictions.add_lines(block.read(), block.starts)
+        elif role.startswith("references"):
+            column = batch.reference_column(role)
+            column.add_lines(block.read(), block.starts, file_format == "google")
+        elif file_format == "totto":
+            from semgauge.parent.totto import read_examples
+
+            fill(batch.tables, block.error, read_examples, _lines(block), batch)
+        elif file_format == "google":
+            tables = batch.table_column(role)
+            fill(tables, block.error, tables.add_delimited, block.read(), block.starts)
+        else:
+            tables = batch.table_column(role)
+            fill(tables, block.error, _add_json_tables, tables, _lines(block))
+
+
+def _lines(block: Block) -> list[memoryview]:
+    starts = block.starts.tolist()
+    return list(map(memoryview(block.read()).__getitem__, map(slice, starts, starts[1:])))
+
+
+def _add_json_tables(tables: Tables, lines: list[memoryview]) -> None:
+    from msgspec import DecodeError, ValidationError
+
+    decode_pairs, decode_any = _decoders()
+    before = len(tables)
+    try:
+        if tables.attributes is None:
+            try:
+                return tables.add_tables(map(decode_pairs, lines))
+            except ValidationError:
+                pass  # triples or an object
+        tables.add_tables(map(decode_any, lines[len(tables) - before :]))
+    except (DecodeError, RecursionError) as error:
+        if bytes(lines[len(tables) - before]).isspace():
+            raise ItemError("the line is blank, but every example needs a table") from None
+        raise ItemError(f"expected a table in JSON on one line: {error}") from None
+
+
+@cache
+def _decoders() -> tuple[Callable[[memoryview], Any], Callable[[memoryview], Any]]:
+    """The first passes over the attributes of pairs. Both keep a float as it is spelled."""
+    import msgspec
+
+    pairs = msgspec.json.Decoder(list[tuple[msgspec.Raw, Any]], float_hook=str)
+    return pairs.decode, msgspec.json.Decoder(float_hook=str).decode

@@ -1,0 +1,104 @@
+"""Reads examples that are given as Python objects."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Generator, Mapping, Sized
+from itertools import islice
+from typing import Any, cast
+
+from semgauge._kernels.parent.column import Column
+from semgauge.chunks import Chunk, Items, Part, as_list, whole_chunk
+from semgauge.options import one_of
+from semgauge.parent.batch import Batch, fill
+
+LAYOUTS = ("single", "per_example", "per_position")
+EXAMPLE_SECONDS = 2e-6
+CHUNK_EXAMPLES = 1024
+_SAMPLE = 64  # of the references, to tell their layout by
+
+
+def gather(
+    predictions: Any, references: Any, tables: Any, precision_tables: Any, layout: str | None
+) -> Chunk:
+    """All the inputs as one chunk. `predictions` is None when only the gold side is read."""
+    parts = {"tables": Items("tables", as_list("tables", tables))}
+    if precision_tables is not None:
+        parts["precision_tables"] = Items(
+            "precision_tables", as_list("precision_tables", precision_tables)
+        )
+    tokenised = False
+    if predictions is not None:
+        predictions = as_list("predictions", predictions)
+        parts["predictions"] = Items("predictions", predictions)
+        tokenised = bool(predictions) and not isinstance(predictions[0], str)
+    references = as_list("references", references)
+    if layout is None:
+        layout = _detect_layout(references, len(parts["tables"]), tokenised)
+    if one_of("references_layout", layout, LAYOUTS) == "per_position" and references:
+        for position, texts in enumerate(references):
+            name = f"references[{position}]"
+            parts[name] = Items(name, as_list(name, texts))
+    else:
+        role = "reference_lists" if layout == "per_example" else "references"
+        parts[role] = Items("references", references)
+    return whole_chunk(parts, "examples", EXAMPLE_SECONDS)
+
+
+def split(whole: Chunk) -> Generator[Chunk, None, None]:
+    for start in range(0, whole.size, CHUNK_EXAMPLES):
+        stop = min(start + CHUNK_EXAMPLES, whole.size)
+        yield whole.cut(start, stop, whole.seconds * (stop - start) / whole.size)
+
+
+def read(parts: Mapping[str, Part], batch: Batch, predictions: Column) -> None:
+    for role, part in cast("Mapping[str, Items]", parts).items():
+        if role == "predictions":
+            fill(predictions, part.error, predictions.add_texts, part.values)
+        elif role.endswith("tables"):
+            tables = batch.table_column(role)
+            fill(tables, part.error, tables.add_tables, part.values)
+        else:
+            column = batch.reference_column(role)
+            if role == "reference_lists":
+                fill(column, part.error, column.add_text_lists, part.values)
+            else:
+                fill(column, part.error, column.add_texts, part.values, True)
+
+
+def _detect_layout(references: list[Any], count: int, tokenised: bool) -> str:
+    if not _holds_lists_of_texts(references, tokenised):
+        return "single"
+    by_position = all(_is_list(texts) and len(texts) == count for texts in references)
+    if len(references) != count:
+        return "per_position" if by_position else "per_example"
+    if by_position and count > 1:
+        warnings.warn(
+            f"references are {count} lists of {count} texts, and are read as a list per example; "
+            "pass references_layout='per_example' or 'per_position' to say which they are",
+            stacklevel=5,
+        )
+    return "per_example"
+
+
+def _holds_lists_of_texts(references: list[Any], tokenised: bool) -> bool:
+    """Tell lists of texts from token lists. A list of strings is texts if they have spaces."""
+    strings = spaced = 0
+    for reference in islice(filter(_is_list, references), _SAMPLE):
+        members = list(islice(reference, _SAMPLE))
+        try:
+            if " " in "".join(members):
+                spaced += sum(" " in member for member in members)
+            strings += len(members) - members.count("")
+        except TypeError:
+            if any(map(_is_list, members)):
+                return True
+            spaced += sum(isinstance(member, str) and " " in member for member in members)
+    # Where the predictions are token lists, a stray token with a space is the likelier thing.
+    return 2 * spaced > strings if tokenised else spaced > 0
+
+
+def _is_list(value: Any) -> bool:
+    if type(value) is list:
+        return True
+    return not isinstance(value, str) and isinstance(value, Sized) and getattr(value, "ndim", 1) > 0

@@ -1,0 +1,137 @@
+"""A scorer that prepares tables and references once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from typing import TYPE_CHECKING, Any, cast
+
+import numpy as np
+
+from semgauge._kernels.parent.column import Column
+from semgauge._kernels.parent.gold import Gold
+from semgauge.blocks import FilePath, source_name
+from semgauge.chunks import Items, as_list, check_counts, whole_chunk
+from semgauge.errors import InputError
+from semgauge.options import one_of
+from semgauge.parallel import Workers, fan_out
+from semgauge.parent import files, objects
+from semgauge.parent.batch import Batch, Locate, fill, prediction_column
+from semgauge.parent.evaluate import evaluate, explain_example
+from semgauge.parent.explanation import Explanation
+from semgauge.parent.job import reference_locator
+from semgauge.parent.result import ParentResult, make_result
+from semgauge.parent.settings import Options, make_settings
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+    from typing_extensions import Unpack
+
+
+class Scorer:
+    """Scores any number of predictions against fixed examples: systems, n-best lists, rewards.
+
+    The arguments are those of `score`. A scorer never changes, so threads may share it.
+    """
+
+    def __init__(
+        self,
+        references: Iterable[Any],
+        tables: Iterable[Any],
+        *,
+        references_layout: str | None = None,
+        precision_tables: Iterable[Any] | None = None,
+        **options: Unpack[Options],
+    ) -> None:
+        batch = Batch(make_settings(**options), explains=True)
+        whole = objects.gather(None, references, tables, precision_tables, references_layout)
+        objects.read(whole.parts, batch, Column())
+        self._prepare(batch, reference_locator(whole.parts))
+
+    @classmethod
+    def from_files(
+        cls,
+        references: FilePath | Sequence[FilePath] | None,
+        tables: FilePath,
+        *,
+        format: str | None = None,
+        precision_tables: FilePath | None = None,
+        **options: Unpack[Options],
+    ) -> Scorer:
+        """The arguments are those of `score_files`."""
+        batch = Batch(make_settings(**options), explains=True)
+        file_format = one_of("format", format or batch.settings.convention.name, files.FORMATS)
+        source = source_name(tables)
+        with closing(files.chunks(file_format, None, references, tables, precision_tables)) as run:
+            for chunk in run:
+                files.read(file_format, chunk.parts, batch, Column())
+                source = chunk.parts.get("references[0]", chunk.parts["tables"]).source
+        scorer = cls.__new__(cls)
+        scorer._prepare(batch, lambda index, cause: InputError(cause, source, index + 1))
+        return scorer
+
+    def _prepare(self, batch: Batch, locate_reference: Locate) -> None:
+        self._batch = batch
+        self._gold: Gold = batch.prepare(locate_reference)
+        self._signature = batch.settings.signature(batch.precision_tables is not None)
+
+    def __len__(self) -> int:
+        return len(self._gold)
+
+    def score(
+        self,
+        predictions: Iterable[Any],
+        indices: Iterable[int] | int | None = None,
+        *,
+        n_jobs: int | None = None,
+    ) -> ParentResult:
+        """Score prediction i against example indices[i].
+
+        Without `indices` there is one prediction for each example. With one index, all the
+        predictions are for that example.
+        """
+        texts = Items("predictions", as_list("predictions", predictions))
+        examples = self._examples(indices, len(texts))
+
+        def score_texts(part: Items) -> NDArray[np.float64]:
+            wanted = examples[part.first : part.first + len(part)]
+            return evaluate(self._batch, self._gold, self._column(part), wanted)
+
+        if len(texts) <= objects.CHUNK_EXAMPLES:
+            rows = score_texts(texts)
+        else:
+            pieces: list[NDArray[np.float64]] = []
+            fan_out(
+                lambda chunk: score_texts(cast(Items, chunk.parts["predictions"])),
+                objects.split(whole_chunk({"predictions": texts}, "predictions", 1e-6)),
+                pieces.append,
+                Workers(1 if self._batch.settings.has_functions else n_jobs),
+            )
+            rows = np.concatenate(pieces, axis=1)
+        overlap = self._batch.overlap and [self._batch.overlap[index] for index in examples]
+        return make_result(self._signature, rows, overlap, {})
+
+    def explain(self, prediction: Any, index: int) -> Explanation:
+        column = self._column(Items("predictions", [prediction]))
+        return explain_example(self._batch, self._gold, column, int(self._examples(index, 1)[0]))
+
+    def _column(self, texts: Items) -> Column:
+        column = prediction_column(self._batch.settings)
+        fill(column, texts.error, column.add_texts, texts.values)
+        return column
+
+    def _examples(self, indices: Any, count: int) -> NDArray[np.intp]:
+        if indices is None:
+            check_counts([("the scorer", len(self)), ("predictions", count)], "examples")
+            return np.arange(count, dtype=np.intp)
+        if hasattr(indices, "tolist"):
+            indices = indices.tolist()
+        indices = [indices] * count if isinstance(indices, int) else as_list("indices", indices)
+        if len(indices) != count or not count:
+            check_counts([("predictions", count), ("indices", len(indices))], "items")
+        examples = np.array(indices)
+        if examples.dtype.kind not in "iu" or examples.ndim != 1:
+            raise InputError("expected whole numbers", "indices")
+        if min(indices) < 0 or max(indices) >= len(self):
+            raise InputError(f"expected indices from 0 to {len(self) - 1}", "indices")
+        return examples.astype(np.intp, copy=False)

@@ -1,0 +1,52 @@
+"""A progress bar that appears, and is imported, only once a job has proved long."""
+
+from __future__ import annotations
+
+import sys
+from time import monotonic
+from typing import Any, Literal
+
+from semgauge.chunks import Chunk
+from semgauge.errors import InputError
+
+ProgressStyle = bool | Literal["classic", "notebook"]
+
+DELAY_SECONDS = 1.0
+
+
+class Progress:
+    """True draws a bar only on a terminal; "classic" and "notebook" draw theirs anywhere."""
+
+    def __init__(self, style: ProgressStyle) -> None:
+        if style not in (True, False, "classic", "notebook"):
+            raise InputError(f"progress must be True, False, classic or notebook, not {style!r}")
+        self._style = style
+        self._due = monotonic() + DELAY_SECONDS
+        self._bar: Any = None
+        self._items = 0
+        self._share = 0.0
+
+    def advance(self, chunk: Chunk) -> None:
+        self._items += chunk.size
+        self._share += chunk.share
+        if self._bar is None and self._style and monotonic() >= self._due:
+            self._open()
+        if self._bar is not None:
+            self._bar.total = max(self._items, round(self._items / (self._share or 1)))
+            self._bar.update(self._items - self._bar.n)
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+    def _open(self) -> None:
+        if self._style == "notebook":
+            from tqdm.notebook import tqdm as notebook_bar
+
+            self._bar = notebook_bar(total=self._items, initial=self._items, leave=False)
+        elif self._style == "classic" or (sys.stderr and sys.stderr.isatty()):
+            from tqdm import tqdm
+
+            self._bar = tqdm(total=self._items, initial=self._items, leave=False)
+        else:
+            self._style = False

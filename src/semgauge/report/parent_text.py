@@ -1,0 +1,34 @@
+"""PARENT's results as the lines that each convention's script prints."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from semgauge.parent import ParentResult
+
+
+def score_lines(result: ParentResult, convention: str) -> Iterator[str]:
+    if convention == "kaijuml":
+        yield f"PARENT-precision: - - - {round(result.precision, 3)}"
+        yield f"PARENT-recall:  - - - - {round(result.recall, 3)}"
+        yield f"PARENT-fscore:  - - - - {round(result.f1, 3)}"
+    elif convention == "google":
+        yield _one_line(result, 1, 4)
+    else:
+        subsets = {f"{name} subset": subset for name, subset in result.subsets.items()}
+        for name, part in {"overall": result, **subsets}.items():
+            yield f"Computing PARENT ({name})"
+            yield f"Evaluated {len(part)} examples."
+            yield _one_line(part, 100, 2)
+
+
+def explanation_lines(result: ParentResult) -> Iterator[str]:
+    for index, explanation in result.explanations.items():
+        yield ""
+        yield f"example {index + 1}"
+        yield str(explanation)
+
+
+def _one_line(result: ParentResult, scale: int, decimals: int) -> str:
+    precision, recall, f1 = (f"{scale * value:.{decimals}f}" for value in result.scores.values())
+    return f"Precision = {precision} Recall = {recall} F-score = {f1}"

@@ -1,0 +1,74 @@
+"""Smatch's results as the lines that its commands print."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from semgauge.smatch import SmatchResult, compute_f
+
+
+def score_lines(
+    result: SmatchResult, *, per_pair: bool, with_pr: bool, decimals: int, isi: bool
+) -> Iterator[str]:
+    """The original's output. ISI's release calls the corpus score "Document F-score"."""
+    if per_pair:
+        columns = result.matched, result.test_triples, result.gold_triples
+        scores = list(map(compute_f, *[column.tolist() for column in columns]))
+    else:
+        scores = [(result.precision, result.recall, result.f1)]
+    name = "Document F-score" if isi and not per_pair else "F-score"
+    for precision, recall, f1 in scores:
+        if with_pr:
+            yield f"Precision: {precision:.{decimals}f}"
+            yield f"Recall: {recall:.{decimals}f}"
+        yield f"{name}: {f1:.{decimals}f}"
+
+
+def fine_lines(result: SmatchResult, decimals: int) -> Iterator[str]:
+    """Laid out as amrlib's are."""
+    for name, part in {"Smatch": result, **result.fine}.items():
+        values = "n/a"
+        if part is not None:
+            precision, recall, f1 = (f"{value:.{decimals}f}" for value in part.scores.values())
+            values = f"P: {precision},  R: {recall},  F: {f1}"
+        yield f"{name:<16} -> {values}"
+
+
+def explanation_lines(result: SmatchResult, *, with_search: bool = False) -> Iterator[str]:
+    for index, explanation in result.explanations.items():
+        name, sentence = result.ids[index], result.sentences[index]
+        yield ""
+        yield f"pair {index + 1}" + (f" (::id {name})" if name else "")
+        if sentence:
+            yield f"sentence: {sentence}"
+        yield str(explanation)
+        if with_search:
+            yield (
+                f"search: {explanation.steps} bound steps, {explanation.climbs} climbs; "
+                f"at most {explanation.upper_bound} triples can match"
+            )
+
+
+def agreement_lines(
+    users: list[str], results: Mapping[tuple[str, str], SmatchResult]
+) -> Iterator[str]:
+    """The original's table, which has a blank line after each row."""
+    cells = {frozenset(pair): f"{result.f1:.2f}" for pair, result in results.items()}
+    table = [["", *users]]
+    table += [[row, *[cells.get(frozenset((row, user)), "") for user in users]] for row in users]
+    first_width, *widths = (max(map(len, column)) for column in zip(*table, strict=True))
+    for name, *row in table:
+        padded = [cell.rjust(width + 2) for cell, width in zip(row, widths, strict=True)]
+        yield name.ljust(first_width + 1) + "".join(padded)
+        yield ""
+
+
+def agreement_detail_lines(
+    ids: list[str], results: Mapping[tuple[str, str], SmatchResult]
+) -> Iterator[str]:
+    for (test, gold), result in results.items():
+        for index, name in enumerate(ids):
+            yield (
+                f"{name}: {test} has {result.test_triples[index]} triples, "
+                f"{gold} has {result.gold_triples[index]}, and {result.matched[index]} match"
+            )

@@ -1,0 +1,21 @@
+"""Smatch (Cai and Knight 2013): the overlap of two AMR graphs under their best node mapping."""
+
+from semgauge.smatch.api import explain, score, score_files
+from semgauge.smatch.explanation import Explanation
+from semgauge.smatch.matrix import agreement, pairwise
+from semgauge.smatch.original import get_amr_match, get_best_match, score_amr_pairs
+from semgauge.smatch.result import SmatchResult, compute_f
+
+__all__ = [
+    "Explanation",
+    "SmatchResult",
+    "agreement",
+    "compute_f",
+    "explain",
+    "get_amr_match",
+    "get_best_match",
+    "pairwise",
+    "score",
+    "score_amr_pairs",
+    "score_files",
+]

@@ -1,0 +1,41 @@
+"""Graphs as arrays of triples: what the reader makes and the solvers take."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+class Kind(IntEnum):
+    """As in csrc/semgauge/_kernels/smatch/graph.pxd."""
+
+    INSTANCE = 0  # target: the concept
+    ATTRIBUTE = 1  # role, and target: the constant
+    REVERSED_ATTRIBUTE = 2  # the same, for a role that runs from the constant to the node
+    TOP = 3  # target: the root's concept if it has to agree, else 0
+    RELATION = 4  # role, and target: a node
+
+
+KIND, SOURCE, ROLE, TARGET = range(4)
+FIRST_TRIPLE, TRIPLES, FIRST_NODE, NODES = range(4)
+
+
+class Graphs(NamedTuple):
+    """Nodes count from 0 in each graph. Roles, concepts and constants are ids of labels."""
+
+    triples: NDArray[np.int32]  # rows of KIND, SOURCE, ROLE, TARGET; graph by graph
+    extents: NDArray[np.intp]  # for each graph: FIRST_TRIPLE, TRIPLES, FIRST_NODE, NODES
+
+    def triples_of(self, graph: int) -> NDArray[np.int32]:
+        first = self.extents[graph, FIRST_TRIPLE]
+        return self.triples[first : first + self.extents[graph, TRIPLES]]
+
+
+def side_by_side(count: int) -> NDArray[np.intp]:
+    """The pairs, where `count` test graphs were read and then their gold graphs."""
+    return np.arange(2 * count, dtype=np.intp).reshape(2, count).T.copy()

@@ -1,0 +1,175 @@
+"""Scores of many graphs against many, with each graph read once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from semgauge._kernels.smatch.records import graph_starts
+from semgauge.blocks import Block, FilePath, read_blocks, source_name
+from semgauge.chunks import Chunk, Part, check_counts
+from semgauge.errors import InputError, ItemError
+from semgauge.parallel import Workers, fan_out
+from semgauge.progress import ProgressStyle
+from semgauge.smatch.graphs import NODES, Graphs
+from semgauge.smatch.job import CHUNK_SECONDS
+from semgauge.smatch.reading import graph_items, read_whole
+from semgauge.smatch.result import SmatchResult, f_scores
+from semgauge.smatch.settings import Options, Settings, make_settings
+from semgauge.smatch.totals import warn_unproven
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from numpy.typing import NDArray
+    from typing_extensions import Unpack
+
+    Pairs = NDArray[np.intp]  # rows of a test graph and a gold graph
+    Counts = NDArray[np.int64]  # rows of matched, test, gold and upper bound
+
+
+def pairwise(
+    graphs: Any,
+    others: Any = None,
+    *,
+    n_jobs: int | None = None,
+    executor: Executor | None = None,
+    progress: ProgressStyle = False,
+    **options: Unpack[Options],
+) -> NDArray[np.float64]:
+    """The matrix of F-scores of `graphs` (rows) against `others`, or against one another."""
+    parts = [graph_items("graphs", graphs)]
+    if others is not None:
+        parts.append(graph_items("others", others))
+    rows, columns = len(parts[0]), len(parts[-1])
+    matrix = np.empty((rows, columns))
+    numbers = np.arange(rows)
+    if others is None:  # F is symmetric, so the upper triangle will do
+        runs = _Runs(numbers, numbers, columns - numbers, 0)
+    else:
+        runs = _Runs(numbers, np.full(rows, rows), np.full(rows, columns), 0)
+
+    def store(pairs: Pairs, counts: Counts) -> None:
+        test, gold = pairs.T
+        scores = f_scores(*counts[:3])
+        if others is None:
+            matrix[test, gold] = matrix[gold, test] = scores
+        else:
+            matrix[test, gold - rows] = scores
+
+    _align(parts, runs, make_settings(**options), Workers(n_jobs, executor, progress), store)
+    return matrix
+
+
+def agreement(
+    annotations: Mapping[str, Sequence[FilePath]],
+    *,
+    n_jobs: int | None = None,
+    executor: Executor | None = None,
+    progress: ProgressStyle = False,
+    **options: Unpack[Options],
+) -> dict[tuple[str, str], SmatchResult]:
+    """Score each two annotators once: the earlier as test, and the later as gold.
+
+    Each annotator has a list of files with one graph each, for the same sentences in order.
+    """
+    users = list(annotations)
+    if len(users) < 2:
+        raise InputError(f"agreement needs at least two users, but has {len(users)}")
+    check_counts([(user, len(paths)) for user, paths in annotations.items()], "files")
+    settings, size = make_settings(**options), len(annotations[users[0]])
+    earlier, later = np.triu_indices(len(users), 1)
+    pieces = []
+    _align(
+        [_only_graph(path) for paths in annotations.values() for path in paths],
+        _Runs(earlier * size, later * size, np.full(len(later), size), 1),
+        settings,
+        Workers(n_jobs, executor, progress),
+        lambda _, counts: pieces.append(counts),
+    )
+    counts = np.concatenate(pieces, axis=1).reshape(4, len(later), size)
+    return {
+        (users[test], users[gold]): SmatchResult(settings.signature(), *counts[:, number])
+        for number, (test, gold) in enumerate(zip(earlier, later, strict=True))
+    }
+
+
+class _Runs(NamedTuple):
+    """Many pairs, as runs. Along a run the gold graph rises by 1, and the test by `test_step`."""
+
+    first_tests: NDArray[np.intp]
+    first_golds: NDArray[np.intp]
+    sizes: NDArray[np.intp]
+    test_step: int
+
+    def pairs(self, first: int, size: int) -> Pairs:
+        ends = np.cumsum(self.sizes)
+        numbers = np.arange(first, first + size)
+        run = ends.searchsorted(numbers, side="right")
+        along = numbers - (ends - self.sizes)[run]
+        test = self.first_tests[run] + self.test_step * along
+        return np.stack([test, self.first_golds[run] + along], axis=1).astype(np.intp, copy=False)
+
+
+class _Job(NamedTuple):
+    settings: Settings
+    graphs: Graphs
+    runs: _Runs
+
+    def align_chunk(self, chunk: Chunk) -> tuple[Pairs, Counts]:
+        pairs = self.runs.pairs(chunk.first, chunk.size)
+        try:
+            return pairs, self.settings.aligner().align(*self.graphs, pairs)
+        except ItemError as error:
+            raise ItemError(error.cause, int(pairs[error.index, 0])) from None
+
+    def chunks(self, total: int) -> Generator[Chunk, None, None]:
+        nodes = 1 + float(self.graphs.extents[:, NODES].mean())
+        per_node, per_node_pair = self.settings.node_costs()
+        seconds = per_node * nodes + per_node_pair * nodes**2
+        step = max(1, int(min(max(CHUNK_SECONDS, total * seconds / 256), 0.03) / seconds))
+        for first in range(0, total, step):
+            size = min(step, total - first)
+            yield Chunk(first, size, {}, size / total, size * seconds)
+
+
+def _align(
+    parts: Sequence[Part],
+    runs: _Runs,
+    settings: Settings,
+    workers: Workers,
+    store: Callable[[Pairs, Counts], None],
+) -> None:
+    reader = settings.reader()
+    read_whole(reader, parts)
+    total, unproven = int(runs.sizes.sum()), 0
+    if not total:
+        return
+    job = _Job(settings, Graphs(*reader.arrays()), runs)
+
+    def collect(rows: tuple[Pairs, Counts]) -> None:
+        nonlocal unproven
+        pairs, counts = rows
+        unproven += int(np.count_nonzero(counts[0] != counts[3]))
+        store(pairs, counts)
+
+    try:
+        fan_out(job.align_chunk, job.chunks(total), collect, workers)
+    except ItemError as error:
+        index = error.index
+        for part in parts:
+            if index < len(part):
+                raise part.error(index, error.cause) from None
+            index -= len(part)
+    if unproven and settings.solver == "exact":
+        warn_unproven(unproven, total, "their scores may be too low")
+
+
+def _only_graph(path: FilePath) -> Block:
+    blocks = list(read_blocks(path, graph_starts))
+    count = sum(map(len, blocks))
+    if count != 1:
+        raise InputError(f"expected one graph, but found {count}", source_name(path))
+    return blocks[0]

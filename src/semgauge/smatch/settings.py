@@ -1,0 +1,114 @@
+"""The conventions of Smatch, and every option that affects a score."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, TypedDict
+
+from semgauge._kernels.smatch.align import Aligner
+from semgauge._kernels.smatch.penman import GraphReader
+from semgauge.errors import InputError
+from semgauge.options import one_of, whole_number
+from semgauge.pools import poll
+from semgauge.result import make_signature
+from semgauge.smatch.graphs import Kind
+
+DEFAULT_BUDGET = 20_000
+SOLVERS = ("exact", "hillclimb")
+_KINDS = {
+    "all": sum(1 << kind for kind in Kind),
+    "instance": 1 << Kind.INSTANCE,
+    "attribute": 1 << Kind.ATTRIBUTE | 1 << Kind.REVERSED_ATTRIBUTE | 1 << Kind.TOP,
+    "relation": 1 << Kind.RELATION,
+}
+
+
+class Convention(NamedTuple):
+    name: str
+    original_faults: bool  # reads and counts as smatch 1.0.4 does
+    role_exceptions: bool  # :mod is :domain reversed, and three roles in -of are plain
+    top_has_concept: bool
+
+
+CONVENTIONS = {
+    "standard": Convention("standard", False, True, False),
+    "smatch-1.0.4": Convention("smatch-1.0.4", True, True, False),
+    "isi": Convention("isi", False, False, True),
+}
+
+
+class Options(TypedDict, total=False):
+    """The keyword arguments that affect a score. `make_settings` has their defaults."""
+
+    convention: str
+    solver: str
+    restarts: int
+    budget: int
+    seed: int
+    justinstance: bool
+    justattribute: bool
+    justrelation: bool
+
+
+class Settings(NamedTuple):
+    convention: Convention
+    solver: str
+    restarts: int
+    budget: int
+    seed: int
+    triples: str  # the kind that counts, or "all"
+
+    def reader(self) -> GraphReader:
+        _, original_faults, role_exceptions, top_has_concept = self.convention
+        return GraphReader(original_faults, role_exceptions, top_has_concept, _KINDS[self.triples])
+
+    def aligner(self) -> Aligner:
+        multiplies = self.convention.original_faults
+        return Aligner(
+            self.solver == "exact", self.restarts, self.budget, self.seed, multiplies, poll
+        )
+
+    def signature(self, on_error: str = "raise") -> str:
+        budget = {"budget": self.budget} if self.solver == "exact" else {}
+        return make_signature(
+            "smatch",
+            {
+                "convention": self.convention.name,
+                "triples": self.triples,
+                "solver": self.solver,
+                **budget,
+                "restarts": self.restarts,
+                "seed": self.seed,
+                "on_error": on_error,
+            },
+        )
+
+    def node_costs(self) -> tuple[float, float]:
+        """Rough seconds for a pair of graphs: for each node, and for each pair of nodes."""
+        if self.solver == "exact":
+            return 1e-7, 3e-8
+        return 1e-7 + 4e-8 * self.restarts, 5e-9 + 1e-9 * self.restarts
+
+
+def make_settings(
+    convention: str = "standard",
+    solver: str = "exact",
+    restarts: int = 4,
+    budget: int = DEFAULT_BUDGET,
+    seed: int = 0,
+    justinstance: bool = False,
+    justattribute: bool = False,
+    justrelation: bool = False,
+) -> Settings:
+    triples = "all"
+    if justinstance or justattribute or justrelation:
+        if bool(justinstance) + bool(justattribute) + bool(justrelation) > 1:
+            raise InputError("choose only one of justinstance, justattribute and justrelation")
+        triples = "instance" if justinstance else "attribute" if justattribute else "relation"
+    return Settings(
+        CONVENTIONS[one_of("convention", convention, CONVENTIONS)],
+        one_of("solver", solver, SOLVERS),
+        whole_number("restarts", restarts, 0),
+        whole_number("budget", budget, 1),
+        whole_number("seed", seed, 0, 2**64 - 1),
+        triples,
+    )

@@ -1,0 +1,115 @@
+"""Gathers the rows of a job's chunks, checks them as a whole, and makes the result."""
+
+from __future__ import annotations
+
+import warnings
+from collections import Counter
+from collections.abc import Generator
+from contextlib import closing
+from itertools import chain
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from semgauge.chunks import Chunk
+from semgauge.errors import InputError
+from semgauge.options import check_selection
+from semgauge.smatch.job import Job, Rows, first_given
+from semgauge.smatch.reading import LISTED_FAULTS, combine
+from semgauge.smatch.result import SmatchResult
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+class Totals:
+    def __init__(self, job: Job, test_source: str, gold_source: str) -> None:
+        self._job = job
+        self._sources = test_source, gold_source
+        self._pieces: list[Rows] = []
+        self._errors: list[InputError] = []
+        self._error_count = 0
+        self._ids: list[str | None] = []
+        self._unequal_ids: list[tuple[int, str | None, str | None]] = []
+
+    def watch(self, chunks: Generator[Chunk, None, None]) -> Generator[Chunk, None, None]:
+        """Once a graph has proved broken, the rest are only searched for more."""
+        with closing(chunks):
+            for chunk in chunks:
+                yield chunk._replace(check_only=True) if self._errors else chunk
+
+    def add(self, rows: Rows) -> None:
+        self._error_count += len(rows.errors)
+        self._errors = (self._errors + rows.errors)[:LISTED_FAULTS]
+        ids = rows.gold_ids
+        if rows.test_ids != ids:
+            ids = first_given(ids, rows.test_ids)
+            if any(rows.test_ids) and any(rows.gold_ids):
+                both = enumerate(zip(rows.test_ids, rows.gold_ids, strict=True), len(self._ids))
+                self._unequal_ids += [
+                    (index, test, gold) for index, (test, gold) in both if test and gold and test != gold
+                ]
+        self._ids += ids
+        self._pieces.append(rows._replace(test_ids=[], gold_ids=[]))
+
+    def refuse_broken_graphs(self, further: InputError | None = None) -> None:
+        """A `further` error, such as unequal counts, may well follow from the broken graphs."""
+        if self._errors:
+            error = combine(self._errors, self._error_count)
+            cause = f"{error.cause}\n{further}" if further else error.cause
+            raise InputError(cause, error.source, error.line) from None
+
+    def result(self) -> SmatchResult:
+        self.refuse_broken_graphs()
+        self._refuse_shuffled_ids()
+        pieces = self._pieces
+        check_selection(self._job.explained, len(self._ids))
+        signature = self._job.settings.signature(self._job.on_error)
+        fine = {}
+        for name in pieces[0].fine:
+            matched, test, gold, bound = _joined([piece.fine[name] for piece in pieces])
+            is_empty = not test.any() and not gold.any()
+            fine[name] = None if is_empty else SmatchResult(signature, matched, test, gold, bound)
+        counts = _joined([piece.counts for piece in pieces])
+        result = SmatchResult(
+            signature,
+            counts[0],
+            counts[1],
+            counts[2],
+            counts[3],
+            tuple(self._ids),
+            tuple(chain.from_iterable([piece.sentences for piece in pieces])),
+            tuple(chain.from_iterable([piece.broken for piece in pieces])),
+            fine,
+            {index: why for piece in pieces for index, why in piece.explanations.items()},
+        )
+        if self._job.settings.solver == "exact":
+            for name, part in (("the corpus", result), *fine.items()):
+                if part and part.unproven:
+                    between = f"{part.f1:.6f} and {part.f1_upper_bound:.6f}"
+                    warn_unproven(part.unproven, len(part), f"{name} F lies between {between}")
+        return result
+
+    def _refuse_shuffled_ids(self) -> None:
+        if not self._unequal_ids:
+            return
+        _, test_ids, gold_ids = zip(*self._unequal_ids, strict=True)
+        if Counter(test_ids) == Counter(gold_ids):
+            index, test_id, gold_id = self._unequal_ids[0]
+            test, gold = self._sources
+            raise InputError(
+                f"{test} and {gold} have the same ::id values in a different order: "
+                f"graph {index + 1} is {test_id!r} in one and {gold_id!r} in the other"
+            )
+
+
+def warn_unproven(unproven: int, pairs: int, consequence: str) -> None:
+    warnings.warn(
+        f"{unproven} of {pairs} pairs are unproven, so {consequence}; "
+        "a larger budget may prove them",
+        stacklevel=5,
+    )
+
+
+def _joined(pieces: list[NDArray[np.int64]]) -> NDArray[np.int64]:
+    return pieces[0] if len(pieces) == 1 else np.concatenate(pieces, axis=1)
