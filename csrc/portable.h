@@ -5,8 +5,8 @@
 #include <stdint.h>
 #include <string.h>
 
-#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
-#error "semgauge packs text into words, and needs a little-endian machine"
+#if SIZE_MAX != UINT64_MAX || (defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__)
+#error "semgauge packs text into words, and needs a 64-bit little-endian machine"
 #endif
 
 static inline uint64_t load_word(const unsigned char *bytes) {
@@ -27,11 +27,9 @@ static inline int highest_bit(uint64_t word) {
     _BitScanReverse64(&index, word);
     return (int)index;
 }
-#define prefetch(address) ((void)(address))
 #else
 #define lowest_bit(word) __builtin_ctzll(word)
 #define highest_bit(word) (63 - __builtin_clzll(word))
-#define prefetch(address) __builtin_prefetch(address)
 #endif
 
 /* Under AddressSanitizer an arena keeps no block, so that each allocation is guarded. */

@@ -6,22 +6,21 @@ import os
 import stat
 import sys
 import zlib
-from collections.abc import Callable, Generator, Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import IO, TYPE_CHECKING, Any, NamedTuple, cast
 
-import numpy as np
-
-from semgauge._kernels.lines import line_starts
+from semgauge._kernels.lines import is_ascii, line_starts, shifted
 from semgauge.errors import InputError
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
+    from array import array
 
-    Indices = NDArray[np.intp]
-    # (data, is it the file's last?) -> where its whole items start, as offsets and as lines from 0.
-    # A final element says where the last item stops.
-    Splitter = Callable[[bytes, bool], tuple[Indices, Indices]]
+    Offsets = array[int]
+    # (data, its first line, is it the file's last?) -> the offset and the line of each whole item,
+    # and of the place after the last.
+    Splitter = Callable[[bytes, int, bool], tuple[Offsets, Sequence[int]]]
 
 FilePath = str | os.PathLike[str]
 
@@ -41,19 +40,20 @@ class Origin(NamedTuple):
 class Block:
     """Consecutive items of a file. Item i is data[starts[i] : starts[i + 1]], from line lines[i]."""
 
-    __slots__ = ("_data", "lines", "origin", "share", "source", "starts")
+    __slots__ = ("_data", "_is_checked", "lines", "origin", "share", "source", "starts")
 
     def __init__(
         self,
         source: str,
         data: bytes | None,
-        starts: Indices,
-        lines: Indices,
+        starts: Offsets,
+        lines: Sequence[int],
         origin: Origin | None,
         share: float,
     ) -> None:
         self.source = source
         self._data = data
+        self._is_checked = False
         self.starts = starts
         self.lines = lines
         self.origin = origin
@@ -66,10 +66,11 @@ class Block:
         start, stop = self.extent()
         data = None if self._data is None else self._data[start:stop]
         origin = self.origin and Origin(self.origin.path, self.origin.offset + start)
-        return Block, (self.source, data, self.starts - start, self.lines, origin, self.share)
+        starts = shifted(self.starts, -start)
+        return Block, (self.source, data, starts, self.lines, origin, self.share)
 
     def extent(self) -> tuple[int, int]:
-        return int(self.starts[0]), int(self.starts[-1])
+        return self.starts[0], self.starts[-1]
 
     @property
     def size(self) -> int:
@@ -89,17 +90,22 @@ class Block:
         return Block(self.source, None, self.starts, self.lines, self.origin, self.share)
 
     def error(self, index: int, cause: str, line_within: int = 0) -> InputError:
-        return InputError(cause, self.source, int(self.lines[index]) + line_within)
+        return InputError(cause, self.source, self.lines[index] + line_within)
+
+    def items(self) -> Iterator[bytes]:
+        return map(self.read().__getitem__, map(slice, self.starts, self.starts[1:]))
 
     def count_to_last_filled(self) -> int:
         """The number of items, less the blank ones at the end."""
         start, stop = self.extent()
-        return int(self.starts.searchsorted(start + len(self.read()[start:stop].rstrip())))
+        return bisect_left(self.starts, start + len(self.read()[start:stop].rstrip()))
 
     def read(self) -> bytes:
         """The data that `starts` points into, checked to be UTF-8."""
         start, stop = self.extent()
         data = self._data
+        if data is not None and self._is_checked:
+            return data
         if data is None:
             path, offset = cast(Origin, self.origin)
             with _reporting(self.source), open(path, "rb") as file:
@@ -109,26 +115,27 @@ class Block:
                 raise InputError("the file changed while it was being read", self.source)
         fault = data.find(b"\0", start, stop)  # the mark of UTF-16, and of binary files
         try:
-            if not data.isascii():
+            if not is_ascii(data, start, stop):
                 str(memoryview(data)[start : stop if fault < 0 else fault], "utf-8")
         except UnicodeDecodeError as error:
             fault = start + error.start
         if fault >= 0:
             cause = f"byte 0x{data[fault]:02x} is not UTF-8 text; save the file as UTF-8"
             raise self.error(0, cause, data.count(b"\n", start, fault))
+        self._data, self._is_checked = data, True
         return data
 
 
-def split_lines(data: bytes, _is_last: bool) -> tuple[Indices, Indices]:
+def split_lines(data: bytes, first_line: int, _is_last: bool) -> tuple[Offsets, range]:
     starts = line_starts(data)
-    return starts, np.arange(len(starts))
+    return starts, range(first_line, first_line + len(starts))
 
 
-def split_filled_lines(data: bytes, is_last: bool) -> tuple[Indices, Indices]:
+def split_filled_lines(data: bytes, first_line: int, is_last: bool) -> tuple[Offsets, range]:
     """Lines, less the blank ones at the end of the file."""
-    starts, lines = split_lines(data, is_last)
+    starts, lines = split_lines(data, first_line, is_last)
     if len(starts) > 1 and data[starts[-2] : starts[-1]].isspace():
-        kept = starts.searchsorted(len(data[: starts[-1]].rstrip())) + 1
+        kept = bisect_left(starts, len(data[: starts[-1]].rstrip())) + 1
         return starts[:kept], lines[:kept]
     return starts, lines
 
@@ -172,8 +179,8 @@ def read_blocks(path: FilePath, split: Splitter) -> Generator[Block, None, None]
             data = rest + fresh
             if is_last and data and not data.endswith(b"\n"):
                 data, shared_path = data + b"\n", None
-            starts, lines = split(data, is_last)
-            stop = int(starts[-1])
+            starts, lines = split(data, line, is_last)
+            stop = starts[-1]
             if (starts[1] if stop else len(data)) > MAX_ITEM_BYTES:
                 limit = f"{MAX_ITEM_BYTES >> 20} MB"
                 raise InputError(f"the item here is past the limit of {limit}", source, line)
@@ -183,17 +190,16 @@ def read_blocks(path: FilePath, split: Splitter) -> Generator[Block, None, None]
                 share = min(raw.tell() / size, 1) - reached if size else _UNKNOWN_SHARE
             if stop:
                 origin = Origin(shared_path, offset) if shared_path else None
-                yield Block(source, data, starts, lines + line, origin, share / stop)
+                yield Block(source, data, starts, lines, origin, share / stop)
             if is_last:
                 return
             reached += share
-            rest, offset, line = data[stop:], offset + stop, line + int(lines[-1])
+            rest, offset, line = data[stop:], offset + stop, lines[-1]
 
 
 def read_text(path: FilePath) -> str:
     """The whole of a small file."""
-    blocks = read_blocks(path, split_lines)
-    return "".join(block.read()[slice(*block.extent())].decode() for block in blocks)
+    return b"".join(line for block in read_blocks(path, split_lines) for line in block.items()).decode()
 
 
 def _regular_size(file: IO[bytes]) -> int:

@@ -13,6 +13,9 @@ from semgauge.errors import InputError
 if TYPE_CHECKING:
     from semgauge.blocks import Splitter
 
+MIN_CHUNK_SECONDS = 0.002
+MAX_CHUNK_SECONDS = 0.02
+
 
 class Items:
     """Consecutive items of a list that the caller passed as the argument `source`."""
@@ -53,11 +56,17 @@ class Chunk(NamedTuple):
         }
         return self._replace(parts=parts)
 
-    def cut(self, start: int, stop: int, seconds: float) -> Chunk:
-        """Some of the items, which take so many of the chunk's seconds."""
-        parts = {role: part.cut(start, stop) for role, part in self.parts.items()}
-        share = self.share * seconds / self.seconds
-        return Chunk(self.first + start, stop - start, parts, share, seconds)
+    def divided(self) -> Generator[Chunk, None, None]:
+        """Equal pieces: short enough to share out evenly, and long enough to be worth a task."""
+        target = max(MIN_CHUNK_SECONDS, min(self.seconds / self.share / 256, MAX_CHUNK_SECONDS))
+        count = max(1, min(round(self.seconds / target), self.size))
+        for piece in range(count):
+            start, stop = self.size * piece // count, self.size * (piece + 1) // count
+            parts = {role: part.cut(start, stop) for role, part in self.parts.items()}
+            fraction = (stop - start) / self.size
+            yield Chunk(
+                self.first + start, stop - start, parts, self.share * fraction, self.seconds * fraction
+            )
 
 
 def as_list(name: str, values: Any) -> list[Any]:

@@ -60,6 +60,10 @@ def fan_out(
             progress.advance(chunk)
 
         first = next(chunks)
+        if first.share < 0.5:
+            # Once glibc's allocator has freed a block of this size, it stops handing each chunk's
+            # buffers back to the system, only to fault them in again. No page is touched here.
+            bytes(1 << 23)
         remaining = chain([first], chunks)
         if workers.executor is not None:
             _run(workers.executor, workers.limit(), work, remaining, finish)

@@ -47,15 +47,11 @@ cdef inline uint64_t* store_room(Words* store, Py_ssize_t size) except NULL nogi
     return store.data + store.size - 2 - (size >> 3)
 
 
-cdef inline uint64_t make_key(
-    Words* store, const uint8_t* start, Py_ssize_t size
-) except? 0xFF00000000000000ULL nogil:
-    """The eight bytes before the token's end must be readable.
+cdef inline uint64_t short_key(uint64_t text, uint64_t size) noexcept nogil:
+    return text | size << 56
 
-    They are in any bytes object or compact string, since its header precedes its text.
-    """
-    if size < 8:
-        return last_bytes(start + size, size) | <uint64_t>size << 56
+
+cdef inline uint64_t long_key(Words* store, const uint8_t* start, Py_ssize_t size) except 0 nogil:
     cdef uint64_t* words = store_room(store, size)
     cdef uint64_t word = last_bytes(start + size, size & 7)
     cdef uint64_t digest = scramble(word ^ <uint64_t>size << 56)
@@ -67,6 +63,18 @@ cdef inline uint64_t make_key(
         words[1 + i] = word
         digest = scramble((digest << 29 | digest >> 35) ^ word)
     return (digest >> 32 | 0x80000000U) << 32 | <uint64_t>(words - store.data)
+
+
+cdef inline uint64_t make_key(
+    Words* store, const uint8_t* start, Py_ssize_t size
+) except? 0xFF00000000000000ULL nogil:
+    """The eight bytes before the token's end must be readable.
+
+    They are in any bytes object or compact string, since its header precedes its text.
+    """
+    if size < 8:
+        return short_key(last_bytes(start + size, size), size)
+    return long_key(store, start, size)
 
 
 cdef inline uint64_t copy_key(

@@ -1,9 +1,10 @@
-"""Finds the lines in a block of text."""
+"""Quick passes over a block of text."""
 
+from cpython cimport array
 from libc.stdint cimport uint8_t
 from libc.stdlib cimport free
 
-from semgauge._kernels.arrays cimport as_array
+from semgauge._kernels.arrays cimport new_array, sizes_array
 from semgauge._kernels.memory cimport Sizes, push_size
 
 
@@ -18,6 +19,27 @@ def line_starts(bytes data not None):
             while at <= end:
                 push_size(&starts, at - start)
                 at = find_byte(at, end, b"\n") + 1
-        return as_array(starts.data, starts.size * sizeof(Py_ssize_t), "p")
+        return sizes_array(&starts)
     finally:
         free(starts.data)
+
+
+def shifted(array.array offsets not None, Py_ssize_t amount):
+    """A copy of an array of type "q", with the amount added to each value."""
+    cdef Py_ssize_t i
+    cdef array.array copy = new_array("q", len(offsets))
+    if offsets.typecode != "q":
+        raise TypeError(offsets.typecode)
+    for i in range(len(offsets)):
+        copy.data.as_longlongs[i] = offsets.data.as_longlongs[i] + amount
+    return copy
+
+
+def is_ascii(bytes data not None, Py_ssize_t start, Py_ssize_t stop):
+    """data[start:stop].isascii(), without the copy."""
+    cdef const uint8_t* text = data
+    cdef uint8_t all_bits = 0
+    cdef Py_ssize_t i
+    for i in range(max(start, 0), min(stop, len(data))):
+        all_bits |= text[i]
+    return all_bits < 0x80

@@ -45,16 +45,17 @@ cdef inline const uint8_t* skip_indent(const uint8_t* at, const uint8_t* end) no
     return at
 
 
+cdef inline int plain_prefix(uint64_t word) noexcept nogil:
+    """How many of eight bytes come before the first that is not printable ASCII."""
+    cdef uint64_t unusual = ((word - 0x2121212121212121ULL) | word) & 0x8080808080808080ULL
+    return lowest_bit(unusual) >> 3 if unusual else 8
+
+
 cdef inline const uint8_t* find_space(const uint8_t* at, const uint8_t* end) noexcept nogil:
-    cdef uint64_t word, unusual
-    while end - at >= 8:
-        word = load_word(at)
-        # The lowest flag marks the first byte that is not printable ASCII.
-        unusual = ((word - 0x2121212121212121ULL) | word) & 0x8080808080808080ULL
-        if unusual:
-            at += lowest_bit(unusual) >> 3
-            break
-        at += 8
+    cdef int plain = 8
+    while plain == 8 and end - at >= 8:
+        plain = plain_prefix(load_word(at))
+        at += plain
     while at < end and not space_width(at):
         at += 1
     return at

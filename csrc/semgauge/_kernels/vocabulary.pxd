@@ -4,8 +4,10 @@ from libc.stdint cimport int32_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 
-from semgauge._kernels.keys cimport copy_key, identity, same_token, scramble
-from semgauge._kernels.memory cimport Ints, Words, out_of_memory, push_word, reserve_ints
+from semgauge._kernels.keys cimport copy_key, identity, is_long, same_token, scramble
+from semgauge._kernels.memory cimport (
+    Ints, Words, out_of_memory, push_word, reserve_ints, reserve_words
+)
 from semgauge._kernels.portable cimport highest_bit
 
 
@@ -106,6 +108,42 @@ cdef inline int32_t intern(
     if 2 * <Py_ssize_t>count > vocabulary.index.slots.size:
         build_index(&vocabulary.index, vocabulary.keys.data + vocabulary.first, count, count)
     return count
+
+
+cdef inline int intern_all(
+    Vocabulary* vocabulary,
+    int32_t* ids,
+    const uint64_t* keys,
+    Py_ssize_t count,
+    const Words* key_store,
+) except -1 nogil:
+    """The same as `intern` for each key. Whether a short key is new costs no branch here."""
+    cdef Py_ssize_t i = 0
+    cdef int32_t* slots
+    cdef uint64_t* known
+    cdef int32_t found, size, most
+    cdef int shift
+    cdef uint64_t key, slot
+    while i < count:
+        reserve_words(&vocabulary.keys, count - i + 1)
+        slots, shift = vocabulary.index.slots.data, vocabulary.index.shift
+        known, size = vocabulary.keys.data + vocabulary.first, count_ids(vocabulary)
+        most = vocabulary.index.slots.size // 2
+        while i < count and size < most and not is_long(keys[i]):
+            key = keys[i]
+            slot = scramble(key) >> shift
+            known[size] = key
+            found = slots[slot] + ((size + 1) & -<int32_t>(slots[slot] == 0))
+            if known[found - 1] != key:
+                break
+            size = max(size, found)
+            slots[slot] = ids[i] = found
+            i += 1
+        vocabulary.keys.size = vocabulary.first + size
+        if i < count:
+            ids[i] = intern(vocabulary, keys[i], key_store)
+            i += 1
+    return 0
 
 
 cdef inline void free_vocabulary(Vocabulary* vocabulary) noexcept nogil:

@@ -6,13 +6,15 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from semgauge._kernels.parent.score import mean
 from semgauge.blocks import FilePath
+from semgauge.chunks import MIN_CHUNK_SECONDS, Chunk
 from semgauge.options import one_of, selection
 from semgauge.parallel import Workers
 from semgauge.parent import files, objects
 from semgauge.parent.explanation import Explanation
 from semgauge.parent.job import Job, Rows
-from semgauge.parent.result import ParentResult, mean
+from semgauge.parent.result import ParentResult
 from semgauge.parent.settings import EntailmentFn, MentionFn, Options, Weight, make_settings
 from semgauge.progress import ProgressStyle
 
@@ -20,8 +22,6 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from typing_extensions import Unpack
-
-    from semgauge.chunks import Chunk
 
 
 def score(
@@ -114,15 +114,14 @@ def parent(
     )
     whole = objects.gather(predictions, references, tables, None, references_layout)
     scores = _score_objects(Job(settings, objects.read), whole, n_jobs, None, use_tqdm).scores
-    if avg_results and whole.size > 1:
+    if avg_results:
         return mean(scores[0]), mean(scores[1]), mean(scores[2])
-    precisions, recalls, f_scores = (scores[:, 0] if avg_results else scores).tolist()
-    return precisions, recalls, f_scores
+    return scores[0].tolist(), scores[1].tolist(), scores[2].tolist()
 
 
 def _score_objects(
     job: Job, whole: Chunk, n_jobs: int | None, executor: Executor | None, progress: ProgressStyle
 ) -> Rows:
-    if whole.size <= objects.CHUNK_EXAMPLES and executor is None and not job.explained:
+    if whole.seconds < MIN_CHUNK_SECONDS and executor is None and not job.explained:
         return job.score_chunk(whole)  # fan-out would cost more than a few examples do
-    return job.run(objects.split(whole), Workers(n_jobs, executor, progress))
+    return job.run(whole.divided(), Workers(n_jobs, executor, progress))

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
-
-import numpy as np
 
 from semgauge._kernels.parent.column import Column
 from semgauge._kernels.parent.gold import Gold
@@ -18,17 +17,17 @@ from semgauge.parent.settings import EntailmentFn, Entry, MentionFn, Tokens
 from semgauge.pools import poll
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
+    from semgauge.result import Columns
 
 
 def evaluate(
     batch: Batch,
     gold: Gold,
     predictions: Column,
-    examples: NDArray[np.intp] | None = None,
+    examples: array[int] | None = None,
     trace: Callable[..., None] | None = None,
-) -> NDArray[np.float64]:
-    """Rows of precision, recall and F. Prediction i is for examples[i], by default for i."""
+) -> Columns:
+    """Columns of precision, recall and F. Prediction i is for examples[i], by default for i."""
     settings = batch.settings
     if settings.convention.lower_case:
         predictions.lower()
@@ -50,10 +49,10 @@ def evaluate(
 def explain_example(batch: Batch, gold: Gold, prediction: Column, example: int) -> Explanation:
     """`prediction` holds one text."""
     events: list[tuple[Any, ...]] = []
-    index = np.array([example], np.intp)
+    index = array("q", [example])
     rows = evaluate(batch, gold, prediction, index, lambda *event: events.append(event))
     return build_explanation(
-        rows[:, 0].tolist(),
+        [column[0] for column in rows],
         events,
         prediction.tokens(0),
         gold.references(example),
@@ -62,11 +61,11 @@ def explain_example(batch: Batch, gold: Gold, prediction: Column, example: int) 
 
 
 def _hook_functions(
-    kernel: Kernel, batch: Batch, gold: Gold, predictions: Column, examples: NDArray[np.intp] | None
+    kernel: Kernel, batch: Batch, gold: Gold, predictions: Column, examples: array[int] | None
 ) -> None:
     @lru_cache(1)
     def spelled(item: int) -> tuple[list[Tokens], list[Entry], list[Entry]]:
-        example = item if examples is None else int(examples[item])
+        example = item if examples is None else examples[item]
         entries = batch.tables.entries(example)
         entailing = batch.precision_tables.entries(example) if batch.precision_tables else entries
         return [predictions.tokens(item), *gold.references(example)], entries, entailing

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any, cast
 
@@ -58,40 +59,37 @@ def read(file_format: str, parts: Mapping[str, Part], batch: Batch, predictions:
         elif file_format == "totto":
             from semgauge.parent.totto import read_examples
 
-            fill(batch.tables, block.error, read_examples, _lines(block), batch)
+            fill(batch.tables, block.error, read_examples, block.items(), batch)
         elif file_format == "google":
             tables = batch.table_column(role)
             fill(tables, block.error, tables.add_delimited, block.read(), block.starts)
         else:
             tables = batch.table_column(role)
-            fill(tables, block.error, _add_json_tables, tables, _lines(block))
+            fill(tables, block.error, _add_json_tables, tables, block)
 
 
-def _lines(block: Block) -> list[memoryview]:
-    starts = block.starts.tolist()
-    return list(map(memoryview(block.read()).__getitem__, map(slice, starts, starts[1:])))
-
-
-def _add_json_tables(tables: Tables, lines: list[memoryview]) -> None:
+def _add_json_tables(tables: Tables, block: Block) -> None:
     from msgspec import DecodeError, ValidationError
 
     decode_pairs, decode_any = _decoders()
     before = len(tables)
+
+    def unread() -> Iterator[bytes]:
+        return block.cut(len(tables) - before, len(block)).items()
+
     try:
         if tables.attributes is None:
-            try:
-                return tables.add_tables(map(decode_pairs, lines))
-            except ValidationError:
-                pass  # triples or an object
-        tables.add_tables(map(decode_any, lines[len(tables) - before :]))
+            with suppress(ValidationError):  # triples, or an object
+                tables.add_tables(map(decode_pairs, block.items()))
+        tables.add_tables(map(decode_any, unread()))
     except (DecodeError, RecursionError) as error:
-        if bytes(lines[len(tables) - before]).isspace():
+        if next(unread()).isspace():
             raise ItemError("the line is blank, but every example needs a table") from None
         raise ItemError(f"expected a table in JSON on one line: {error}") from None
 
 
 @cache
-def _decoders() -> tuple[Callable[[memoryview], Any], Callable[[memoryview], Any]]:
+def _decoders() -> tuple[Callable[[bytes], Any], Callable[[bytes], Any]]:
     """The first passes over the attributes of pairs. Both keep a float as it is spelled."""
     import msgspec
 

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Generator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-
 from semgauge._kernels.parent.column import Column
 from semgauge.chunks import Chunk, Part
 from semgauge.options import check_selection
@@ -14,24 +12,26 @@ from semgauge.parallel import Workers, fan_out
 from semgauge.parent.batch import Batch, Locate, prediction_column
 from semgauge.parent.evaluate import evaluate, explain_example
 from semgauge.parent.explanation import Explanation
-from semgauge.parent.result import ParentResult, make_result
+from semgauge.parent.result import ParentResult, overlap_subsets
 from semgauge.parent.settings import Settings
+from semgauge.result import concatenate
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
+    from semgauge.result import Columns
 
 Reader = Callable[[Mapping[str, Part], Batch, Column], None]
 
 
 class Rows(NamedTuple):
-    scores: NDArray[np.float64]  # precisions, recalls and F-scores
+    scores: Columns  # precisions, recalls and F-scores
     overlap: list[bool | None]
     explanations: dict[int, Explanation]
     has_precision_tables: bool
 
     def to_result(self, settings: Settings) -> ParentResult:
         signature = settings.signature(self.has_precision_tables)
-        return make_result(signature, self.scores, self.overlap, self.explanations)
+        subsets = overlap_subsets(signature, self.scores, self.overlap)
+        return ParentResult(signature, self.scores, subsets=subsets, explanations=self.explanations)
 
 
 def reference_locator(parts: Mapping[str, Part]) -> Locate:
@@ -72,10 +72,10 @@ class Job(NamedTuple):
         pieces: list[Rows] = []
         fan_out(self.score_chunk, chunks, pieces.append, workers, gil_share)
         rows = Rows(
-            np.concatenate([piece.scores for piece in pieces], axis=1),
+            concatenate(piece.scores for piece in pieces),
             [flag for piece in pieces for flag in piece.overlap],
             {index: why for piece in pieces for index, why in piece.explanations.items()},
             pieces[0].has_precision_tables,
         )
-        check_selection(self.explained, rows.scores.shape[1])
+        check_selection(self.explained, len(rows.scores[0]))
         return rows

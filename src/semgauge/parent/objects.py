@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Generator, Mapping, Sized
+from collections.abc import Mapping, Sized
 from itertools import islice
 from typing import Any, cast
 
@@ -14,7 +14,6 @@ from semgauge.parent.batch import Batch, fill
 
 LAYOUTS = ("single", "per_example", "per_position")
 EXAMPLE_SECONDS = 2e-6
-CHUNK_EXAMPLES = 1024
 _SAMPLE = 64  # of the references, to tell their layout by
 
 
@@ -43,12 +42,6 @@ def gather(
         role = "reference_lists" if layout == "per_example" else "references"
         parts[role] = Items("references", references)
     return whole_chunk(parts, "examples", EXAMPLE_SECONDS)
-
-
-def split(whole: Chunk) -> Generator[Chunk, None, None]:
-    for start in range(0, whole.size, CHUNK_EXAMPLES):
-        stop = min(start + CHUNK_EXAMPLES, whole.size)
-        yield whole.cut(start, stop, whole.seconds * (stop - start) / whole.size)
 
 
 def read(parts: Mapping[str, Part], batch: Batch, predictions: Column) -> None:

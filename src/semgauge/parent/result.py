@@ -2,45 +2,57 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from itertools import compress
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
+from semgauge._kernels.parent.score import mean
 from semgauge.parent.explanation import Explanation
-from semgauge.result import Result
+from semgauge.result import Result, view
 
 if TYPE_CHECKING:
+    import numpy as np
     from numpy.typing import NDArray
 
+    from semgauge.result import Columns
 
-@dataclass(frozen=True, eq=False, repr=False)
+
 class ParentResult(Result):
     """Each example's scores, and their means."""
 
     metric = "parent"
-    row_names = ("precisions", "recalls", "f_scores")
+    column_names = ("precisions", "recalls", "f_scores")
 
-    precisions: NDArray[np.float64]
-    recalls: NDArray[np.float64]
-    f_scores: NDArray[np.float64]
     #: For ToTTo's files: the results on "overlap" and "non-overlap", if they have examples.
-    subsets: Mapping[str, ParentResult] = field(default_factory=dict)
+    subsets: Mapping[str, ParentResult] = MappingProxyType({})
     #: By index, for the examples that `explain` asked for.
-    explanations: Mapping[int, Explanation] = field(default_factory=dict)
+    explanations: Mapping[int, Explanation] = MappingProxyType({})
+
+    @property
+    def precisions(self) -> NDArray[np.float64]:
+        return view(self._columns[0])
+
+    @property
+    def recalls(self) -> NDArray[np.float64]:
+        return view(self._columns[1])
+
+    @property
+    def f_scores(self) -> NDArray[np.float64]:
+        return view(self._columns[2])
 
     @property
     def precision(self) -> float:
-        return mean(self.precisions)
+        return mean(self._columns[0])
 
     @property
     def recall(self) -> float:
-        return mean(self.recalls)
+        return mean(self._columns[1])
 
     @property
     def f1(self) -> float:
-        return mean(self.f_scores)
+        return mean(self._columns[2])
 
     def to_dict(self) -> dict[str, Any]:
         whole = super().to_dict()
@@ -54,19 +66,13 @@ class ParentResult(Result):
         return whole
 
 
-def mean(values: NDArray[np.float64]) -> float:
-    # ndarray.mean takes longer than scoring an example does.
-    return float(np.add.reduce(values)) / len(values)
-
-
-def make_result(
-    signature: str,
-    rows: NDArray[np.float64],
-    overlap: list[bool | None],
-    explanations: Mapping[int, Explanation],
-) -> ParentResult:
+def overlap_subsets(
+    signature: str, columns: Columns, overlap: list[bool | None]
+) -> dict[str, ParentResult]:
+    """`overlap` has ToTTo's `overlap_subset` for each row, or is empty."""
     subsets = {}
     for name, wanted in (("overlap", True), ("non-overlap", False)):
         if wanted in overlap:
-            subsets[name] = make_result(signature, rows[:, [x is wanted for x in overlap]], [], {})
-    return ParentResult(signature, rows[0], rows[1], rows[2], subsets, explanations)
+            kept = [flag is wanted for flag in overlap]
+            subsets[name] = ParentResult(signature, [array("d", compress(c, kept)) for c in columns])
+    return subsets

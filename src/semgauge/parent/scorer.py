@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Iterable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import TYPE_CHECKING, Any, cast
-
-import numpy as np
 
 from semgauge._kernels.parent.column import Column
 from semgauge._kernels.parent.gold import Gold
 from semgauge.blocks import FilePath, source_name
-from semgauge.chunks import Items, as_list, check_counts, whole_chunk
+from semgauge.chunks import MIN_CHUNK_SECONDS, Items, as_list, check_counts, whole_chunk
 from semgauge.errors import InputError
 from semgauge.options import one_of
 from semgauge.parallel import Workers, fan_out
@@ -20,12 +19,16 @@ from semgauge.parent.batch import Batch, Locate, fill, prediction_column
 from semgauge.parent.evaluate import evaluate, explain_example
 from semgauge.parent.explanation import Explanation
 from semgauge.parent.job import reference_locator
-from semgauge.parent.result import ParentResult, make_result
+from semgauge.parent.result import ParentResult, overlap_subsets
 from semgauge.parent.settings import Options, make_settings
+from semgauge.result import concatenate
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
     from typing_extensions import Unpack
+
+    from semgauge.result import Columns
+
+PREDICTION_SECONDS = 1e-6
 
 
 class Scorer:
@@ -93,45 +96,44 @@ class Scorer:
         texts = Items("predictions", as_list("predictions", predictions))
         examples = self._examples(indices, len(texts))
 
-        def score_texts(part: Items) -> NDArray[np.float64]:
+        def score_texts(part: Items) -> Columns:
             wanted = examples[part.first : part.first + len(part)]
             return evaluate(self._batch, self._gold, self._column(part), wanted)
 
-        if len(texts) <= objects.CHUNK_EXAMPLES:
+        if len(texts) * PREDICTION_SECONDS < MIN_CHUNK_SECONDS:
             rows = score_texts(texts)
         else:
-            pieces: list[NDArray[np.float64]] = []
+            pieces: list[Columns] = []
             fan_out(
                 lambda chunk: score_texts(cast(Items, chunk.parts["predictions"])),
-                objects.split(whole_chunk({"predictions": texts}, "predictions", 1e-6)),
+                whole_chunk({"predictions": texts}, "predictions", PREDICTION_SECONDS).divided(),
                 pieces.append,
                 Workers(1 if self._batch.settings.has_functions else n_jobs),
             )
-            rows = np.concatenate(pieces, axis=1)
+            rows = concatenate(pieces)
         overlap = self._batch.overlap and [self._batch.overlap[index] for index in examples]
-        return make_result(self._signature, rows, overlap, {})
+        subsets = overlap_subsets(self._signature, rows, overlap)
+        return ParentResult(self._signature, rows, subsets=subsets)
 
     def explain(self, prediction: Any, index: int) -> Explanation:
         column = self._column(Items("predictions", [prediction]))
-        return explain_example(self._batch, self._gold, column, int(self._examples(index, 1)[0]))
+        return explain_example(self._batch, self._gold, column, self._examples(index, 1)[0])
 
     def _column(self, texts: Items) -> Column:
         column = prediction_column(self._batch.settings)
         fill(column, texts.error, column.add_texts, texts.values)
         return column
 
-    def _examples(self, indices: Any, count: int) -> NDArray[np.intp]:
+    def _examples(self, indices: Any, count: int) -> array[int]:
         if indices is None:
             check_counts([("the scorer", len(self)), ("predictions", count)], "examples")
-            return np.arange(count, dtype=np.intp)
+            return array("q", range(count))
         if hasattr(indices, "tolist"):
             indices = indices.tolist()
         indices = [indices] * count if isinstance(indices, int) else as_list("indices", indices)
         if len(indices) != count or not count:
             check_counts([("predictions", count), ("indices", len(indices))], "items")
-        examples = np.array(indices)
-        if examples.dtype.kind not in "iu" or examples.ndim != 1:
-            raise InputError("expected whole numbers", "indices")
-        if min(indices) < 0 or max(indices) >= len(self):
-            raise InputError(f"expected indices from 0 to {len(self) - 1}", "indices")
-        return examples.astype(np.intp, copy=False)
+        with suppress(TypeError):
+            if min(indices) >= 0 and max(indices) < len(self):
+                return array("q", indices)
+        raise InputError(f"expected whole numbers from 0 to {len(self) - 1}", "indices")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 import msgspec
 
 from semgauge.errors import ItemError
@@ -32,7 +34,7 @@ class _Example(msgspec.Struct):
 _decode = msgspec.json.Decoder(_Example).decode
 
 
-def read_examples(lines: list[memoryview], batch: Batch) -> None:
+def read_examples(lines: Iterable[bytes], batch: Batch) -> None:
     precision_tables = batch.table_column("precision_tables")
     references = batch.reference_column("references")
     for line in lines:

@@ -1,10 +1,14 @@
 """Smatch (Cai and Knight 2013): the overlap of two AMR graphs under their best node mapping."""
 
+from typing import TYPE_CHECKING
+
 from semgauge.smatch.api import explain, score, score_files
 from semgauge.smatch.explanation import Explanation
-from semgauge.smatch.matrix import agreement, pairwise
 from semgauge.smatch.original import get_amr_match, get_best_match, score_amr_pairs
 from semgauge.smatch.result import SmatchResult, compute_f
+
+if TYPE_CHECKING:
+    from semgauge.smatch.matrix import agreement, pairwise
 
 __all__ = [
     "Explanation",
@@ -19,3 +23,11 @@ __all__ = [
     "score_amr_pairs",
     "score_files",
 ]
+
+
+def __getattr__(name: str) -> object:
+    if name in ("agreement", "pairwise"):  # these need numpy, which is slow to import
+        from semgauge.smatch import matrix
+
+        return getattr(matrix, name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

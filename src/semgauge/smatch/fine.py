@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
@@ -11,38 +12,38 @@ import numpy as np
 
 from semgauge._kernels.smatch.align import Aligner
 from semgauge._kernels.smatch.penman import GraphReader
-from semgauge.smatch.graphs import NODES, ROLE, TARGET, TRIPLES, Graphs, Kind, side_by_side
+from semgauge.smatch.graphs import NODES, ROLE, TARGET, TRIPLES, Graphs, Kind
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+    from semgauge.result import Columns
+
     Ints = NDArray[np.integer[Any]]
     Mask = NDArray[np.bool_]
-    Counts = NDArray[np.int64]  # rows of matched, test, gold and upper bound
 
 _SENSE = re.compile(r"(?<=.)-[0-9]+$")
 
 
-def fine_counts(normal: GraphReader, written: GraphReader, aligner: Aligner) -> dict[str, Counts]:
+def fine_counts(normal: GraphReader, written: GraphReader, aligner: Aligner) -> dict[str, Columns]:
     """Both readers hold the test graphs and then the gold ones.
 
     `written` has read them with no exceptions among the roles, so that only -of turns an edge.
     """
     table, as_written = _Table(normal), _Table(written)
-    pairs = side_by_side(table.pairs)
     instances = table.kind == Kind.INSTANCE
     named, negated = table.with_role("name"), table.with_role("polarity")
     wiki = table.with_role("wiki") & (table.kind == Kind.ATTRIBUTE)
     return {
-        "Unlabeled": aligner.align(*as_written.unlabeled(), pairs),
-        "No WSD": aligner.align(*table.without_senses(), pairs),
+        "Unlabeled": aligner.align(*as_written.unlabeled().flat()),
+        "No WSD": aligner.align(*table.without_senses().flat()),
         "Concepts": table.overlap(table.graph[instances], table.target[instances]),
         "Named Ent.": table.overlap(table.graph[named], table.concepts[table.source[named]]),
         "Names": table.overlap(*table.names(named)),
         "Negations": table.overlap(table.graph[negated], table.concepts[table.source[negated]]),
         "Wikification": table.overlap(table.graph[wiki], table.target[wiki]),
-        "Reentrancies": aligner.align(*as_written.subgraphs(as_written.reentrant_edges()), pairs),
-        "SRL": aligner.align(*as_written.subgraphs(as_written.argument_edges()), pairs),
+        "Reentrancies": aligner.align(*as_written.subgraphs(as_written.reentrant_edges()).flat()),
+        "SRL": aligner.align(*as_written.subgraphs(as_written.argument_edges()).flat()),
     }
 
 
@@ -50,7 +51,7 @@ class _Table:
     """A reader's triples as columns, with the nodes numbered through all its graphs."""
 
     def __init__(self, reader: GraphReader) -> None:
-        self.graphs = Graphs(*reader.arrays())
+        self.graphs = Graphs.of(reader)
         self.labels = reader.label_names()
         self.pairs = len(reader) // 2
         triples, extents = self.graphs
@@ -68,13 +69,14 @@ class _Table:
         label = self.labels.index(name) if name in self.labels else -1
         return (self.role == label) & (self.kind != Kind.REVERSED_ATTRIBUTE)
 
-    def overlap(self, graphs: Ints, labels: Ints) -> Counts:
+    def overlap(self, graphs: Ints, labels: Ints) -> Columns:
         """Compare each test graph's set of labels with its gold graph's."""
         keys = np.unique(graphs.astype(np.int64) << 32 | labels)
         sizes = np.bincount(keys >> 32, minlength=2 * self.pairs)
         both, times = np.unique(keys % (self.pairs << 32), return_counts=True)
         matched = np.bincount(both[times == 2] >> 32, minlength=self.pairs)
-        return np.stack([matched, sizes[: self.pairs], sizes[self.pairs :], matched])
+        columns = matched, sizes[: self.pairs], sizes[self.pairs :], matched
+        return [array("q", column.tobytes()) for column in columns]
 
     def names(self, named: Mask) -> tuple[Ints, Ints]:
         """The graph of each name, and an id for its (concept, name string)."""

@@ -5,10 +5,13 @@ from __future__ import annotations
 from enum import IntEnum
 from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
+from semgauge.result import view
 
 if TYPE_CHECKING:
+    import numpy as np
     from numpy.typing import NDArray
+
+    from semgauge._kernels.smatch.penman import GraphReader
 
 
 class Kind(IntEnum):
@@ -29,13 +32,17 @@ class Graphs(NamedTuple):
     """Nodes count from 0 in each graph. Roles, concepts and constants are ids of labels."""
 
     triples: NDArray[np.int32]  # rows of KIND, SOURCE, ROLE, TARGET; graph by graph
-    extents: NDArray[np.intp]  # for each graph: FIRST_TRIPLE, TRIPLES, FIRST_NODE, NODES
+    extents: NDArray[np.int64]  # for each graph: FIRST_TRIPLE, TRIPLES, FIRST_NODE, NODES
+
+    @classmethod
+    def of(cls, reader: GraphReader) -> Graphs:
+        triples, extents = reader.arrays()
+        return cls(view(triples).reshape(-1, 4), view(extents).reshape(-1, 4))
+
+    def flat(self) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+        """As the solvers take them."""
+        return self.triples.ravel(), self.extents.ravel()
 
     def triples_of(self, graph: int) -> NDArray[np.int32]:
         first = self.extents[graph, FIRST_TRIPLE]
         return self.triples[first : first + self.extents[graph, TRIPLES]]
-
-
-def side_by_side(count: int) -> NDArray[np.intp]:
-    """The pairs, where `count` test graphs were read and then their gold graphs."""
-    return np.arange(2 * count, dtype=np.intp).reshape(2, count).T.copy()

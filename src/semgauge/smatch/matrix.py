@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -13,10 +13,10 @@ from semgauge.chunks import Chunk, Part, check_counts
 from semgauge.errors import InputError, ItemError
 from semgauge.parallel import Workers, fan_out
 from semgauge.progress import ProgressStyle
+from semgauge.result import concatenate
 from semgauge.smatch.graphs import NODES, Graphs
-from semgauge.smatch.job import CHUNK_SECONDS
 from semgauge.smatch.reading import graph_items, read_whole
-from semgauge.smatch.result import SmatchResult, f_scores
+from semgauge.smatch.result import SmatchResult, count_unproven, f_scores
 from semgauge.smatch.settings import Options, Settings, make_settings
 from semgauge.smatch.totals import warn_unproven
 
@@ -26,8 +26,9 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
     from typing_extensions import Unpack
 
+    from semgauge.result import Columns
+
     Pairs = NDArray[np.intp]  # rows of a test graph and a gold graph
-    Counts = NDArray[np.int64]  # rows of matched, test, gold and upper bound
 
 
 def pairwise(
@@ -51,9 +52,9 @@ def pairwise(
     else:
         runs = _Runs(numbers, np.full(rows, rows), np.full(rows, columns), 0)
 
-    def store(pairs: Pairs, counts: Counts) -> None:
+    def store(pairs: Pairs, counts: Columns) -> None:
         test, gold = pairs.T
-        scores = f_scores(*counts[:3])
+        scores = f_scores(counts)
         if others is None:
             matrix[test, gold] = matrix[gold, test] = scores
         else:
@@ -81,7 +82,7 @@ def agreement(
     check_counts([(user, len(paths)) for user, paths in annotations.items()], "files")
     settings, size = make_settings(**options), len(annotations[users[0]])
     earlier, later = np.triu_indices(len(users), 1)
-    pieces = []
+    pieces: list[Columns] = []
     _align(
         [_only_graph(path) for paths in annotations.values() for path in paths],
         _Runs(earlier * size, later * size, np.full(len(later), size), 1),
@@ -89,9 +90,11 @@ def agreement(
         Workers(n_jobs, executor, progress),
         lambda _, counts: pieces.append(counts),
     )
-    counts = np.concatenate(pieces, axis=1).reshape(4, len(later), size)
+    counts = concatenate(pieces)
     return {
-        (users[test], users[gold]): SmatchResult(settings.signature(), *counts[:, number])
+        (users[test], users[gold]): SmatchResult(
+            settings.signature(), [column[number * size : (number + 1) * size] for column in counts]
+        )
         for number, (test, gold) in enumerate(zip(earlier, later, strict=True))
     }
 
@@ -118,21 +121,12 @@ class _Job(NamedTuple):
     graphs: Graphs
     runs: _Runs
 
-    def align_chunk(self, chunk: Chunk) -> tuple[Pairs, Counts]:
+    def align_chunk(self, chunk: Chunk) -> tuple[Pairs, Columns]:
         pairs = self.runs.pairs(chunk.first, chunk.size)
         try:
-            return pairs, self.settings.aligner().align(*self.graphs, pairs)
+            return pairs, self.settings.aligner().align(*self.graphs.flat(), pairs.ravel())
         except ItemError as error:
             raise ItemError(error.cause, int(pairs[error.index, 0])) from None
-
-    def chunks(self, total: int) -> Generator[Chunk, None, None]:
-        nodes = 1 + float(self.graphs.extents[:, NODES].mean())
-        per_node, per_node_pair = self.settings.node_costs()
-        seconds = per_node * nodes + per_node_pair * nodes**2
-        step = max(1, int(min(max(CHUNK_SECONDS, total * seconds / 256), 0.03) / seconds))
-        for first in range(0, total, step):
-            size = min(step, total - first)
-            yield Chunk(first, size, {}, size / total, size * seconds)
 
 
 def _align(
@@ -140,23 +134,25 @@ def _align(
     runs: _Runs,
     settings: Settings,
     workers: Workers,
-    store: Callable[[Pairs, Counts], None],
+    store: Callable[[Pairs, Columns], None],
 ) -> None:
     reader = settings.reader()
     read_whole(reader, parts)
     total, unproven = int(runs.sizes.sum()), 0
     if not total:
         return
-    job = _Job(settings, Graphs(*reader.arrays()), runs)
+    job = _Job(settings, Graphs.of(reader), runs)
+    nodes = float(job.graphs.extents[:, NODES].mean())
+    whole = Chunk(0, total, {}, 1.0, total * settings.pair_seconds(nodes, nodes))
 
-    def collect(rows: tuple[Pairs, Counts]) -> None:
+    def collect(rows: tuple[Pairs, Columns]) -> None:
         nonlocal unproven
         pairs, counts = rows
-        unproven += int(np.count_nonzero(counts[0] != counts[3]))
+        unproven += count_unproven(counts)
         store(pairs, counts)
 
     try:
-        fan_out(job.align_chunk, job.chunks(total), collect, workers)
+        fan_out(job.align_chunk, whole.divided(), collect, workers)
     except ItemError as error:
         index = error.index
         for part in parts:

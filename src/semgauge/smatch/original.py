@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any
-
-import numpy as np
 
 from semgauge._kernels.smatch.records import graph_starts
 from semgauge._kernels.smatch.triples import MAX_NODES, MAX_TRIPLES
@@ -13,13 +13,12 @@ from semgauge.blocks import Block
 from semgauge.errors import InputError, ItemError
 from semgauge.parallel import Workers
 from semgauge.smatch.api import make_job, score_parts
-from semgauge.smatch.graphs import Kind, side_by_side
+from semgauge.smatch.graphs import Kind
 from semgauge.smatch.settings import Settings, make_settings
 from semgauge.smatch.totals import warn_unproven
 
 _Triples = Sequence[Sequence[str]]  # each (role, node, value)
 _DEFAULTS = make_settings()
-_ONE_PAIR = side_by_side(1)
 
 
 def score_amr_pairs(
@@ -77,7 +76,7 @@ def get_best_match(
     """
     labels: dict[str, int] = {}
     rows: list[tuple[int, int, int, int]] = []
-    extents = []
+    extents = array("q")
 
     def label(text: str) -> int:
         return labels.setdefault(str(text).lower(), len(labels) + 1)
@@ -102,19 +101,19 @@ def get_best_match(
         if len(nodes) > MAX_NODES or len(rows) - first > MAX_TRIPLES:
             limits = f"{MAX_NODES:,} nodes or {MAX_TRIPLES:,} triples"
             raise InputError(f"the graph is past the limit of {limits}")
-        extents.append((first, len(rows) - first, 0, len(nodes)))
+        extents.extend((first, len(rows) - first, 0, len(nodes)))
     searches: list[tuple[list[int], int, int]] = []
-    table = np.array(rows, np.int32).reshape(-1, 4)
-    matched, _, _ = _align(_DEFAULTS, table, np.array(extents, np.intp), searches)
+    table = array("i", chain.from_iterable(rows))
+    matched, _, _ = _align(_DEFAULTS, table, extents, searches)
     return searches[0][0], matched
 
 
 def _align(settings: Settings, triples: Any, extents: Any, *searches: Any) -> tuple[int, int, int]:
     try:
-        counts = settings.aligner().align(triples, extents, _ONE_PAIR, *searches)
+        counts = settings.aligner().align(triples, extents, None, *searches)
     except ItemError as error:
         raise InputError(error.cause) from None
-    [matched], [test], [gold], [bound] = counts.tolist()
+    [matched], [test], [gold], [bound] = counts
     if matched < bound:
         warn_unproven(1, 1, f"from {matched} to {bound} triples match")
     return matched, test, gold
@@ -125,5 +124,5 @@ def _block(name: str, lines: Iterable[str]) -> Block:
         raise InputError("expected an open file or a list of lines; score_files takes paths", name)
     text = "".join([line.rstrip("\r\n") + "\n" for line in lines]).removeprefix("\ufeff")
     data = text.encode("utf-8", "surrogatepass")
-    starts, line_numbers = graph_starts(data, True)
-    return Block(str(getattr(lines, "name", name)), data, starts, line_numbers + 1, None, 0.0)
+    starts, line_numbers = graph_starts(data, 1, True)
+    return Block(str(getattr(lines, "name", name)), data, starts, line_numbers, None, 0.0)

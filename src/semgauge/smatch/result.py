@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from functools import cached_property
+from operator import ne
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from semgauge.result import Result
+from semgauge.result import Result, view
 from semgauge.smatch.explanation import Explanation
 
 if TYPE_CHECKING:
+    import numpy as np
     from numpy.typing import NDArray
+
+    from semgauge.result import Columns
 
 
 def compute_f(match_num: int, test_num: int, gold_num: int) -> tuple[float, float, float]:
@@ -24,65 +27,81 @@ def compute_f(match_num: int, test_num: int, gold_num: int) -> tuple[float, floa
     return precision, recall, 2 * precision * recall / (precision + recall)
 
 
-def f_scores(
-    matched: NDArray[np.int64], test: NDArray[np.int64], gold: NDArray[np.int64]
-) -> NDArray[np.float64]:
-    return 2 * matched / np.maximum(test + gold, 1)
+def f_scores(columns: Columns) -> NDArray[np.float64]:
+    matched, test, gold, _ = map(view, columns)
+    scores: NDArray[np.float64] = 2 * matched / (test + gold).clip(1)
+    return scores
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+def count_unproven(columns: Columns) -> int:
+    matched, _, _, upper_bound = columns
+    return 0 if matched.tobytes() == upper_bound.tobytes() else sum(map(ne, matched, upper_bound))
+
+
 class SmatchResult(Result):
     """Each pair's counts of triples, and the scores of their sums."""
 
     metric = "smatch"
-    row_names = ("matched", "test_triples", "gold_triples", "upper_bound")
+    column_names = ("matched", "test_triples", "gold_triples", "upper_bound")
 
-    matched: NDArray[np.int64]
-    test_triples: NDArray[np.int64]
-    gold_triples: NDArray[np.int64]
-    #: No mapping matches more. Where this equals `matched`, the pair is proven.
-    upper_bound: NDArray[np.int64]
     #: The `::id` and `::snt` of each pair: the gold graph's, else the test graph's, else None.
     ids: tuple[str | None, ...] = ()
     sentences: tuple[str | None, ...] = ()
     #: The indices of the test graphs that `on_error="zero"` scored as empty.
     broken: tuple[int, ...] = ()
     #: The fine-grained scores by name; None where neither side has anything to score.
-    fine: Mapping[str, SmatchResult | None] = field(default_factory=dict)
+    fine: Mapping[str, SmatchResult | None] = MappingProxyType({})
     #: By index, for the pairs that `explain` asked for.
-    explanations: Mapping[int, Explanation] = field(default_factory=dict)
+    explanations: Mapping[int, Explanation] = MappingProxyType({})
 
     @property
-    def precision(self) -> float:
-        return self._corpus(self.matched)[0]
+    def matched(self) -> NDArray[np.int64]:
+        return view(self._columns[0])
 
     @property
-    def recall(self) -> float:
-        return self._corpus(self.matched)[1]
+    def test_triples(self) -> NDArray[np.int64]:
+        return view(self._columns[1])
 
     @property
-    def f1(self) -> float:
-        return self._corpus(self.matched)[2]
+    def gold_triples(self) -> NDArray[np.int64]:
+        return view(self._columns[2])
 
     @property
-    def f1_upper_bound(self) -> float:
-        return self._corpus(self.upper_bound)[2]
+    def upper_bound(self) -> NDArray[np.int64]:
+        """No mapping matches more. Where this equals `matched`, the pair is proven."""
+        return view(self._columns[3])
 
     @property
     def f_scores(self) -> NDArray[np.float64]:
         """Each pair's F."""
-        return f_scores(self.matched, self.test_triples, self.gold_triples)
+        return f_scores(self._columns)
+
+    @property
+    def precision(self) -> float:
+        return self._corpus_scores[0]
+
+    @property
+    def recall(self) -> float:
+        return self._corpus_scores[1]
+
+    @property
+    def f1(self) -> float:
+        return self._corpus_scores[2]
+
+    @property
+    def f1_upper_bound(self) -> float:
+        _, test, gold, upper_bound = map(sum, self._columns)
+        return compute_f(upper_bound, test, gold)[2]
 
     @property
     def unproven(self) -> int:
         """How many pairs might have a better mapping."""
-        return int(np.count_nonzero(self.upper_bound != self.matched))
+        return count_unproven(self._columns)
 
-    def _corpus(self, matched: NDArray[np.int64]) -> tuple[float, float, float]:
-        total = np.add.reduce
-        return compute_f(
-            int(total(matched)), int(total(self.test_triples)), int(total(self.gold_triples))
-        )
+    @cached_property
+    def _corpus_scores(self) -> tuple[float, float, float]:
+        matched, test, gold, _ = self._columns
+        return compute_f(sum(matched), sum(test), sum(gold))
 
     def to_dict(self) -> dict[str, Any]:
         whole = super().to_dict() | {

@@ -82,11 +82,12 @@ class Settings(NamedTuple):
             },
         )
 
-    def node_costs(self) -> tuple[float, float]:
-        """Rough seconds for a pair of graphs: for each node, and for each pair of nodes."""
+    def pair_seconds(self, test_nodes: float, gold_nodes: float) -> float:
+        """Roughly how long a pair of graphs takes."""
+        nodes, candidates = test_nodes + gold_nodes + 2, test_nodes * gold_nodes
         if self.solver == "exact":
-            return 1e-7, 3e-8
-        return 1e-7 + 4e-8 * self.restarts, 5e-9 + 1e-9 * self.restarts
+            return 1e-7 * nodes + 3e-8 * candidates
+        return (self.restarts + 3) * (4e-8 * nodes + 1e-9 * candidates)
 
 
 def make_settings(

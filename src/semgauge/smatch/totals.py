@@ -7,19 +7,14 @@ from collections import Counter
 from collections.abc import Generator
 from contextlib import closing
 from itertools import chain
-from typing import TYPE_CHECKING
-
-import numpy as np
 
 from semgauge.chunks import Chunk
 from semgauge.errors import InputError
 from semgauge.options import check_selection
+from semgauge.result import concatenate
 from semgauge.smatch.job import Job, Rows, first_given
 from semgauge.smatch.reading import LISTED_FAULTS, combine
 from semgauge.smatch.result import SmatchResult
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
 
 
 class Totals:
@@ -67,21 +62,16 @@ class Totals:
         signature = self._job.settings.signature(self._job.on_error)
         fine = {}
         for name in pieces[0].fine:
-            matched, test, gold, bound = _joined([piece.fine[name] for piece in pieces])
-            is_empty = not test.any() and not gold.any()
-            fine[name] = None if is_empty else SmatchResult(signature, matched, test, gold, bound)
-        counts = _joined([piece.counts for piece in pieces])
+            counts = concatenate(piece.fine[name] for piece in pieces)
+            fine[name] = SmatchResult(signature, counts) if any(map(any, counts)) else None
         result = SmatchResult(
             signature,
-            counts[0],
-            counts[1],
-            counts[2],
-            counts[3],
-            tuple(self._ids),
-            tuple(chain.from_iterable([piece.sentences for piece in pieces])),
-            tuple(chain.from_iterable([piece.broken for piece in pieces])),
-            fine,
-            {index: why for piece in pieces for index, why in piece.explanations.items()},
+            concatenate([piece.counts for piece in pieces]),
+            ids=tuple(self._ids),
+            sentences=tuple(chain.from_iterable([piece.sentences for piece in pieces])),
+            broken=tuple([index for piece in pieces for index in piece.broken]),
+            fine=fine,
+            explanations={i: why for piece in pieces for i, why in piece.explanations.items()},
         )
         if self._job.settings.solver == "exact":
             for name, part in (("the corpus", result), *fine.items()):
@@ -109,7 +99,3 @@ def warn_unproven(unproven: int, pairs: int, consequence: str) -> None:
         "a larger budget may prove them",
         stacklevel=5,
     )
-
-
-def _joined(pieces: list[NDArray[np.int64]]) -> NDArray[np.int64]:
-    return pieces[0] if len(pieces) == 1 else np.concatenate(pieces, axis=1)

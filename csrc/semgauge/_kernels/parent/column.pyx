@@ -3,13 +3,16 @@
 cimport cython
 from cpython.list cimport PyList_GET_ITEM, PyList_GET_SIZE
 from cpython.ref cimport PyObject
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint8_t, uint64_t
 from libc.stdlib cimport free
 
-from semgauge._kernels.keys cimport Spelling, bytes_key, decoded, lowered, make_key, spelling, utf8
+from semgauge._kernels.keys cimport (
+    Spelling, bytes_key, decoded, lowered, make_key, short_key, spelling, utf8
+)
 from semgauge._kernels.lines cimport find_byte
-from semgauge._kernels.memory cimport push_size, push_word
-from semgauge._kernels.spaces cimport find_space, skip_spaces
+from semgauge._kernels.memory cimport push_size, push_word, reserve_words
+from semgauge._kernels.portable cimport load_word
+from semgauge._kernels.spaces cimport find_space, plain_prefix, skip_spaces
 
 from collections.abc import Iterable, Mapping, Set
 from numbers import Real
@@ -198,13 +201,27 @@ cdef class Column:
 
 cdef inline int split(Column column, const uint8_t* at, const uint8_t* end) except -1 nogil:
     cdef const uint8_t* stop
+    cdef uint64_t word, size
+    cdef uint64_t* keys
+    reserve_words(&column.keys, (end - at) // 2 + 1)
+    keys = column.keys.data + column.keys.size
     while True:
+        while end - at >= 8:  # most tokens are short, ASCII, and followed by one space
+            word = load_word(at)
+            size = plain_prefix(word)
+            if size - 1 >= 7 or at[size] != b" ":
+                break
+            keys[0] = short_key(word & ((1ULL << 8 * size) - 1), size)
+            keys += 1
+            at += size + 1
         at = skip_spaces(at, end)
         if at == end:
+            column.keys.size = keys - column.keys.data
             return 0
         stop = find_space(at, end)
-        push_word(&column.keys, make_key(&column.store, at, stop - at))
-        at = stop
+        keys[0] = make_key(&column.store, at, stop - at)
+        keys += 1
+        at = stop + (stop < end and stop[0] == b" ")
 
 
 cdef int add_tokenised(Column column, Spelling text) except -1 with gil:

@@ -32,5 +32,5 @@ cdef class Gold:
     cdef Py_ssize_t count
 
     cdef int add_texts(self, Column column, Py_ssize_t example) except -1 nogil
-    cdef int add_support(self, Column column, Py_ssize_t example) except -1 nogil
+    cdef int add_ids(self, Column column, Py_ssize_t example) except -1 nogil
     cdef Example example(self, Py_ssize_t index) noexcept nogil

@@ -3,13 +3,12 @@
 cimport cython
 from cpython.ref cimport PyObject
 from cpython.sequence cimport PySequence_Fast_ITEMS
-from libc.stdint cimport int32_t
 from libc.stdlib cimport calloc, free
 
 from semgauge._kernels.keys cimport decoded, spelling
 from semgauge._kernels.memory cimport push_size, reserve_ints
 from semgauge._kernels.parent.column cimport Column, first_token
-from semgauge._kernels.vocabulary cimport begin_ids, count_ids, free_vocabulary, intern
+from semgauge._kernels.vocabulary cimport begin_ids, count_ids, free_vocabulary, intern_all
 
 from semgauge.errors import ItemError
 
@@ -63,7 +62,7 @@ cdef class Gold:
                 begin_ids(&self.vocabulary, min(tokens + 64, 1023))
                 extent.first_key = self.vocabulary.first
                 for k in range(support_count):
-                    self.add_support(<Column>support_columns[k], example)
+                    self.add_ids(<Column>support_columns[k], example)
                 extent.supported = count_ids(&self.vocabulary)
                 extent.first_entry = self.text_bounds.size - 1
                 self.add_texts(tables, example)
@@ -91,12 +90,8 @@ cdef class Gold:
 
     cdef int add_texts(self, Column column, Py_ssize_t example) except -1 nogil:
         cdef Py_ssize_t first = first_token(column, example), count = count_tokens(column, example)
-        cdef Py_ssize_t i, text
-        cdef int32_t* ids
-        reserve_ints(&self.ids, count)
-        ids = self.ids.data + self.ids.size
-        for i in range(count):
-            ids[i] = intern(&self.vocabulary, column.keys.data[first + i], &column.store)
+        cdef Py_ssize_t text
+        self.add_ids(column, example)
         for text in range(
             column.example_bounds.data[example], column.example_bounds.data[example + 1]
         ):
@@ -104,11 +99,17 @@ cdef class Gold:
         self.ids.size += count
         return 0
 
-    cdef int add_support(self, Column column, Py_ssize_t example) except -1 nogil:
-        cdef Py_ssize_t i
-        for i in range(first_token(column, example), first_token(column, example + 1)):
-            intern(&self.vocabulary, column.keys.data[i], &column.store)
-        return 0
+    cdef int add_ids(self, Column column, Py_ssize_t example) except -1 nogil:
+        """Give an example's tokens ids, and write those just past the ones that are kept."""
+        cdef Py_ssize_t count = count_tokens(column, example)
+        reserve_ints(&self.ids, count)
+        return intern_all(
+            &self.vocabulary,
+            self.ids.data + self.ids.size,
+            column.keys.data + first_token(column, example),
+            count,
+            &column.store,
+        )
 
     cdef Example example(self, Py_ssize_t index) noexcept nogil:
         cdef const Extent* extent = self.extents + index

@@ -1,11 +1,13 @@
 """PARENT's arithmetic, which every convention and every kind of entailment shares."""
 
 cimport cython
+from cpython cimport array
 from cpython.ref cimport PyObject
 from libc.math cimport exp, log, pow, sqrt
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.stdlib cimport free
 
+from semgauge._kernels.arrays cimport new_array
 from semgauge._kernels.memory cimport Arena, free_arena, reset_arena, take, take_zeroed
 from semgauge._kernels.parent.column cimport Column, first_token
 from semgauge._kernels.parent.cooccurrence cimport Cooccurrence
@@ -16,8 +18,6 @@ from semgauge._kernels.parent.ngrams cimport (
 )
 from semgauge._kernels.vocabulary cimport Index, build_index, find_slot, free_vocabulary
 from semgauge._kernels.watch cimport Watch, tick
-
-from numpy import empty
 
 
 cdef struct Scores:
@@ -114,7 +114,7 @@ cdef class Kernel:
         free_vocabulary(&self.matcher.ngrams)
 
     def score(self, Column predictions not None, const Py_ssize_t[::1] examples=None):
-        """Rows of precision, recall and F. Prediction i is for examples[i], by default i."""
+        """Arrays of precision, recall and F. Prediction i is for examples[i], by default i."""
         cdef Py_ssize_t item, index, indexed = -1, count = len(predictions)
         cdef bint in_order = examples is None
         cdef Scores scores
@@ -123,8 +123,8 @@ cdef class Kernel:
         for item in range(0 if in_order else count):
             if not 0 <= examples[item] < self.gold.count:
                 raise IndexError(examples[item])
-        rows = empty((3, count))
-        cdef double[:, ::1] out = rows
+        cdef array.array precisions = new_array("d", count), recalls = new_array("d", count)
+        cdef array.array f_scores = new_array("d", count)
         with nogil:
             for item in range(count):
                 self.item = item
@@ -137,8 +137,10 @@ cdef class Kernel:
                     indexed = index
                 self.load(predictions)
                 self.score_item(&scores)
-                out[0, item], out[1, item], out[2, item] = scores.precision, scores.recall, scores.f
-        return rows
+                precisions.data.as_doubles[item] = scores.precision
+                recalls.data.as_doubles[item] = scores.recall
+                f_scores.data.as_doubles[item] = scores.f
+        return precisions, recalls, f_scores
 
     cdef int load(self, Column predictions) except -1 nogil:
         cdef Py_ssize_t i, first = first_token(predictions, self.item)
@@ -322,6 +324,19 @@ cdef class Kernel:
                 best.recall = max(best.recall, scores.recall)
                 best.f = max(best.f, scores.f)
         return 0
+
+
+def mean(array.array values not None):
+    """The mean of an array of doubles, summed with Kahan's correction."""
+    cdef double running = 0, lost = 0, term, before
+    cdef Py_ssize_t i
+    if values.typecode != "d" or not values:
+        raise ValueError("expected some doubles")
+    for i in range(len(values)):
+        term, before = values.data.as_doubles[i] - lost, running
+        running += term
+        lost = (running - before) - term
+    return running / len(values)
 
 
 cdef int fill(double* values, Py_ssize_t count, list source) except -1:

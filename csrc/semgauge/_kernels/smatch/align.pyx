@@ -1,10 +1,12 @@
 """Aligns pairs of graphs."""
 
 cimport cython
+from cpython cimport array
 from cpython.ref cimport PyObject
 from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.string cimport memset
 
+from semgauge._kernels.arrays cimport new_array
 from semgauge._kernels.memory cimport Arena, free_arena, reset_arena, take
 from semgauge._kernels.smatch.buckets cimport Buckets, fill_buckets
 from semgauge._kernels.smatch.climb cimport (
@@ -15,8 +17,6 @@ from semgauge._kernels.smatch.graph cimport NODE_LIMIT, Graph, Triple
 from semgauge._kernels.smatch.problem cimport Problem, build_problem
 from semgauge._kernels.vocabulary cimport Vocabulary, free_vocabulary
 from semgauge._kernels.watch cimport Watch, tick
-
-from numpy import empty
 
 from semgauge.errors import ItemError
 
@@ -97,35 +97,38 @@ cdef class Aligner:
 
     def align(
         self,
-        const int32_t[:, ::1] triples,
-        const Py_ssize_t[:, ::1] extents,
-        const Py_ssize_t[:, ::1] pairs,
+        const int32_t[::1] triples not None,
+        const int64_t[::1] extents not None,
+        const int64_t[::1] pairs=None,
         list searches=None,
     ):
-        """Rows of matched triples, test triples, gold triples and upper bounds.
+        """Arrays of matched triples, test triples, gold triples and upper bounds.
 
-        Each row of `pairs` names a test graph and a gold graph. `searches` gets, for each pair,
-        (the gold node or -1 of each test node, the number of bound steps, the number of climbs).
+        `pairs` has a test graph and then a gold graph for each pair. By default the first half of
+        the graphs is paired with the second. `searches` gets, for each pair, (the gold node or -1
+        of each test node, the number of bound steps, the number of climbs).
         """
-        cdef Py_ssize_t pair, side, graph
+        cdef Py_ssize_t pair, side, graph, known = extents.shape[0] // 4
+        cdef bint halves = pairs is None
+        cdef Py_ssize_t count = known // 2 if halves else pairs.shape[0] // 2
+        cdef const int64_t* extent
         cdef Graph[2] graphs
-        counts = empty((4, pairs.shape[0]), "i8")
-        cdef int64_t[:, ::1] out = counts
+        cdef long long* columns[4]
+        counts = tuple([new_array("q", count) for _ in range(4)])
+        for side in range(4):
+            columns[side] = (<array.array>counts[side]).data.as_longlongs
         with nogil:
-            for pair in range(pairs.shape[0]):
+            for pair in range(count):
                 for side in range(2):
-                    graph = pairs[pair, side]
-                    if not 0 <= graph < extents.shape[0] or extents[graph, 3] > NODE_LIMIT:
+                    graph = pair + side * count if halves else pairs[2 * pair + side]
+                    if not 0 <= graph < known or extents[4 * graph + 3] > NODE_LIMIT:
                         with gil:
                             raise IndexError(graph)
-                    graphs[side] = Graph(
-                        <const Triple*>&triples[0, 0] + extents[graph, 0],
-                        extents[graph, 1],
-                        extents[graph, 3],
-                    )
-                    out[1 + side, pair] = graphs[side].size
-                out[3, pair] = self.align_pair(graphs, pair)
-                out[0, pair] = self.best.score
+                    extent = &extents[4 * graph]
+                    graphs[side] = Graph(<Triple*>&triples[0] + extent[0], extent[1], extent[3])
+                    columns[1 + side][pair] = graphs[side].size
+                columns[3][pair] = self.align_pair(graphs, pair)
+                columns[0][pair] = self.best.score
                 if searches is not None:
                     with gil:
                         mapping = [self.best.mapping[i] for i in range(graphs[0].nodes)]

@@ -7,7 +7,7 @@ lines begin, and parentheses are counted only where that leaves a doubt.
 from libc.stdint cimport uint8_t
 from libc.stdlib cimport free
 
-from semgauge._kernels.arrays cimport as_array
+from semgauge._kernels.arrays cimport sizes_array
 from semgauge._kernels.lines cimport find_byte
 from semgauge._kernels.memory cimport Sizes, push_size
 from semgauge._kernels.smatch.syntax cimport find_field, string_end
@@ -115,14 +115,14 @@ cdef Place record_end(Place start, const uint8_t* end, bint last_block) noexcept
     return doubt if doubt.at != NULL and depth_at(&depth, after_graph.at) != 0 else after_graph
 
 
-def graph_starts(bytes data not None, bint last_block):
-    """The offset and the line (from 0) of each whole record, and of the place after the last.
+def graph_starts(bytes data not None, Py_ssize_t first_line, bint last_block):
+    """The offset and the line of each whole record, and of the place after the last.
 
     A record is a graph with the comments above it. Only lines that end in LF are looked at.
     """
     cdef const uint8_t* text = data
     cdef const uint8_t* end = text + <Py_ssize_t>data.rfind(b"\n") + 1
-    cdef Place place = Place(text, 0)
+    cdef Place place = Place(text, first_line)
     cdef Sizes starts = Sizes(NULL, 0, 0), lines = Sizes(NULL, 0, 0)
     try:
         with nogil:
@@ -130,10 +130,7 @@ def graph_starts(bytes data not None, bint last_block):
                 push_size(&starts, place.at - text)
                 push_size(&lines, place.line)
                 place = record_end(place, end, last_block)
-        return (
-            as_array(starts.data, starts.size * sizeof(Py_ssize_t), "p"),
-            as_array(lines.data, lines.size * sizeof(Py_ssize_t), "p"),
-        )
+        return sizes_array(&starts), sizes_array(&lines)
     finally:
         free(starts.data)
         free(lines.data)

@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memchr, strlen
 
-from semgauge._kernels.arrays cimport as_array
+from semgauge._kernels.arrays cimport ints_array, sizes_array
 from semgauge._kernels.keys cimport Spelling, decoded, lowered, make_key, spelling
 from semgauge._kernels.memory cimport Words, push_int, push_size, push_word, reserve_ints
 from semgauge._kernels.smatch.graph cimport (
@@ -215,11 +215,8 @@ cdef class TripleBuilder:
         )
 
     def arrays(self):
-        """The triples and the graphs' extents, with four numbers in each row."""
-        return (
-            as_array(self.triples.data, self.triples.size * sizeof(int32_t), "i4").reshape(-1, 4),
-            as_array(self.graphs.data, self.graphs.size * sizeof(Py_ssize_t), "p").reshape(-1, 4),
-        )
+        """The triples and the graphs' extents, as flat arrays with four numbers for each."""
+        return ints_array(&self.triples), sizes_array(&self.graphs)
 
     def label_names(self):
         """The labels by id; 0 is the empty one."""
