@@ -32,6 +32,24 @@ static inline int highest_bit(uint64_t word) {
 #define highest_bit(word) (63 - __builtin_clzll(word))
 #endif
 
+/* A bit for each of 16 bytes that is from `first` to `last`. SSE2 is part of every x86-64. */
+#if defined(__x86_64__) || defined(_M_X64)
+#include <emmintrin.h>
+static inline uint64_t bytes_within(const unsigned char *bytes, int first, int last) {
+    __m128i above = _mm_sub_epi8(_mm_loadu_si128((const __m128i *)bytes), _mm_set1_epi8((char)first));
+    __m128i capped = _mm_min_epu8(above, _mm_set1_epi8((char)(last - first)));
+    return (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(above, capped));
+}
+#else
+static inline uint64_t bytes_within(const unsigned char *bytes, int first, int last) {
+    const uint64_t gather = 0x0102040810204080ULL; /* brings eight flags into the top byte */
+    unsigned char flags[16];
+    for (int i = 0; i < 16; i++)
+        flags[i] = (unsigned char)(bytes[i] - first) <= last - first;
+    return load_word(flags) * gather >> 56 | load_word(flags + 8) * gather >> 56 << 8;
+}
+#endif
+
 /* Under AddressSanitizer an arena keeps no block, so that each allocation is guarded. */
 #ifdef __SANITIZE_ADDRESS__
 #define ARENA_KEEPS_BLOCK 0

@@ -11,7 +11,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import IO, TYPE_CHECKING, Any, NamedTuple, cast
 
-from semgauge._kernels.lines import is_ascii, line_starts, shifted
+from semgauge._kernels.lines import is_ascii, line_starts, shifted, slices
 from semgauge.errors import InputError
 
 if TYPE_CHECKING:
@@ -38,18 +38,18 @@ class Origin(NamedTuple):
 
 
 class Block:
-    """Consecutive items of a file. Item i is data[starts[i] : starts[i + 1]], from line lines[i]."""
+    """Consecutive items of a file: item i is data[starts[i] : starts[i + 1]], at line lines[i]."""
 
     __slots__ = ("_data", "_is_checked", "lines", "origin", "share", "source", "starts")
 
     def __init__(
         self,
         source: str,
-        data: bytes | None,
+        data: bytes,
         starts: Offsets,
         lines: Sequence[int],
-        origin: Origin | None,
-        share: float,
+        origin: Origin | None = None,
+        share: float = 0.0,
     ) -> None:
         self.source = source
         self._data = data
@@ -63,19 +63,14 @@ class Block:
         return len(self.starts) - 1
 
     def __reduce__(self) -> tuple[Any, ...]:
-        start, stop = self.extent()
-        data = None if self._data is None else self._data[start:stop]
+        start, stop = self.starts[0], self.starts[-1]
         origin = self.origin and Origin(self.origin.path, self.origin.offset + start)
         starts = shifted(self.starts, -start)
-        return Block, (self.source, data, starts, self.lines, origin, self.share)
-
-    def extent(self) -> tuple[int, int]:
-        return self.starts[0], self.starts[-1]
+        return Block, (self.source, self._data[start:stop], starts, self.lines, origin)
 
     @property
     def size(self) -> int:
-        start, stop = self.extent()
-        return stop - start
+        return self.starts[-1] - self.starts[0]
 
     def cut(self, start: int, stop: int) -> Block:
         kept = slice(start, stop + 1)
@@ -84,35 +79,41 @@ class Block:
         )
 
     def by_reference(self) -> Block:
-        """The block for a process on this machine, which reads the file faster than a pipe."""
-        if self.origin is None:
+        """The block without its data, for a process that reads the file faster than a pipe."""
+        return Block(self.source, b"", self.starts, self.lines, self.origin) if self.origin else self
+
+    def loaded(self) -> Block:
+        """The block with its data again."""
+        if self._data or self.origin is None:
             return self
-        return Block(self.source, None, self.starts, self.lines, self.origin, self.share)
+        with _reporting(self.source), open(self.origin.path, "rb") as file:
+            file.seek(self.origin.offset)
+            data = file.read(self.starts[-1])
+        if len(data) < self.starts[-1]:
+            raise InputError("the file changed while it was being read", self.source)
+        return Block(self.source, data, self.starts, self.lines)
+
+    def held_bytes(self) -> int:
+        return self.size if self._data else 0
 
     def error(self, index: int, cause: str, line_within: int = 0) -> InputError:
         return InputError(cause, self.source, self.lines[index] + line_within)
 
     def items(self) -> Iterator[bytes]:
-        return map(self.read().__getitem__, map(slice, self.starts, self.starts[1:]))
+        return slices(self.read(), self.starts)
 
     def count_to_last_filled(self) -> int:
         """The number of items, less the blank ones at the end."""
-        start, stop = self.extent()
+        start, stop = self.starts[0], self.starts[-1]
         return bisect_left(self.starts, start + len(self.read()[start:stop].rstrip()))
 
     def read(self) -> bytes:
         """The data that `starts` points into, checked to be UTF-8."""
-        start, stop = self.extent()
-        data = self._data
-        if data is not None and self._is_checked:
+        data, start, stop = self._data, self.starts[0], self.starts[-1]
+        if self._is_checked:
             return data
-        if data is None:
-            path, offset = cast(Origin, self.origin)
-            with _reporting(self.source), open(path, "rb") as file:
-                file.seek(offset)
-                data = file.read(stop)
-            if len(data) < stop:
-                raise InputError("the file changed while it was being read", self.source)
+        if len(data) < stop:
+            raise ValueError("the block is not loaded")
         fault = data.find(b"\0", start, stop)  # the mark of UTF-16, and of binary files
         try:
             if not is_ascii(data, start, stop):
@@ -122,7 +123,7 @@ class Block:
         if fault >= 0:
             cause = f"byte 0x{data[fault]:02x} is not UTF-8 text; save the file as UTF-8"
             raise self.error(0, cause, data.count(b"\n", start, fault))
-        self._data, self._is_checked = data, True
+        self._is_checked = True
         return data
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Set
 from contextlib import ExitStack, closing
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -49,12 +49,15 @@ class Chunk(NamedTuple):
     seconds: float  # on one core, roughly
     check_only: bool = False  # the job has failed, and only looks for further faults
 
-    def by_reference(self) -> Chunk:
+    def with_blocks(self, change: Callable[[Block], Block]) -> Chunk:
         parts = {
-            role: part.by_reference() if isinstance(part, Block) else part
+            role: change(part) if isinstance(part, Block) else part
             for role, part in self.parts.items()
         }
         return self._replace(parts=parts)
+
+    def held_bytes(self) -> int:
+        return sum(part.held_bytes() for part in self.parts.values() if isinstance(part, Block))
 
     def divided(self) -> Generator[Chunk, None, None]:
         """Equal pieces: short enough to share out evenly, and long enough to be worth a task."""

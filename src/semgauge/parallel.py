@@ -10,6 +10,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from semgauge import pools
+from semgauge.blocks import Block
 from semgauge.chunks import Chunk
 from semgauge.errors import InputError, SemgaugeError
 from semgauge.options import LARGEST_COUNT, whole_number
@@ -22,7 +23,9 @@ Rows = TypeVar("Rows")
 
 THREAD_SECONDS = 0.002  # the least work that is worth a thread
 PROCESS_SECONDS = 0.02
-CHUNKS_PER_WORKER = 8  # in flight; this bounds memory, and lets the others pass a slow chunk
+TASK_SECONDS = 0.04
+TASK_BYTES = 1 << 20
+TASKS_PER_WORKER = 4  # in flight; this bounds memory, and lets the others pass a slow task
 
 
 class Workers(NamedTuple):
@@ -76,7 +79,8 @@ def fan_out(
         elif seconds * gil_share > 3 * pools.process_start_seconds():
             count = min(count, int(seconds / PROCESS_SECONDS))
             with pools.process_pool(count) as pool:
-                _run(pool, count, work, map(Chunk.by_reference, remaining), finish)
+                slim = (chunk.with_blocks(Block.by_reference) for chunk in remaining)
+                _run(pool, count, work, slim, finish)
         else:
             with pools.thread_pool(count) as pool:
                 _run(pool, count, work, remaining, finish)
@@ -91,26 +95,54 @@ def _run(
 ) -> None:
     from concurrent.futures import BrokenExecutor
 
-    running: deque[tuple[Chunk, Future[Rows]]] = deque()
+    running: deque[tuple[list[Chunk], Future[list[Rows]]]] = deque()
 
     def finish_until(left: int) -> None:
         while len(running) > left:
-            finish(running[0][0], running[0][1].result())
+            task, future = running[0]
+            for chunk, rows in zip(task, future.result(), strict=True):
+                finish(chunk, rows)
             running.popleft()
 
+    faults: list[InputError] = []
     try:
-        while True:
-            try:
-                chunk = next(chunks, None)
-            except InputError:
-                finish_until(0)  # a fault in an earlier chunk comes first, as it does inline
-                raise
-            if chunk is None:
-                return finish_until(0)
-            running.append((chunk, executor.submit(work, chunk)))
-            finish_until(CHUNKS_PER_WORKER * count)
+        for task in _tasks(chunks, count, faults.append):
+            running.append((task, executor.submit(_work_through, work, task)))
+            finish_until(TASKS_PER_WORKER * count)
+        finish_until(0)
     except BrokenExecutor as error:
         raise SemgaugeError("a worker died, perhaps for lack of memory") from error
     finally:
         for _, future in running:
             future.cancel()
+    if faults:  # only now, so that a fault in an earlier chunk comes first, as it does inline
+        raise faults[0]
+
+
+def _tasks(
+    chunks: Iterator[Chunk], count: int, report: Callable[[InputError], None]
+) -> Iterator[list[Chunk]]:
+    """Bundle chunks, since each task costs a wake-up. Tasks shrink, so that workers end together."""
+    task: list[Chunk] = []
+    seconds, size, share_left = 0.0, 0, 1.0
+    try:
+        for chunk in chunks:
+            task.append(chunk)
+            seconds, size = seconds + chunk.seconds, size + chunk.held_bytes()
+            share_left -= chunk.share
+            seconds_left = chunk.seconds / chunk.share * share_left
+            if seconds >= min(seconds_left / (3 * count), TASK_SECONDS) or size >= TASK_BYTES:
+                yield task
+                task, seconds, size = [], 0.0, 0
+    except InputError as error:
+        report(error)
+    if task:
+        yield task
+
+
+def _work_through(work: Callable[[Chunk], Rows], task: list[Chunk]) -> list[Rows]:
+    results = []
+    for chunk in task:
+        pools.poll()
+        results.append(work(chunk.with_blocks(Block.loaded)))
+    return results

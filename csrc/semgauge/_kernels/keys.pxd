@@ -1,14 +1,15 @@
-# A token as one 64-bit key, so that most comparisons take one instruction.
+# A token as a key of two words, so that nearly all are made and compared without a branch.
 #
-# Up to seven bytes lie in the key itself, with their number in the top byte. A longer token has
-# the top bit set, then 31 bits of hash, then its offset in a *store*: a vector of words that holds
-# its length and its zero-padded bytes. Long tokens are compared in full, never by hash alone.
+# The key's first byte is the token's size, and a token of up to 15 bytes fills the key's end. For a
+# longer one the first byte is LONG, the rest of that word is its offset in a *store*, and the
+# second word is its hash. A store is a vector of words that holds each long token's size and its
+# zero-padded bytes. Long tokens are compared in full, never by hash alone.
 
 from cpython.unicode cimport PyUnicode_AsEncodedString, PyUnicode_DecodeUTF8
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
-from libc.string cimport memcpy
+from libc.string cimport memcmp, memcpy
 
-from semgauge._kernels.memory cimport Words, out_of_memory, reserve_words
+from semgauge._kernels.memory cimport Words, regrown, reserve_words
 from semgauge._kernels.portable cimport load_word
 
 
@@ -16,13 +17,44 @@ cdef extern from "Python.h" nogil:
     Py_UCS4 Py_UNICODE_TOLOWER(Py_UCS4 character)
 
 
+cdef enum:
+    LONG = 16
+
+
+cdef struct Key:
+    uint64_t low, high
+
+
+cdef struct Keys:  # a vector, like those of memory.pxd
+    Key* data
+    Py_ssize_t size, capacity
+
+
 cdef struct Spelling:
     const uint8_t* bytes
     Py_ssize_t size
 
 
-cdef inline bint is_long(uint64_t key) noexcept nogil:
-    return key >> 63
+cdef inline int reserve_keys(Keys* keys, Py_ssize_t extra) except -1 nogil:
+    if keys.size + extra > keys.capacity:
+        keys.data = <Key*>regrown(keys.data, &keys.capacity, keys.size + extra, sizeof(Key))
+    return 0
+
+
+cdef inline Key* next_key(Keys* keys) except NULL nogil:
+    """Add a key, for the caller to set."""
+    reserve_keys(keys, 1)
+    keys.size += 1
+    return keys.data + keys.size - 1
+
+
+cdef inline Key number_key(uint64_t number) noexcept nogil:
+    """For a vocabulary of numbers, which needs no store."""
+    return Key(0, number)
+
+
+cdef inline bint is_long(Key key) noexcept nogil:
+    return key.low & LONG
 
 
 cdef inline uint64_t scramble(uint64_t word) noexcept nogil:
@@ -30,87 +62,77 @@ cdef inline uint64_t scramble(uint64_t word) noexcept nogil:
     return word * 0x9E3779B97F4A7C15ULL
 
 
-cdef inline uint64_t identity(uint64_t key) noexcept nogil:
-    """The part of a key that is the same in every store."""
-    return key & ~((0 - (key >> 63)) >> 32)
+cdef inline uint64_t short_hash(Key key) noexcept nogil:
+    cdef uint64_t folded = key.high + (key.low >> 7) + (key.low << 57)
+    return scramble(folded ^ folded >> 32)
 
 
-cdef inline uint64_t last_bytes(const uint8_t* end, Py_ssize_t count) noexcept nogil:
-    return load_word(end - 8) >> 8 >> (56 - 8 * count)
+cdef inline uint64_t key_hash(Key key) noexcept nogil:
+    return key.high if is_long(key) else short_hash(key)
 
 
-cdef inline uint64_t* store_room(Words* store, Py_ssize_t size) except NULL nogil:
-    if store.size > 0xFFFFFFFFLL:
-        out_of_memory()
-    reserve_words(store, 2 + (size >> 3))
-    store.size += 2 + (size >> 3)
-    return store.data + store.size - 2 - (size >> 3)
-
-
-cdef inline uint64_t short_key(uint64_t text, uint64_t size) noexcept nogil:
-    return text | size << 56
-
-
-cdef inline uint64_t long_key(Words* store, const uint8_t* start, Py_ssize_t size) except 0 nogil:
-    cdef uint64_t* words = store_room(store, size)
-    cdef uint64_t word = last_bytes(start + size, size & 7)
-    cdef uint64_t digest = scramble(word ^ <uint64_t>size << 56)
-    cdef Py_ssize_t i
-    words[0] = size
-    words[1 + (size >> 3)] = word
-    for i in range(size >> 3):
-        word = load_word(start + 8 * i)
-        words[1 + i] = word
-        digest = scramble((digest << 29 | digest >> 35) ^ word)
-    return (digest >> 32 | 0x80000000U) << 32 | <uint64_t>(words - store.data)
-
-
-cdef inline uint64_t make_key(
-    Words* store, const uint8_t* start, Py_ssize_t size
-) except? 0xFF00000000000000ULL nogil:
-    """The eight bytes before the token's end must be readable.
+cdef inline Key short_key(const uint8_t* end, size_t size) noexcept nogil:
+    """The 16 bytes before the token's end must be readable.
 
     They are in any bytes object or compact string, since its header precedes its text.
     """
-    if size < 8:
-        return short_key(last_bytes(start + size, size), size)
-    return long_key(store, start, size)
+    cdef const uint8_t* mask = <const uint8_t*>(
+        b"\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
+        b"\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff"
+    ) + size
+    return Key(load_word(end - 16) & load_word(mask) | size, load_word(end - 8) & load_word(mask + 8))
 
 
-cdef inline uint64_t copy_key(
-    Words* store, uint64_t key, const Words* source
-) except? 0xFF00000000000000ULL nogil:
-    """The same token's key in another store."""
-    if not is_long(key):
-        return key
-    cdef const uint64_t* original = source.data + <uint32_t>key
-    cdef uint64_t* words = store_room(store, original[0])
-    memcpy(words, original, 16 + (original[0] & ~7ULL))
-    return identity(key) | <uint64_t>(words - store.data)
+cdef inline Py_ssize_t stored_words(Py_ssize_t size) noexcept nogil:
+    return 2 + (size >> 3)
+
+
+cdef inline uint64_t stored_hash(const uint64_t* words) noexcept nogil:
+    cdef uint64_t digest = 0
+    cdef Py_ssize_t i
+    for i in range(stored_words(words[0])):
+        digest = scramble(digest ^ words[i])
+        digest ^= digest >> 32
+    return scramble(digest)
+
+
+cdef inline int store_token(Key* key, Words* store, Spelling token) except -1 nogil:
+    cdef Py_ssize_t count = stored_words(token.size)
+    cdef uint64_t* words
+    reserve_words(store, count)
+    words = store.data + store.size
+    words[0], words[count - 1] = token.size, 0
+    memcpy(words + 1, token.bytes, token.size)
+    key[0] = Key(<uint64_t>store.size << 8 | LONG, stored_hash(words))
+    store.size += count
+    return 0
+
+
+cdef inline int make_key(Key* key, Words* store, Spelling token) except -1 nogil:
+    """The token lies in a bytes object or a compact string; see `short_key`."""
+    if token.size >= LONG:
+        return store_token(key, store, token)
+    key[0] = short_key(token.bytes + token.size, token.size)
+    return 0
+
+
+cdef inline Spelling spelling(const Key* key, const Words* store) noexcept nogil:
+    cdef const uint64_t* words
+    if not is_long(key[0]):
+        return Spelling(<const uint8_t*>(key + 1) - (key.low & 15), key.low & 15)
+    words = store.data + (key.low >> 8)
+    return Spelling(<const uint8_t*>(words + 1), words[0])
 
 
 cdef inline bint same_token(
-    uint64_t key, const Words* store, uint64_t other, const Words* other_store
+    Key key, const Words* store, Key other, const Words* other_store
 ) noexcept nogil:
     if not is_long(key):
-        return key == other
-    if (key ^ other) >> 32:
+        return (key.low ^ other.low) | (key.high ^ other.high) == 0
+    if key.high != other.high or not is_long(other):
         return False
-    cdef const uint64_t* words = store.data + <uint32_t>key
-    cdef const uint64_t* other_words = other_store.data + <uint32_t>other
-    cdef size_t i
-    for i in range(2 + (words[0] >> 3)):
-        if words[i] != other_words[i]:
-            return False
-    return True
-
-
-cdef inline Spelling spelling(const uint64_t* key, const Words* store) noexcept nogil:
-    cdef const uint64_t* words
-    if not is_long(key[0]):
-        return Spelling(<const uint8_t*>key, key[0] >> 56)
-    words = store.data + <uint32_t>key[0]
-    return Spelling(<const uint8_t*>(words + 1), words[0])
+    cdef Spelling first = spelling(&key, store), second = spelling(&other, other_store)
+    return first.size == second.size and memcmp(first.bytes, second.bytes, first.size) == 0
 
 
 cdef inline bytes utf8(str text):
@@ -122,15 +144,19 @@ cdef inline str decoded(Spelling token):
     return PyUnicode_DecodeUTF8(<const char*>token.bytes, token.size, "surrogatepass")
 
 
-cdef inline uint64_t bytes_key(Words* store, bytes token) except? 0xFF00000000000000ULL:
-    return make_key(store, token, len(token))
+cdef inline Spelling spelling_of(bytes text) noexcept:
+    return Spelling(text, len(text))
 
 
-cdef inline uint64_t ascii_capitals(uint64_t word) noexcept nogil:
-    """0x20 in each byte that is a capital letter. All bytes are ASCII."""
-    return (
-        (word + 0x3F3F3F3F3F3F3F3FULL) & ~(word + 0x2525252525252525ULL) & 0x8080808080808080ULL
-    ) >> 2
+cdef inline int make_string_key(Key* key, Words* store, str token) except -1:
+    cdef bytes encoded = utf8(token)
+    return make_key(key, store, spelling_of(encoded))
+
+
+cdef inline uint64_t ascii_lowered(uint64_t word) noexcept nogil:
+    """All eight bytes are ASCII."""
+    cdef uint64_t capitals = (word + 0x3F3F3F3F3F3F3F3FULL) & ~(word + 0x2525252525252525ULL)
+    return word | (capitals & 0x8080808080808080ULL) >> 2
 
 
 cdef inline bint has_capital(Spelling token) noexcept nogil:
@@ -150,32 +176,29 @@ cdef inline bint has_capital(Spelling token) noexcept nogil:
     return False
 
 
-cdef inline uint64_t unicode_lowered(
-    Words* store, uint64_t key
-) except? 0xFF00000000000000ULL with gil:
-    return bytes_key(store, utf8(decoded(spelling(&key, store)).lower()))
+cdef inline int lower_by_python(Key* key, Words* store) except -1 with gil:
+    return make_string_key(key, store, decoded(spelling(key, store)).lower())
 
 
-cdef inline uint64_t lowered(Words* store, uint64_t key) except? 0xFF00000000000000ULL nogil:
-    """The key of the token in lower case, as str.lower() gives it. Overwrites a long token."""
+cdef inline int lower_unusual_key(Key* key, Words* store) except -1 nogil:
     cdef uint64_t* words
-    cdef uint64_t all_bits = key, changes = 0
-    cdef size_t i, count
-    if is_long(key):
-        words = store.data + <uint32_t>key
-        count = 2 + (words[0] >> 3)
-        all_bits = 0
-        for i in range(1, count):
+    cdef uint64_t all_bits = 0
+    cdef Py_ssize_t i
+    if is_long(key[0]):
+        words = store.data + (key.low >> 8)
+        for i in range(1, stored_words(words[0])):
             all_bits |= words[i]
-    if all_bits & 0x8080808080808080ULL:
-        return unicode_lowered(store, key) if has_capital(spelling(&key, store)) else key
-    if not is_long(key):
-        return key | ascii_capitals(key)
-    for i in range(1, count):
-        changes |= ascii_capitals(words[i])
-        words[i] |= ascii_capitals(words[i])
-    if not changes:
-        return key
-    reserve_words(store, count)  # so that make_key does not move the bytes that it is reading
-    words = store.data + <uint32_t>key
-    return make_key(store, <const uint8_t*>(words + 1), words[0])
+        if not all_bits & 0x8080808080808080ULL:
+            for i in range(1, stored_words(words[0])):
+                words[i] = ascii_lowered(words[i])
+            key.high = stored_hash(words)
+            return 0
+    return lower_by_python(key, store) if has_capital(spelling(key, store)) else 0
+
+
+cdef inline int lower_key(Key* key, Words* store) except -1 nogil:
+    """Put the token in lower case, as str.lower() does. No other key may share its stored bytes."""
+    if (key.low | key.high) & 0x8080808080808080ULL or is_long(key[0]):
+        return lower_unusual_key(key, store)
+    key[0] = Key(ascii_lowered(key.low), ascii_lowered(key.high))
+    return 0

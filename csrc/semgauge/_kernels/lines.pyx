@@ -43,3 +43,12 @@ def is_ascii(bytes data not None, Py_ssize_t start, Py_ssize_t stop):
     for i in range(max(start, 0), min(stop, len(data))):
         all_bits |= text[i]
     return all_bits < 0x80
+
+
+def slices(bytes data not None, array.array starts not None):
+    """Yield each data[starts[i] : starts[i + 1]]. `starts` has type "q"."""
+    cdef Py_ssize_t i
+    if starts.typecode != "q":
+        raise TypeError(starts.typecode)
+    for i in range(len(starts) - 1):
+        yield data[starts.data.as_longlongs[i] : starts.data.as_longlongs[i + 1]]

@@ -5,4 +5,5 @@ cdef extern from "portable.h" nogil:
     uint64_t load_word(const uint8_t* bytes)
     int lowest_bit(uint64_t word)   # the word is not 0
     int highest_bit(uint64_t word)  # the word is not 0
+    uint64_t bytes_within(const uint8_t* bytes, int first, int last)
     const bint ARENA_KEEPS_BLOCK

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint8_t, uint64_t
 
-from semgauge._kernels.portable cimport load_word, lowest_bit
+from semgauge._kernels.portable cimport bytes_within, load_word, lowest_bit
 
 
 cdef inline int wide_space_width(const uint8_t* at) noexcept nogil:
@@ -45,17 +45,27 @@ cdef inline const uint8_t* skip_indent(const uint8_t* at, const uint8_t* end) no
     return at
 
 
-cdef inline int plain_prefix(uint64_t word) noexcept nogil:
-    """How many of eight bytes come before the first that is not printable ASCII."""
-    cdef uint64_t unusual = ((word - 0x2121212121212121ULL) | word) & 0x8080808080808080ULL
-    return lowest_bit(unusual) >> 3 if unusual else 8
-
-
 cdef inline const uint8_t* find_space(const uint8_t* at, const uint8_t* end) noexcept nogil:
-    cdef int plain = 8
-    while plain == 8 and end - at >= 8:
-        plain = plain_prefix(load_word(at))
-        at += plain
     while at < end and not space_width(at):
         at += 1
     return at
+
+
+cdef inline uint64_t space_bits(const uint8_t* at, const uint8_t* end) noexcept nogil:
+    """A bit for each of up to 64 bytes that is part of a space. No character spans `at` or `end`.
+
+    The 16 bytes before `end` must be readable.
+    """
+    cdef uint64_t spaces = 0, leads = 0
+    cdef Py_ssize_t i, overlap, size = end - at
+    cdef const uint8_t* window
+    for i in range(0, size, 16):
+        overlap = max(i + 16 - size, 0)
+        window = at + i - overlap
+        spaces |= (bytes_within(window, 9, 13) | bytes_within(window, 28, 32)) >> overlap << i
+        leads |= (bytes_within(window, 0xC2, 0xC2) | bytes_within(window, 0xE1, 0xE3)) >> overlap << i
+    while leads:
+        i = lowest_bit(leads)
+        spaces |= ((1ULL << wide_space_width(at + i)) - 1) << i
+        leads &= leads - 1
+    return spaces

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 import warnings
@@ -20,11 +22,11 @@ COMMANDS = {
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or arguments[0] not in COMMANDS:
-        parser = argparse.ArgumentParser("semgauge", description="Evaluate NLP systems.")
+        parser = _parser("semgauge", "Evaluate NLP systems.")
         parser.add_argument("--version", action="version", version=f"semgauge {__version__}")
         commands = parser.add_subparsers(metavar="COMMAND", required=True)
         for name, summary in COMMANDS.items():
-            commands.add_parser(name, help=summary)
+            commands.add_parser(name, help=summary, add_help=False)
         parser.parse_args(arguments)
         parser.error("the command comes first")
     return run_command(arguments[0], f"semgauge {arguments[0]}", arguments[1:])
@@ -46,6 +48,9 @@ def run_command(name: str, program: str, arguments: list[str]) -> int:
     """Run a command, and turn what goes wrong into a message and an exit status."""
     # No command uses BLAS, whose threads slow numpy's import and make forking unsafe.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    # A command makes few cycles, and looking for them would slow its imports and its exit.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
 
     def show_warning(message: object, *_: object, **__: object) -> None:
         print(f"{program}: warning: {message}", file=sys.stderr)
@@ -54,7 +59,7 @@ def run_command(name: str, program: str, arguments: list[str]) -> int:
         from semgauge.pools import owning_process
 
         command = import_module(f"{__name__}.{name.replace('-', '_')}")
-        parser = argparse.ArgumentParser(program, description=command.__doc__)
+        parser = _parser(program, command.__doc__)
         command.add_arguments(parser)
         options = parser.parse_args(arguments)
         with owning_process(), warnings.catch_warnings():
@@ -70,3 +75,12 @@ def run_command(name: str, program: str, arguments: list[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     return 0
+
+
+def _parser(program: str, description: str | None) -> argparse.ArgumentParser:
+    # With a set width, argparse does not import shutil, and with it two compression libraries.
+    return argparse.ArgumentParser(
+        program,
+        description=description,
+        formatter_class=lambda prog: argparse.HelpFormatter(prog, width=80),
+    )

@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any, cast
 
+from semgauge._kernels.lines import slices
 from semgauge._kernels.parent.column import Column
 from semgauge._kernels.parent.tables import Tables
 from semgauge.blocks import Block, FilePath, split_filled_lines, split_lines
@@ -73,14 +74,15 @@ def _add_json_tables(tables: Tables, block: Block) -> None:
 
     decode_pairs, decode_any = _decoders()
     before = len(tables)
+    data = block.read()
 
     def unread() -> Iterator[bytes]:
-        return block.cut(len(tables) - before, len(block)).items()
+        return slices(data, block.starts[len(tables) - before :])
 
     try:
         if tables.attributes is None:
             with suppress(ValidationError):  # triples, or an object
-                tables.add_tables(map(decode_pairs, block.items()))
+                tables.add_tables(map(decode_pairs, unread()))
         tables.add_tables(map(decode_any, unread()))
     except (DecodeError, RecursionError) as error:
         if next(unread()).isspace():

@@ -125,4 +125,4 @@ def _block(name: str, lines: Iterable[str]) -> Block:
     text = "".join([line.rstrip("\r\n") + "\n" for line in lines]).removeprefix("\ufeff")
     data = text.encode("utf-8", "surrogatepass")
     starts, line_numbers = graph_starts(data, 1, True)
-    return Block(str(getattr(lines, "name", name)), data, starts, line_numbers, None, 0.0)
+    return Block(str(getattr(lines, "name", name)), data, starts, line_numbers)

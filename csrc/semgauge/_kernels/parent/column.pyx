@@ -1,35 +1,33 @@
 """Turns texts, from files or from Python objects, into token keys."""
 
 cimport cython
-from cpython.list cimport PyList_GET_ITEM, PyList_GET_SIZE
 from cpython.ref cimport PyObject
 from libc.stdint cimport uint8_t, uint64_t
 from libc.stdlib cimport free
 
 from semgauge._kernels.keys cimport (
-    Spelling, bytes_key, decoded, lowered, make_key, short_key, spelling, utf8
+    Key,
+    Spelling,
+    decoded,
+    lower_key,
+    make_key,
+    make_string_key,
+    next_key,
+    reserve_keys,
+    spelling,
+    spelling_of,
+    utf8,
 )
 from semgauge._kernels.lines cimport find_byte
-from semgauge._kernels.memory cimport push_size, push_word, reserve_words
-from semgauge._kernels.portable cimport load_word
-from semgauge._kernels.spaces cimport find_space, plain_prefix, skip_spaces
+from semgauge._kernels.memory cimport push_size
+from semgauge._kernels.portable cimport lowest_bit
+from semgauge._kernels.spaces cimport space_bits
 
 from collections.abc import Iterable, Mapping, Set
 from numbers import Real
 from reprlib import repr as brief
 
 from semgauge.errors import ItemError
-
-
-cdef extern from "Python.h":
-    bint PyUnicode_CheckExact(PyObject* value)
-    bint PyUnicode_IS_COMPACT_ASCII(PyObject* text)
-    const uint8_t* PyUnicode_1BYTE_DATA(PyObject* text)
-    Py_ssize_t PyUnicode_GET_LENGTH(PyObject* text)
-
-
-cdef inline bint is_plain_ascii(PyObject* value) noexcept:
-    return PyUnicode_CheckExact(value) and PyUnicode_IS_COMPACT_ASCII(value)
 
 
 cdef object as_sequence(object value, str expected):
@@ -79,44 +77,23 @@ cdef class Column:
             return add_tokenised(self, Spelling(at, end - at))
         return split(self, at, end)
 
-    cdef int add_text(self, object text) except -1:
-        """Add a string's tokens, or a list of tokens, to the open text."""
-        cdef const uint8_t* start
+    cdef int add_other_text(self, object text) except -1:
+        """For `add_text`: anything but a list that has tokens."""
+        cdef Spelling words
         cdef bytes encoded
-        cdef PyObject* token
-        cdef Py_ssize_t i = 0
         if is_plain_ascii(<PyObject*>text):
-            start = PyUnicode_1BYTE_DATA(<PyObject*>text)
-            return self.add_words(start, start + PyUnicode_GET_LENGTH(<PyObject*>text))
-        if isinstance(text, str):
+            words = ascii_spelling(<PyObject*>text)
+        elif isinstance(text, str):
             encoded = utf8(spelled(text))
-            start = encoded
-            return self.add_words(start, start + len(encoded))
-        if type(text) is not list:
-            text = as_sequence(text, "a string or a list of tokens")
-        if self.tokenise is not None and PyList_GET_SIZE(text) == 0:
-            return self.add_text("")  # a tokeniser may have a stand-in for an empty text
-        while i < PyList_GET_SIZE(text):
-            token = PyList_GET_ITEM(text, i)
-            if is_plain_ascii(token):
-                push_word(
-                    &self.keys,
-                    make_key(&self.store, PyUnicode_1BYTE_DATA(token), PyUnicode_GET_LENGTH(token)),
-                )
-            else:
-                push_word(&self.keys, bytes_key(&self.store, utf8(spelled(<object>token))))
-            i += 1
-        return 0
+            words = spelling_of(encoded)
+        else:
+            tokens = as_sequence(text, "a string or a list of tokens")
+            return add_text(self, tokens or "")  # a tokeniser may have a stand-in for no text
+        return self.add_words(words.bytes, words.bytes + words.size)
 
-    cdef bint end_text(self, bint keep_empty) except -1 nogil:
-        """Close the open text, and say whether it was kept."""
-        if keep_empty or self.keys.size > self.text_bounds.data[self.text_bounds.size - 1]:
-            push_size(&self.text_bounds, self.keys.size)
-            return True
-        return False
-
-    cdef int end_example(self) except -1 nogil:
-        return push_size(&self.example_bounds, self.text_bounds.size - 1)
+    cdef int add_other_token(self, object token) except -1:
+        cdef str text = token if type(token) is str else spelled(token)
+        return make_string_key(next_key(&self.keys), &self.store, text)
 
     cdef list text(self, Py_ssize_t index):
         return [
@@ -137,17 +114,17 @@ cdef class Column:
                 while at < end:
                     stop = find_byte(at, end, b"\t") if tabs else end
                     self.add_words(at, stop)
-                    self.end_text(False)
+                    end_text(self, False)
                     at = stop + 1
-                self.end_example()
+                end_example(self)
 
     def add_texts(self, list texts not None, bint optional=False):
         """An example per text. If texts are `optional`, None and NaN stand for none."""
         for text in texts:
             if not (optional and is_missing(text)):
-                self.add_text(text)
-                self.end_text(False)
-            self.end_example()
+                add_text(self, text)
+                end_text(self, False)
+            end_example(self)
 
     def add_text_lists(self, list examples not None):
         """An example per list of texts. A lone string is a list of one."""
@@ -156,16 +133,16 @@ cdef class Column:
                 texts = [texts]
             for text in <list>as_sequence(texts, "a list of texts"):
                 if not is_missing(text):
-                    self.add_text(text)
-                    self.end_text(False)
-            self.end_example()
+                    add_text(self, text)
+                    end_text(self, False)
+            end_example(self)
 
     def lower(self):
         """Put every token in lower case."""
         cdef Py_ssize_t i
         with nogil:
             for i in range(self.keys.size):
-                self.keys.data[i] = lowered(&self.store, self.keys.data[i])
+                lower_key(self.keys.data + i, &self.store)
 
     def joined(self):
         """A column in which each text has become one token, its words joined with `_`."""
@@ -184,9 +161,10 @@ cdef class Column:
                     if i > first:
                         token.append(c"_")
                     token += word.bytes[:word.size]
-                push_word(&joined.keys, bytes_key(&joined.store, bytes(token)))
-                joined.end_text(True)
-            joined.end_example()
+                whole = bytes(token)
+                make_key(next_key(&joined.keys), &joined.store, spelling_of(whole))
+                end_text(joined, True)
+            end_example(joined)
         return joined
 
     def tokens(self, Py_ssize_t example):
@@ -200,28 +178,26 @@ cdef class Column:
 
 
 cdef inline int split(Column column, const uint8_t* at, const uint8_t* end) except -1 nogil:
+    cdef Spelling token = Spelling(at, 0)
     cdef const uint8_t* stop
-    cdef uint64_t word, size
-    cdef uint64_t* keys
-    reserve_words(&column.keys, (end - at) // 2 + 1)
-    keys = column.keys.data + column.keys.size
-    while True:
-        while end - at >= 8:  # most tokens are short, ASCII, and followed by one space
-            word = load_word(at)
-            size = plain_prefix(word)
-            if size - 1 >= 7 or at[size] != b" ":
-                break
-            keys[0] = short_key(word & ((1ULL << 8 * size) - 1), size)
-            keys += 1
-            at += size + 1
-        at = skip_spaces(at, end)
-        if at == end:
-            column.keys.size = keys - column.keys.data
-            return 0
-        stop = find_space(at, end)
-        keys[0] = make_key(&column.store, at, stop - at)
-        keys += 1
-        at = stop + (stop < end and stop[0] == b" ")
+    cdef uint64_t spaces
+    cdef Key* keys
+    while at < end:
+        stop = min(at + 63, end)
+        while stop < end and stop[0] & 0xC0 == 0x80:
+            stop -= 1
+        spaces = space_bits(at, stop) | <uint64_t>(stop == end) << (stop - at)
+        reserve_keys(&column.keys, 64)
+        keys = column.keys.data + column.keys.size
+        while spaces:
+            token.size = at + lowest_bit(spaces) - token.bytes
+            make_key(keys, &column.store, token)
+            keys += token.size > 0
+            token.bytes += token.size + 1
+            spaces &= spaces - 1
+        column.keys.size = keys - column.keys.data
+        at = stop
+    return 0
 
 
 cdef int add_tokenised(Column column, Spelling text) except -1 with gil:

@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
-from semgauge._kernels.keys cimport bytes_key, utf8
+from semgauge._kernels.keys cimport Key, make_string_key, number_key, reserve_keys
 from semgauge._kernels.memory cimport Words, push_word, reserve_words
 from semgauge._kernels.vocabulary cimport (
     Vocabulary, begin_ids, build_index, find_id, free_vocabulary, intern
@@ -14,17 +14,19 @@ from semgauge._kernels.vocabulary cimport (
 from semgauge.errors import ItemError
 
 
-cdef inline uint64_t pair_key(uint64_t text_id, uint64_t table_id) noexcept nogil:
-    return text_id << 32 | table_id
+cdef inline Key pair_key(uint64_t text_id, uint64_t table_id) noexcept nogil:
+    return number_key(text_id << 32 | table_id)
 
 
 cdef int32_t intern_token(Vocabulary* vocabulary, str token, Words* scratch) except -1:
+    cdef Key key
     scratch.size = 0
-    return intern(vocabulary, bytes_key(scratch, utf8(token)), scratch)
+    make_string_key(&key, scratch, token)
+    return intern(vocabulary, key, scratch)
 
 
-cdef bytes dump_words(const Words* words):
-    return (<const uint8_t*>words.data)[:8 * words.size] if words.size else b""
+cdef bytes dump(const void* data, Py_ssize_t size):
+    return (<const uint8_t*>data)[:size] if size else b""
 
 
 cdef int load_words(Words* words, bytes data) except -1:
@@ -35,12 +37,17 @@ cdef int load_words(Words* words, bytes data) except -1:
 
 
 cdef tuple dump_vocabulary(const Vocabulary* vocabulary):
-    return dump_words(&vocabulary.keys), dump_words(&vocabulary.store)
+    return (
+        dump(vocabulary.keys.data, sizeof(Key) * vocabulary.keys.size),
+        dump(vocabulary.store.data, 8 * vocabulary.store.size),
+    )
 
 
 cdef int load_vocabulary(Vocabulary* vocabulary, tuple state) except -1:
-    keys, store = state
-    load_words(&vocabulary.keys, keys)
+    cdef bytes keys = state[0], store = state[1]
+    reserve_keys(&vocabulary.keys, len(keys) // sizeof(Key) + 1)
+    memcpy(vocabulary.keys.data, <const uint8_t*>keys, len(keys))
+    vocabulary.keys.size = len(keys) // sizeof(Key)
     load_words(&vocabulary.store, store)
     return build_index(
         &vocabulary.index, vocabulary.keys.data, vocabulary.keys.size, vocabulary.keys.size
@@ -56,7 +63,8 @@ cdef class Cooccurrence:
         cdef str key
         cdef Py_ssize_t bars
         cdef double count, total, ratio
-        cdef uint64_t pair, bits
+        cdef Key pair
+        cdef uint64_t bits
         begin_ids(&self.table_tokens, 0)
         begin_ids(&self.text_tokens, 0)
         begin_ids(&self.pairs, len(counts) // 2)
@@ -93,7 +101,7 @@ cdef class Cooccurrence:
             dump_vocabulary(&self.table_tokens),
             dump_vocabulary(&self.text_tokens),
             dump_vocabulary(&self.pairs),
-            dump_words(&self.ratios),
+            dump(self.ratios.data, 8 * self.ratios.size),
         )
 
     def __setstate__(self, state):
@@ -104,7 +112,7 @@ cdef class Cooccurrence:
         load_words(&self.ratios, ratios)
 
     cdef Py_ssize_t table_ids(
-        self, int32_t* ids, const uint64_t* keys, Py_ssize_t count, const Words* store
+        self, int32_t* ids, const Key* keys, Py_ssize_t count, const Words* store
     ) noexcept nogil:
         """Write the ids of those table tokens that have counts, and return how many have."""
         cdef Py_ssize_t i, found = 0
@@ -114,7 +122,7 @@ cdef class Cooccurrence:
         return found
 
     cdef double probability(
-        self, uint64_t key, const Words* store, const int32_t* table_ids, Py_ssize_t count
+        self, Key key, const Words* store, const int32_t* table_ids, Py_ssize_t count
     ) noexcept nogil:
         """The largest ratio of a text token with any of the table's tokens."""
         cdef int32_t pair, text_id = find_id(&self.text_tokens, key, store)

@@ -1,5 +1,6 @@
-from libc.stdint cimport int32_t, uint64_t
+from libc.stdint cimport int32_t
 
+from semgauge._kernels.keys cimport Key
 from semgauge._kernels.memory cimport Ints, Sizes
 from semgauge._kernels.parent.column cimport Column
 from semgauge._kernels.vocabulary cimport Vocabulary
@@ -12,7 +13,7 @@ cdef struct Texts:             # text t is ids[bounds[t] : bounds[t + 1]]
 
 
 cdef struct Example:           # ids are the example's own, so the arrays that they index are small
-    const uint64_t* keys       # keys[id - 1], in the store of the Gold's vocabulary
+    const Key* keys            # keys[id - 1], in the store of the Gold's vocabulary
     int32_t id_count
     int32_t supported          # the table supports exactly the ids from 1 to this
     Texts entries

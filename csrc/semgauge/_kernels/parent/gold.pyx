@@ -59,7 +59,7 @@ cdef class Gold:
             for example in range(self.count):
                 extent = self.extents + example
                 tokens = count_tokens(tables, example)
-                begin_ids(&self.vocabulary, min(tokens + 64, 1023))
+                begin_ids(&self.vocabulary, min(tokens + 32, 255))
                 extent.first_key = self.vocabulary.first
                 for k in range(support_count):
                     self.add_ids(<Column>support_columns[k], example)

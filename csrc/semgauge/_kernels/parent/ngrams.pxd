@@ -8,9 +8,15 @@
 from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memset
 
+from semgauge._kernels.keys cimport Key, number_key
 from semgauge._kernels.memory cimport Arena, take, take_zeroed
 from semgauge._kernels.parent.cover cimport mark_positions
 from semgauge._kernels.vocabulary cimport Vocabulary, count_ids, find_id, intern, restart_ids
+
+
+cdef struct Weights:  # the n-gram at position i weighs upper[i] - lower[i]
+    const double* upper
+    const double* lower
 
 
 cdef struct Shared:
@@ -50,8 +56,8 @@ cdef inline int begin_matching(
     return 0
 
 
-cdef inline uint64_t extended(uint64_t state, int32_t token) noexcept nogil:
-    return (state & 0x7FFFFFFF) << 32 | <uint64_t>token
+cdef inline Key extended(uint64_t state, int32_t token) noexcept nogil:
+    return number_key(state << 32 | <uint64_t>token)
 
 
 cdef inline int next_order(Matcher* matcher) except -1 nogil:
@@ -62,7 +68,7 @@ cdef inline int next_order(Matcher* matcher) except -1 nogil:
     matcher.order += 1
     if matcher.size <= 64:
         return 0
-    restart_ids(&matcher.ngrams, min(matcher.size, 1023))
+    restart_ids(&matcher.ngrams, min(matcher.size, 255))
     memset(matcher.counts, 0, (matcher.size + 1) * sizeof(int32_t))
     for i in range(count):
         if states[i] and last[i]:
@@ -78,13 +84,15 @@ cdef inline Shared match_reference(
     const int32_t* reference,
     Py_ssize_t size,
     Py_ssize_t position,
-    const double* weights,
+    Weights weights,
 ) noexcept nogil:
     """Lengthen the n-grams of the reference at `position`, and match them."""
     cdef Py_ssize_t i, shift = matcher.order - 1, count = size - shift
     cdef const int32_t* last = reference + shift
     cdef uint64_t* states = matcher.states + position
     cdef const uint64_t* masks = matcher.masks
+    cdef const double* upper = weights.upper + position
+    cdef const double* lower = weights.lower + position
     cdef uint64_t state, unused = ~0ULL
     cdef Shared shared = Shared(0, 0)
     cdef int hit
@@ -97,7 +105,7 @@ cdef inline Shared match_reference(
             unused ^= state & (0 - state)
             hit = state != 0
             shared.count += hit
-            shared.weight += hit * weights[i]
+            shared.weight += hit * (upper[i] - lower[i])
         return shared
     if count_ids(&matcher.ngrams) == 0:
         return shared
@@ -107,7 +115,7 @@ cdef inline Shared match_reference(
             hit = matcher.used[state] < matcher.counts[state]
             matcher.used[state] += hit
             shared.count += hit
-            shared.weight += hit * weights[i]
+            shared.weight += hit * (upper[i] - lower[i])
     for i in range(count):
         matcher.used[states[i]] = 0
     return shared

@@ -4,19 +4,20 @@ cimport cython
 from cpython cimport array
 from cpython.ref cimport PyObject
 from libc.math cimport exp, log, pow, sqrt
-from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t
 from libc.stdlib cimport free
 
 from semgauge._kernels.arrays cimport new_array
+from semgauge._kernels.keys cimport Key
 from semgauge._kernels.memory cimport Arena, free_arena, reset_arena, take, take_zeroed
 from semgauge._kernels.parent.column cimport Column, first_token
 from semgauge._kernels.parent.cooccurrence cimport Cooccurrence
 from semgauge._kernels.parent.cover cimport cover_entries
 from semgauge._kernels.parent.gold cimport Example, Gold, Texts
 from semgauge._kernels.parent.ngrams cimport (
-    Matcher, Shared, begin_matching, match_reference, next_order
+    Matcher, Shared, Weights, begin_matching, match_reference, next_order
 )
-from semgauge._kernels.vocabulary cimport Index, build_index, find_slot, free_vocabulary
+from semgauge._kernels.vocabulary cimport Index, build_index, find_all, free_vocabulary
 from semgauge._kernels.watch cimport Watch, tick
 
 
@@ -47,12 +48,11 @@ cdef inline double root(Product product, double degree) noexcept nogil:
 
 
 cdef inline double total(const double* values, Py_ssize_t count) noexcept nogil:
-    cdef double even = 0, odd = 0
+    cdef double running = 0
     cdef Py_ssize_t i
-    for i in range(count >> 1):
-        even += values[2 * i]
-        odd += values[2 * i + 1]
-    return even + odd + (values[count - 1] if count > 0 and count & 1 else 0)
+    for i in range(count):
+        running += values[i]
+    return running
 
 
 @cython.final
@@ -85,13 +85,16 @@ cdef class Kernel:
     cdef Py_ssize_t item, size, positions
     cdef Example example
     cdef int32_t* prediction
-    cdef double* token_weights  # by position: 0 or 1 for overlap, a logarithm for co-occurrence
-    cdef double* sums           # by position: the sum of those over the n-gram starting there
-    cdef double* weights        # by position: that n-gram's weight, times `scale`
-    cdef double scale
-    cdef double* covers         # by entry
+    cdef bint by_overlap
+    cdef Weights weights           # of the current order's n-grams; by overlap, times the order
+    cdef double* supported_before  # overlap: how many earlier positions the table supports
+    cdef uint64_t* running_totals  # overlap: the sum of those numbers over earlier positions
+    cdef double* logarithms        # co-occurrence: of each token's probability
+    cdef double* logarithm_sums    # co-occurrence: over the n-gram at each position
+    cdef double* ngram_weights     # co-occurrence and users' functions
+    cdef double* covers            # by entry
     cdef uint64_t* masks
-    cdef uint8_t* carries
+    cdef uint64_t* cover_states
 
     def __cinit__(
         self,
@@ -125,6 +128,7 @@ cdef class Kernel:
                 raise IndexError(examples[item])
         cdef array.array precisions = new_array("d", count), recalls = new_array("d", count)
         cdef array.array f_scores = new_array("d", count)
+        self.by_overlap = self.cooccurrence is None and self.weigh is None
         with nogil:
             for item in range(count):
                 self.item = item
@@ -143,39 +147,56 @@ cdef class Kernel:
         return precisions, recalls, f_scores
 
     cdef int load(self, Column predictions) except -1 nogil:
-        cdef Py_ssize_t i, first = first_token(predictions, self.item)
-        cdef const uint64_t* keys = predictions.keys.data + first
+        cdef Py_ssize_t first = first_token(predictions, self.item)
+        cdef const Key* keys = predictions.keys.data + first
         cdef Texts entries = self.example.entries, references = self.example.references
-        cdef const int32_t* reference_ids = references.ids + references.bounds[0]
-        cdef int32_t supported = self.example.supported
         cdef Arena* arena = &self.arena
         self.size = first_token(predictions, self.item + 1) - first
         self.positions = self.size + references.bounds[references.count] - references.bounds[0]
         reset_arena(arena)
         self.prediction = <int32_t*>take(arena, self.size, sizeof(int32_t))
-        self.token_weights = <double*>take(arena, self.positions, sizeof(double))
-        self.sums = <double*>take_zeroed(arena, self.positions, sizeof(double))
-        self.weights = self.sums
         self.covers = <double*>take(arena, entries.count, sizeof(double))
         self.masks = <uint64_t*>take_zeroed(arena, self.example.id_count + 1, sizeof(uint64_t))
-        self.carries = <uint8_t*>take(arena, entries.bounds[entries.count] - entries.bounds[0], 1)
-        for i in range(self.size):
-            self.prediction[i] = find_slot(
-                &self.index,
-                self.example.keys,
-                &self.gold.vocabulary.store,
-                keys[i],
-                &predictions.store,
-            )[0]
-        if self.cooccurrence is not None:
-            return self.weigh_by_cooccurrence(predictions, keys)
-        for i in range(self.size):
-            self.token_weights[i] = (self.prediction[i] > 0) & (self.prediction[i] <= supported)
-        for i in range(self.positions - self.size):
-            self.token_weights[self.size + i] = reference_ids[i] <= supported
+        self.cover_states = <uint64_t*>take(
+            arena, entries.bounds[entries.count] - entries.bounds[0], sizeof(uint64_t)
+        )
+        find_all(
+            &self.index,
+            self.example.keys,
+            &self.gold.vocabulary.store,
+            self.prediction,
+            keys,
+            self.size,
+            &predictions.store,
+        )
+        if self.by_overlap:
+            return self.count_supported()
+        self.ngram_weights = <double*>take(arena, self.positions, sizeof(double))
+        self.weights = Weights(
+            self.ngram_weights, <double*>take_zeroed(arena, self.positions, sizeof(double))
+        )
+        return 0 if self.cooccurrence is None else self.weigh_by_cooccurrence(predictions, keys)
+
+    cdef int count_supported(self) except -1 nogil:
+        """Two running sums give any n-gram's weight, and any text's total, without a loop."""
+        cdef const int32_t* ids = self.prediction
+        cdef double* before = <double*>take(&self.arena, self.positions + 1, sizeof(double))
+        cdef uint64_t* totals = <uint64_t*>take(&self.arena, self.positions + 2, sizeof(uint64_t))
+        cdef uint32_t supported = self.example.supported
+        cdef Py_ssize_t i, count = 0, start = 0, stop = self.size
+        cdef uint64_t running = 0
+        self.supported_before, self.running_totals = before, totals
+        before[0] = totals[0] = totals[1] = 0
+        for _ in range(2):
+            for i in range(start, stop):
+                count += <uint32_t>(ids[i - start] - 1) < supported
+                running += count
+                before[i + 1], totals[i + 2] = count, running
+            ids = self.example.references.ids + self.example.references.bounds[0]
+            start, stop = stop, self.positions
         return 0
 
-    cdef int weigh_by_cooccurrence(self, Column predictions, const uint64_t* keys) except -1 nogil:
+    cdef int weigh_by_cooccurrence(self, Column predictions, const Key* keys) except -1 nogil:
         cdef Example example = self.example
         cdef const int32_t* reference_ids = example.references.ids + example.references.bounds[0]
         cdef int32_t* table = <int32_t*>take(&self.arena, example.supported, sizeof(int32_t))
@@ -183,43 +204,57 @@ cdef class Kernel:
         cdef Py_ssize_t i, known = self.cooccurrence.table_ids(
             table, example.keys, example.supported, &self.gold.vocabulary.store
         )
-        self.weights = <double*>take(&self.arena, self.positions, sizeof(double))
+        self.logarithms = <double*>take(&self.arena, self.positions, sizeof(double))
+        self.logarithm_sums = <double*>take_zeroed(&self.arena, self.positions, sizeof(double))
         for i in range(example.supported, example.id_count):
             by_id[i + 1] = log(self.cooccurrence.probability(
                 example.keys[i], &self.gold.vocabulary.store, table, known
             ))
             tick(&self.watch, known)
         for i in range(self.size):
-            self.token_weights[i] = by_id[self.prediction[i]] if self.prediction[i] else log(
+            self.logarithms[i] = by_id[self.prediction[i]] if self.prediction[i] else log(
                 self.cooccurrence.probability(keys[i], &predictions.store, table, known)
             )
             tick(&self.watch, known)
         for i in range(self.positions - self.size):
-            self.token_weights[self.size + i] = by_id[reference_ids[i]]
+            self.logarithms[self.size + i] = by_id[reference_ids[i]]
         return 0
 
     cdef int weigh_order(self, Py_ssize_t order) except -1 nogil:
-        """Set `weights` and `scale`. N-grams that run from one text into the next go unused."""
-        cdef Py_ssize_t i, count = self.positions - order + 1
-        cdef const double* last = self.token_weights + order - 1
-        cdef double* sums = self.sums
-        self.scale = 1
-        if self.weigh is not None:
+        """Set `weights`. N-grams that run from one text into the next go unused."""
+        cdef double* sums = self.logarithm_sums
+        cdef Py_ssize_t i
+        if self.by_overlap:
+            self.weights = Weights(self.supported_before + order, self.supported_before)
+        elif self.cooccurrence is None:
             with gil:
-                return fill(self.weights, self.positions, self.weigh(self.item, order))
-        for i in range(count):
-            sums[i] += last[i]
-        if self.cooccurrence is None:
-            self.scale = order
+                fill(self.ngram_weights, self.positions, self.weigh(self.item, order))
         else:
-            for i in range(count):
-                self.weights[i] = exp(sums[i] / order) if sums[i] else 1
+            for i in range(self.positions - order + 1):
+                sums[i] += self.logarithms[i + order - 1]
+                self.ngram_weights[i] = exp(sums[i] / order) if sums[i] else 1
         return 0
+
+    cdef inline double total_weight(
+        self, Py_ssize_t position, Py_ssize_t ngrams, Py_ssize_t order
+    ) noexcept nogil:
+        cdef const uint64_t* totals
+        if ngrams <= 0:
+            return 0
+        if not self.by_overlap:
+            return total(self.ngram_weights + position, ngrams)
+        totals = self.running_totals + position
+        return <Py_ssize_t>(totals[ngrams + order] - totals[order] - totals[ngrams] + totals[0])
+
+    cdef list token_weights(self):
+        return [self.weights.upper[i] - self.weights.lower[i] for i in range(self.size)]
 
     cdef double cover(self, Py_ssize_t text, const int32_t* ids, Py_ssize_t size) except -1 nogil:
         cdef Texts entries = self.example.entries
         if self.mention is None:
-            cover_entries(self.covers, entries, ids, size, self.masks, self.carries, &self.watch)
+            cover_entries(
+                self.covers, entries, ids, size, self.masks, self.cover_states, &self.watch
+            )
         else:
             with gil:
                 fill(self.covers, entries.count, self.mention(self.item, text))
@@ -229,7 +264,7 @@ cdef class Kernel:
         """Multiply up each reference's precision and recall over all the orders."""
         cdef Texts references = self.example.references
         cdef Py_ssize_t order, k, size, position, ngrams, orders = self.size
-        cdef double entailed, wanted, precision, recall
+        cdef double scale, entailed, wanted, precision, recall
         cdef Shared shared
         for k in range(references.count):
             precisions[k] = recalls[k] = Product(1, 0)
@@ -246,11 +281,12 @@ cdef class Kernel:
         for order in range(1, orders + 1):
             self.weigh_order(order)
             next_order(&self.matcher)
+            scale = order if self.by_overlap else 1
             ngrams = self.size - order + 1
-            entailed = total(self.weights, ngrams)
+            entailed = self.total_weight(0, ngrams, order)
             if order == 1 and self.trace is not None:
                 with gil:
-                    self.trace("tokens", listed(self.weights, self.size))
+                    self.trace("tokens", self.token_weights())
             for k in range(references.count):
                 size = references.bounds[k + 1] - references.bounds[k]
                 position = self.size + references.bounds[k] - references.bounds[0]
@@ -259,12 +295,12 @@ cdef class Kernel:
                     references.ids + references.bounds[k],
                     size,
                     position,
-                    self.weights + position,
+                    self.weights,
                 )
-                wanted = total(self.weights + position, size - order + 1)
+                wanted = self.total_weight(position, size - order + 1, order)
                 precision = 0
                 if ngrams > 0:
-                    precision = (shared.count + (entailed - shared.weight) / self.scale) / ngrams
+                    precision = (shared.count * scale + entailed - shared.weight) / (ngrams * scale)
                 recall = shared.weight / wanted if wanted else 1
                 if order > 1:
                     precision = precision if precision > 0 else self.smoothing

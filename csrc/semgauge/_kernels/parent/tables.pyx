@@ -1,11 +1,16 @@
 """Turns tables, from files or from Python objects, into token keys."""
 
+cimport cython
+from cpython.ref cimport PyObject
+from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
 from libc.stdint cimport uint8_t
 from libc.stdlib cimport free
 
 from semgauge._kernels.lines cimport find_byte
 from semgauge._kernels.memory cimport Sizes, push_size
-from semgauge._kernels.parent.column cimport Column, as_sequence, is_missing
+from semgauge._kernels.parent.column cimport (
+    Column, add_text, as_sequence, end_example, end_text, is_missing
+)
 from semgauge._kernels.spaces cimport skip_spaces
 
 from collections.abc import Mapping
@@ -40,13 +45,15 @@ cdef const uint8_t* find_bars(const uint8_t* at, const uint8_t* end) noexcept no
 
 
 cdef inline int add_member(Column column, object member) except -1:
-    if type(member) is list or type(member) is str:
-        return column.add_text(member)
-    if is_missing(member):
-        return 0
-    return column.add_text([member] if isinstance(member, Real) else member)
+    if type(member) is not list and type(member) is not str:
+        if is_missing(member):
+            return 0
+        if isinstance(member, Real):
+            return column.add_other_token(member)
+    return add_text(column, member)
 
 
+@cython.final
 cdef class Tables(Column):
     """A column whose texts are the values of each table's entries.
 
@@ -63,9 +70,9 @@ cdef class Tables(Column):
     def __dealloc__(self):
         free(self.head_sizes.data)
 
-    cdef bint end_entry(self, Py_ssize_t head_size) except -1 nogil:
+    cdef inline bint end_entry(self, Py_ssize_t head_size) except -1 nogil:
         """Close an entry's value, and say whether its attribute is wanted next."""
-        if not self.end_text(False) or self.attributes is None:
+        if not end_text(self, False) or self.attributes is None:
             return False
         push_size(&self.head_sizes, head_size)
         return True
@@ -74,23 +81,24 @@ cdef class Tables(Column):
         if self.text_bounds.size - 1 == self.example_bounds.data[self.example_bounds.size - 1]:
             refuse_empty_table()
         if self.attributes is not None:
-            self.attributes.end_example()
-        return self.end_example()
+            end_example(self.attributes)
+        return end_example(self)
 
-    cdef int add_entry(self, object entry) except -1:
+    cdef inline int add_entry(self, object entry) except -1:
         cdef Py_ssize_t count, start = self.keys.size, head_size = PAIR
+        cdef PyObject** members
         if type(entry) is not tuple and type(entry) is not list:
             entry = as_sequence(entry, "an entry (a list of two or three members)")
-        count = len(entry)
+        count, members = PySequence_Fast_GET_SIZE(entry), PySequence_Fast_ITEMS(entry)
         if count == 3:
-            add_member(self, entry[0])
+            add_member(self, <object>members[0])
             head_size = self.keys.size - start
         elif count != 2:
             refuse_member_count(count)
-        add_member(self, entry[count - 1])
+        add_member(self, <object>members[count - 1])
         if self.end_entry(head_size):
-            add_member(self.attributes, entry[count - 2])
-            self.attributes.end_text(True)
+            add_member(self.attributes, <object>members[count - 2])
+            end_text(self.attributes, True)
         return 0
 
     cdef int add_delimited_entry(self, const uint8_t* at, const uint8_t* end) except -1 nogil:
@@ -111,7 +119,7 @@ cdef class Tables(Column):
         self.add_words(value, end)
         if self.end_entry(head_size):
             self.attributes.add_words(attribute, attribute_end)
-            self.attributes.end_text(True)
+            end_text(self.attributes, True)
         return 0
 
     def add_tables(self, tables):

@@ -5,6 +5,7 @@ Nothing here depends on the labels' ids, which differ with how the input was cut
 
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
+from semgauge._kernels.keys cimport Key, number_key
 from semgauge._kernels.memory cimport Arena, take, take_zeroed
 from semgauge._kernels.smatch.graph cimport RELATION, Graph, Triple
 from semgauge._kernels.vocabulary cimport Vocabulary, count_ids, find_id, intern, restart_ids
@@ -14,9 +15,9 @@ cdef inline bint is_edge(const Triple* triple) noexcept nogil:
     return (triple.kind == RELATION) & (triple.source != triple.target)
 
 
-cdef inline uint64_t label_key(const Triple* triple) noexcept nogil:
+cdef inline Key label_key(const Triple* triple) noexcept nogil:
     cdef uint64_t target = is_edge(triple) if triple.kind == RELATION else triple.target
-    return <uint64_t>triple.kind << 60 | <uint64_t>triple.role << 30 | target
+    return number_key(<uint64_t>triple.kind << 60 | <uint64_t>triple.role << 30 | target)
 
 
 cdef inline int32_t merge_repeats(

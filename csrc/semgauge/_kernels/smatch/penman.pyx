@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t
 from libc.stdlib cimport free
 
-from semgauge._kernels.keys cimport Spelling, decoded, utf8
+from semgauge._kernels.keys cimport Spelling, decoded, spelling_of, utf8
 from semgauge._kernels.lines cimport find_byte
 from semgauge._kernels.memory cimport Ints, Sizes, push_int, push_size
 from semgauge._kernels.smatch.graph cimport NODE_LIMIT, TRIPLE_LIMIT
@@ -165,10 +165,6 @@ cdef object field(const uint8_t* start, const uint8_t* end, bytes name):
     while stop > start and (stop - 1)[0] <= b" ":
         stop -= 1
     return decoded(Spelling(start, stop - start))
-
-
-cdef inline Spelling spelling_of(bytes text) noexcept:
-    return Spelling(text, len(text))
 
 
 @cython.final

@@ -1,6 +1,6 @@
 from libc.stdint cimport int32_t
 
-from semgauge._kernels.keys cimport Spelling
+from semgauge._kernels.keys cimport Keys, Spelling
 from semgauge._kernels.memory cimport Ints, Sizes, Words
 from semgauge._kernels.vocabulary cimport Vocabulary
 
@@ -16,7 +16,8 @@ cdef class TripleBuilder:
     cdef Ints triples          # four numbers each
     cdef Sizes graphs          # for each: first triple, triples, first variable, nodes
     cdef Words scratch         # the store of the current graph's keys
-    cdef Words symbols         # values that may turn out to be variables: triple, role meaning, key
+    cdef Keys symbols          # values that may turn out to be variables
+    cdef Ints symbol_places    # for each of those: its triple in the graph, its role's meaning
     cdef Py_ssize_t first_triple
 
     cdef int begin_graph(self) except -1 nogil

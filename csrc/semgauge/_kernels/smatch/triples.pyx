@@ -1,12 +1,14 @@
 """Builds the triples of graphs from their nodes and roles, by the rules of a convention."""
 
-from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t
 from libc.stdlib cimport free
 from libc.string cimport memchr, strlen
 
 from semgauge._kernels.arrays cimport ints_array, sizes_array
-from semgauge._kernels.keys cimport Spelling, decoded, lowered, make_key, spelling
-from semgauge._kernels.memory cimport Words, push_int, push_size, push_word, reserve_ints
+from semgauge._kernels.keys cimport (
+    Key, Spelling, decoded, lower_key, make_key, next_key, spelling, spelling_of
+)
+from semgauge._kernels.memory cimport Words, push_int, push_size, reserve_ints
 from semgauge._kernels.smatch.graph cimport (
     ATTRIBUTE, INSTANCE, NODE_LIMIT, RELATION, REVERSED_ATTRIBUTE, TOP, TRIPLE_LIMIT, Triple
 )
@@ -48,21 +50,22 @@ cdef inline bint only_looks_reversed(Spelling role, bint any_case) noexcept nogi
     )
 
 
-cdef uint64_t unescaped_key(Words* store, Spelling text) except? 0xFF00000000000000ULL with gil:
+cdef int make_unescaped_key(Key* key, Words* store, Spelling text) except -1 with gil:
     cdef bytes plain = text.bytes[:text.size]
     plain = b"\\".join([part.replace(b'\\"', b'"') for part in plain.split(b"\\\\")])
-    return make_key(store, plain, len(plain))
+    return make_key(key, store, spelling_of(plain))
 
 
 cdef inline int32_t label(TripleBuilder builder, Spelling word, bint quoted) except -1 nogil:
-    cdef uint64_t key
+    cdef Key key
     while builder.original_faults and word.size and word.bytes[word.size - 1] == b"_":
         word.size -= 1
     if quoted and memchr(word.bytes, b"\\", word.size) != NULL:
-        key = unescaped_key(&builder.scratch, word)
+        make_unescaped_key(&key, &builder.scratch, word)
     else:
-        key = make_key(&builder.scratch, word.bytes, word.size)
-    return intern(&builder.labels, lowered(&builder.scratch, key), &builder.scratch)
+        make_key(&key, &builder.scratch, word)
+    lower_key(&key, &builder.scratch)
+    return intern(&builder.labels, key, &builder.scratch)
 
 
 cdef inline int add_triple(TripleBuilder builder, Triple triple) except -1 nogil:
@@ -108,8 +111,8 @@ cdef class TripleBuilder:
     ):
         self.original_faults, self.role_exceptions = original_faults, role_exceptions
         self.top_has_concept, self.kinds = top_has_concept, kinds
-        begin_ids(&self.labels, 64)
-        begin_ids(&self.roles, 32)
+        begin_ids(&self.labels, 31)
+        begin_ids(&self.roles, 15)
 
     def __dealloc__(self):
         free_vocabulary(&self.labels)
@@ -120,19 +123,21 @@ cdef class TripleBuilder:
         free(self.graphs.data)
         free(self.scratch.data)
         free(self.symbols.data)
+        free(self.symbol_places.data)
 
     def __len__(self):
         return self.graphs.size // 4
 
     cdef int begin_graph(self) except -1 nogil:
         self.first_triple = self.triples.size // 4
-        self.scratch.size = self.symbols.size = 0
-        return begin_ids(&self.variables, 63)
+        self.scratch.size = self.symbols.size = self.symbol_places.size = 0
+        return begin_ids(&self.variables, 31)
 
     cdef int32_t add_node(self, Spelling variable, Spelling concept, bint quoted) except -2 nogil:
         """The new node, or -1 if the variable has one already."""
         cdef int32_t node = count_ids(&self.variables)
-        cdef uint64_t key = make_key(&self.scratch, variable.bytes, variable.size)
+        cdef Key key
+        make_key(&key, &self.scratch, variable)
         if intern(&self.variables, key, &self.scratch) <= node:
             return -1
         add_triple(self, Triple(INSTANCE, node, 0, label(self, concept, quoted)))
@@ -140,10 +145,12 @@ cdef class TripleBuilder:
 
     cdef int32_t role_meaning(self, Spelling role) except -1 nogil:
         """Twice the label of a role (written without its colon), plus 1 if it runs backwards."""
-        cdef uint64_t key = make_key(&self.scratch, role.bytes, role.size)
-        cdef int32_t known = intern(&self.roles, key, &self.scratch)
+        cdef Key key
+        cdef int32_t known
         cdef bint backwards = False, any_case = not self.original_faults
-        cdef const char* padded_domain = "        domain"
+        cdef const char* padded_domain = "                domain"
+        make_key(&key, &self.scratch, role)
+        known = intern(&self.roles, key, &self.scratch)
         if known <= self.role_meanings.size:
             return self.role_meanings.data[known - 1]
         while role.size > 3 and ends_with(role, "-of", any_case):
@@ -155,7 +162,7 @@ cdef class TripleBuilder:
                 break
         if self.role_exceptions and is_word(role, "mod", any_case):
             if not (self.original_faults and backwards):
-                role = Spelling(<const uint8_t*>padded_domain + 8, 6)
+                role = Spelling(<const uint8_t*>padded_domain + 16, 6)
                 backwards = not backwards
         push_int(&self.role_meanings, 2 * label(self, role, False) + backwards)
         return self.role_meanings.data[known - 1]
@@ -173,21 +180,21 @@ cdef class TripleBuilder:
             value.size = find_space(value.bytes, end) - value.bytes
             quoted = value.bytes + value.size == end  # cutting a string loses its closing quote
         if not quoted:
-            push_word(&self.symbols, self.triples.size // 4)
-            push_word(&self.symbols, meaning)
-            push_word(&self.symbols, make_key(&self.scratch, value.bytes, value.size))
+            make_key(next_key(&self.symbols), &self.scratch, value)
+            push_int(&self.symbol_places, self.triples.size // 4 - self.first_triple)
+            push_int(&self.symbol_places, meaning)
         return add_triple(self, attribute(self, source, meaning, label(self, value, quoted)))
 
     cdef int end_graph(self, int32_t root) except -1 nogil:
         cdef Triple* triples = <Triple*>self.triples.data
-        cdef const uint64_t* symbol
+        cdef Triple* triple
         cdef Py_ssize_t i, kept = self.first_triple
         cdef int32_t target, root_concept = 0
-        for i in range(self.symbols.size // 3):
-            symbol = self.symbols.data + 3 * i
-            target = find_id(&self.variables, symbol[2], &self.scratch)
+        for i in range(self.symbols.size):
+            target = find_id(&self.variables, self.symbols.data[i], &self.scratch)
             if target:
-                triples[symbol[0]] = relation(triples[symbol[0]].source, symbol[1], target - 1)
+                triple = triples + self.first_triple + self.symbol_places.data[2 * i]
+                triple[0] = relation(triple.source, self.symbol_places.data[2 * i + 1], target - 1)
         for i in range(self.first_triple, self.triples.size // 4):
             if self.top_has_concept and triples[i].kind == INSTANCE and triples[i].source == root:
                 root_concept = triples[i].target
