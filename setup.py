@@ -7,6 +7,8 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 KERNELS = Path("csrc")
+# Without the last flag GCC copies a fresh two-word key as one vector, which stalls the load.
+FLAGS = ["-O3", "-fno-math-errno", "-fno-tree-slp-vectorize"]
 
 extensions = [
     Extension(
@@ -14,7 +16,7 @@ extensions = [
         [source.as_posix()],
         include_dirs=[KERNELS.as_posix()],
         depends=[(KERNELS / "portable.h").as_posix()],
-        extra_compile_args=[] if os.name == "nt" else ["-O3", "-fno-math-errno"],
+        extra_compile_args=[] if os.name == "nt" else FLAGS,
     )
     for source in sorted(KERNELS.rglob("*.pyx"))
 ]

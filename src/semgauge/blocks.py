@@ -27,7 +27,7 @@ FilePath = str | os.PathLike[str]
 BLOCK_BYTES = 1 << 19
 MAX_ITEM_BYTES = 1 << 26
 _BOM = b"\xef\xbb\xbf"
-_UNKNOWN_SHARE = 0.002  # of a pipe's data, taken to lie in each block but the last
+_PIPE_BYTES = 1 << 26
 
 
 class Origin(NamedTuple):
@@ -80,7 +80,9 @@ class Block:
 
     def by_reference(self) -> Block:
         """The block without its data, for a process that reads the file faster than a pipe."""
-        return Block(self.source, b"", self.starts, self.lines, self.origin) if self.origin else self
+        return (
+            Block(self.source, b"", self.starts, self.lines, self.origin) if self.origin else self
+        )
 
     def loaded(self) -> Block:
         """The block with its data again."""
@@ -165,12 +167,12 @@ def read_blocks(path: FilePath, split: Splitter) -> Generator[Block, None, None]
     with open_input(path) as (file, raw):
         size = 0 if path == "-" else _regular_size(raw)
         shared_path = _shared_path(source) if size and file is raw else None
-        rest, offset, line, reached, after_cr = b"", 0, 1, 0.0, False
+        rest, offset, line, taken, after_cr = b"", 0, 1, 0, False
         while True:
             wanted = max(BLOCK_BYTES, len(rest))
             fresh = file.read(wanted)
             is_last = len(fresh) < wanted
-            if not reached and fresh.startswith(_BOM):
+            if not taken and fresh.startswith(_BOM):
                 fresh, offset = fresh[len(_BOM) :], len(_BOM)
             if after_cr:
                 fresh = fresh.removeprefix(b"\n")
@@ -185,22 +187,23 @@ def read_blocks(path: FilePath, split: Splitter) -> Generator[Block, None, None]
             if (starts[1] if stop else len(data)) > MAX_ITEM_BYTES:
                 limit = f"{MAX_ITEM_BYTES >> 20} MB"
                 raise InputError(f"the item here is past the limit of {limit}", source, line)
-            if is_last:
-                share = 1 - reached
-            else:
-                share = min(raw.tell() / size, 1) - reached if size else _UNKNOWN_SHARE
+            taken += len(fresh)
             if stop:
                 origin = Origin(shared_path, offset) if shared_path else None
-                yield Block(source, data, starts, lines, origin, share / stop)
+                # Of a pipe we know only that more is coming; of a .gz file, the ratio so far.
+                expected = taken * size / raw.tell() if size else max(2 * taken, _PIPE_BYTES)
+                total = offset + stop if is_last else max(expected, taken + 1)
+                yield Block(source, data, starts, lines, origin, 1 / total)
             if is_last:
                 return
-            reached += share
             rest, offset, line = data[stop:], offset + stop, lines[-1]
 
 
 def read_text(path: FilePath) -> str:
     """The whole of a small file."""
-    return b"".join(line for block in read_blocks(path, split_lines) for line in block.items()).decode()
+    return b"".join(
+        line for block in read_blocks(path, split_lines) for line in block.items()
+    ).decode()
 
 
 def _regular_size(file: IO[bytes]) -> int:

@@ -68,7 +68,11 @@ class Chunk(NamedTuple):
             parts = {role: part.cut(start, stop) for role, part in self.parts.items()}
             fraction = (stop - start) / self.size
             yield Chunk(
-                self.first + start, stop - start, parts, self.share * fraction, self.seconds * fraction
+                self.first + start,
+                stop - start,
+                parts,
+                self.share * fraction,
+                self.seconds * fraction,
             )
 
 

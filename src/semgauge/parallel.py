@@ -122,7 +122,7 @@ def _run(
 def _tasks(
     chunks: Iterator[Chunk], count: int, report: Callable[[InputError], None]
 ) -> Iterator[list[Chunk]]:
-    """Bundle chunks, since each task costs a wake-up. Tasks shrink, so that workers end together."""
+    """Bundle chunks, since each task costs a wake-up. They shrink, so that all end together."""
     task: list[Chunk] = []
     seconds, size, share_left = 0.0, 0, 1.0
     try:

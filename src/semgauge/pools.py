@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
-
 
 
 class _Flag(Protocol):
@@ -25,13 +24,10 @@ class _Worker(threading.local):
 
 
 class _StoppedError(Exception):
-    """Ends a worker's chunk, once nobody waits for its result."""
+    """Ends a worker's task, once nobody waits for its result."""
 
 
 _worker = _Worker()
-_owns_process = ContextVar("owns_process", default=False)
-# Elsewhere fork is missing, or unsafe with the system's libraries.
-_START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 
 
 def poll() -> None:
@@ -40,22 +36,12 @@ def poll() -> None:
         raise _StoppedError
 
 
-@contextmanager
-def owning_process() -> Iterator[None]:
-    """Declare that this process is one of our commands, where multiprocessing is safe."""
-    token = _owns_process.set(True)
-    try:
-        yield
-    finally:
-        _owns_process.reset(token)
-
-
 def process_start_seconds() -> float:
     """Roughly how long a pool of processes takes to start; infinite if there can be none."""
-    if _owns_process.get() and _START_METHOD == "fork":
-        return 0.02
     multiprocessing = sys.modules.get("multiprocessing")
-    return float("inf") if multiprocessing and multiprocessing.current_process().daemon else 0.3
+    if multiprocessing and multiprocessing.current_process().daemon:
+        return float("inf")
+    return 0.02 if _can_fork() else 0.3
 
 
 @contextmanager
@@ -69,17 +55,17 @@ def thread_pool(count: int) -> Iterator[Executor]:
 
 @contextmanager
 def process_pool(count: int) -> Iterator[Executor]:
-    if _owns_process.get():
+    if _can_fork():
         from concurrent.futures import ProcessPoolExecutor
         from multiprocessing import get_context
 
-        context = get_context(_START_METHOD)
+        context = get_context("fork")
         stop = context.Event()
-        with _stopping(ProcessPoolExecutor(count, context, _start_process, (stop,)), stop) as pool:
+        with _stopping(ProcessPoolExecutor(count, context, _start_fork, (stop,)), stop) as pool:
             yield pool
         return
 
-    # Inside someone else's program. loky neither forks it nor runs its main module again.
+    # loky spawns its workers without running the main module again, which may have no guard.
     import loky
 
     pool = loky.ProcessPoolExecutor(count, timeout=10, initializer=_ignore_interrupts)
@@ -87,6 +73,13 @@ def process_pool(count: int) -> Iterator[Executor]:
         yield pool
     finally:
         pool.shutdown(kill_workers=True)
+
+
+def _can_fork() -> bool:
+    """A fork is safe on Linux if no other thread, native ones included, could hold a lock."""
+    with suppress(OSError):
+        return sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1
+    return False
 
 
 @contextmanager
@@ -102,7 +95,8 @@ def _start_thread(stop: _Flag) -> None:
     _worker.stop = stop
 
 
-def _start_process(stop: _Flag) -> None:
+def _start_fork(stop: _Flag) -> None:
+    gc.freeze()  # the parent's objects are not ours to finalise
     _ignore_interrupts()
     _start_thread(stop)
     threading.Thread(target=_end_with_parent, daemon=True).start()

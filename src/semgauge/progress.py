@@ -29,24 +29,25 @@ class Progress:
     def advance(self, chunk: Chunk) -> None:
         self._items += chunk.size
         self._share += chunk.share
-        if self._bar is None and self._style and monotonic() >= self._due:
-            self._open()
+        total = max(self._items, round(self._items / self._share))
         if self._bar is not None:
-            self._bar.total = max(self._items, round(self._items / (self._share or 1)))
-            self._bar.update(self._items - self._bar.n)
+            self._bar.total = total
+            self._bar.update(chunk.size)
+        elif self._style and monotonic() >= self._due:
+            self._open(total)
 
     def close(self) -> None:
         if self._bar is not None:
             self._bar.close()
 
-    def _open(self) -> None:
+    def _open(self, total: int) -> None:
         if self._style == "notebook":
             from tqdm.notebook import tqdm as notebook_bar
 
-            self._bar = notebook_bar(total=self._items, initial=self._items, leave=False)
+            self._bar = notebook_bar(total=total, initial=self._items, leave=False)
         elif self._style == "classic" or (sys.stderr and sys.stderr.isatty()):
             from tqdm import tqdm
 
-            self._bar = tqdm(total=self._items, initial=self._items, leave=False)
+            self._bar = tqdm(total=total, initial=self._items, leave=False)
         else:
             self._style = False

@@ -80,7 +80,8 @@ cdef inline Key short_key(const uint8_t* end, size_t size) noexcept nogil:
         b"\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
         b"\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff"
     ) + size
-    return Key(load_word(end - 16) & load_word(mask) | size, load_word(end - 8) & load_word(mask + 8))
+    cdef uint64_t low = load_word(end - 16) & load_word(mask)
+    return Key(low | size, load_word(end - 8) & load_word(mask + 8))
 
 
 cdef inline Py_ssize_t stored_words(Py_ssize_t size) noexcept nogil:

@@ -56,14 +56,16 @@ cdef inline uint64_t space_bits(const uint8_t* at, const uint8_t* end) noexcept 
 
     The 16 bytes before `end` must be readable.
     """
-    cdef uint64_t spaces = 0, leads = 0
+    cdef uint64_t found, spaces = 0, leads = 0  # leads: first bytes of what may be wide spaces
     cdef Py_ssize_t i, overlap, size = end - at
     cdef const uint8_t* window
     for i in range(0, size, 16):
         overlap = max(i + 16 - size, 0)
         window = at + i - overlap
-        spaces |= (bytes_within(window, 9, 13) | bytes_within(window, 28, 32)) >> overlap << i
-        leads |= (bytes_within(window, 0xC2, 0xC2) | bytes_within(window, 0xE1, 0xE3)) >> overlap << i
+        found = bytes_within(window, 9, 13) | bytes_within(window, 28, 32)
+        spaces |= found >> overlap << i
+        found = bytes_within(window, 0xC2, 0xC2) | bytes_within(window, 0xE1, 0xE3)
+        leads |= found >> overlap << i
     while leads:
         i = lowest_bit(leads)
         spaces |= ((1ULL << wide_space_width(at + i)) - 1) << i

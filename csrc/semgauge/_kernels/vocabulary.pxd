@@ -125,7 +125,8 @@ cdef inline int intern_all(
     cdef Key key
     cdef uint64_t slot
     while i < count:
-        slots, shift, size = vocabulary.index.slots.data, vocabulary.index.shift, count_ids(vocabulary)
+        slots, shift = vocabulary.index.slots.data, vocabulary.index.shift
+        size = count_ids(vocabulary)
         stop = min(count, i + vocabulary.index.slots.size // 2 - size)
         reserve_keys(&vocabulary.keys, stop - i + 1)
         known = vocabulary.keys.data + vocabulary.first

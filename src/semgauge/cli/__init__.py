@@ -46,7 +46,7 @@ def parent_main() -> int:
 
 def run_command(name: str, program: str, arguments: list[str]) -> int:
     """Run a command, and turn what goes wrong into a message and an exit status."""
-    # No command uses BLAS, whose threads slow numpy's import and make forking unsafe.
+    # Where a command needs numpy, it needs no BLAS, whose threads would rule out forking.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     # A command makes few cycles, and looking for them would slow its imports and its exit.
     gc.set_threshold(200_000)
@@ -56,13 +56,11 @@ def run_command(name: str, program: str, arguments: list[str]) -> int:
         print(f"{program}: warning: {message}", file=sys.stderr)
 
     try:
-        from semgauge.pools import owning_process
-
         command = import_module(f"{__name__}.{name.replace('-', '_')}")
         parser = _parser(program, command.__doc__)
         command.add_arguments(parser)
         options = parser.parse_args(arguments)
-        with owning_process(), warnings.catch_warnings():
+        with warnings.catch_warnings():
             warnings.simplefilter("always", UserWarning)
             warnings.showwarning = show_warning
             command.run(options)
@@ -71,8 +69,7 @@ def run_command(name: str, program: str, arguments: list[str]) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # the reader has left; keep Python from flushing to it again at exit
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # the reader has left, as `head` does
         return 141
     return 0
 

@@ -66,7 +66,9 @@ def _write(stream: TextIO, data: bytes) -> None:
         stream.flush()
         stream.buffer.write(data)
         stream.buffer.flush()
-    except BrokenPipeError:
-        raise
     except OSError as error:
+        # Python would try to flush the stream again at exit, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if isinstance(error, BrokenPipeError):
+            raise
         raise SemgaugeError(f"cannot write the output: {error.strerror}") from None

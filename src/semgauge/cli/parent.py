@@ -97,7 +97,9 @@ def _check_destination(options: argparse.Namespace) -> None:
     if not options.dest or not os.path.isfile(options.dest):
         return
     if not options.avg_results:
-        raise InputError("the file exists already; remove it, or choose another --dest", options.dest)
+        raise InputError(
+            "the file exists already; remove it, or choose another --dest", options.dest
+        )
     inputs = [options.predictions, options.tables, *(options.references or ())]
     for path in (*inputs, options.precision_tables, options.cooccurrence_counts):
         if path and os.path.exists(path) and os.path.samefile(path, options.dest):
@@ -120,4 +122,6 @@ def _weight(text: str) -> Weight:
     try:
         return None if text.lower() in ("heuristic", "none") else float(text)
     except ValueError:
-        raise argparse.ArgumentTypeError(f"expected a number or 'heuristic', not {text!r}") from None
+        raise argparse.ArgumentTypeError(
+            f"expected a number or 'heuristic', not {text!r}"
+        ) from None

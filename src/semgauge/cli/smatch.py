@@ -87,7 +87,9 @@ def run(options: argparse.Namespace) -> None:
         **scoring,
     )
     if verbose:
-        common.print_lines(smatch_text.explanation_lines(result, with_search=options.vv), sys.stderr)
+        common.print_lines(
+            smatch_text.explanation_lines(result, with_search=options.vv), sys.stderr
+        )
     if result.broken:
         numbers = ", ".join(str(index + 1) for index in result.broken[:10])
         common.note(

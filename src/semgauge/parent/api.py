@@ -89,7 +89,12 @@ def explain(
     """Explain one example. `references` is a text or a list of texts."""
     precision_tables = None if precision_table is None else [precision_table]
     return score(
-        [prediction], [references], [table], precision_tables=precision_tables, explain=True, **options
+        [prediction],
+        [references],
+        [table],
+        precision_tables=precision_tables,
+        explain=True,
+        **options,
     ).explanations[0]
 
 

@@ -69,7 +69,7 @@ def _detect_layout(references: list[Any], count: int, tokenised: bool) -> str:
         warnings.warn(
             f"references are {count} lists of {count} texts, and are read as a list per example; "
             "pass references_layout='per_example' or 'per_position' to say which they are",
-            stacklevel=5,
+            stacklevel=4,
         )
     return "per_example"
 

@@ -74,5 +74,7 @@ def overlap_subsets(
     for name, wanted in (("overlap", True), ("non-overlap", False)):
         if wanted in overlap:
             kept = [flag is wanted for flag in overlap]
-            subsets[name] = ParentResult(signature, [array("d", compress(c, kept)) for c in columns])
+            subsets[name] = ParentResult(
+                signature, [array("d", compress(c, kept)) for c in columns]
+            )
     return subsets

@@ -13,7 +13,9 @@ def score_lines(
     """The original's output. ISI's release calls the corpus score "Document F-score"."""
     if per_pair:
         items = result.to_dict()["items"]
-        scores = list(map(compute_f, items["matched"], items["test_triples"], items["gold_triples"]))
+        scores = list(
+            map(compute_f, items["matched"], items["test_triples"], items["gold_triples"])
+        )
     else:
         scores = [(result.precision, result.recall, result.f1)]
     name = "Document F-score" if isi and not per_pair else "F-score"

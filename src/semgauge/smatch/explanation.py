@@ -50,7 +50,12 @@ class Explainer(NamedTuple):
         surplus: Counter[_Row] = Counter()
         for row, count in test_rows.items():
             kind, source, role, target = row
-            image = (kind, mapping[source], role, mapping[target] if kind == Kind.RELATION else target)
+            image = (
+                kind,
+                mapping[source],
+                role,
+                mapping[target] if kind == Kind.RELATION else target,
+            )
             gold_count = missing[image]
             if self.multiplies and gold_count:
                 matched[row], missing[image] = count * gold_count, 0

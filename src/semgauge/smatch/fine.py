@@ -67,7 +67,8 @@ class _Table:
     def with_role(self, name: str) -> Mask:
         """The triples that give their source this role."""
         label = self.labels.index(name) if name in self.labels else -1
-        return (self.role == label) & (self.kind != Kind.REVERSED_ATTRIBUTE)
+        mask: Mask = (self.role == label) & (self.kind != Kind.REVERSED_ATTRIBUTE)
+        return mask
 
     def overlap(self, graphs: Ints, labels: Ints) -> Columns:
         """Compare each test graph's set of labels with its gold graph's."""
@@ -110,16 +111,16 @@ class _Table:
         edges = np.flatnonzero(self.is_edge)
         targets = self.target[edges]
         parents = np.unique(targets.astype(np.int64) << 32 | self.source[edges]) >> 32
-        return edges[np.bincount(parents)[targets] > 1]
+        return edges.compress(np.bincount(parents)[targets] > 1)
 
     def argument_edges(self) -> Ints:
         is_argument = self._label_mask(label.startswith("arg") for label in self.labels)
         return np.flatnonzero(self.is_edge & is_argument[self.role])
 
     def subgraphs(self, edges: Ints) -> Graphs:
-        """These edges, their end nodes, and (role, source, target concept) for each source and role.
+        """These edges, their end nodes, and an attribute for each source and role.
 
-        Of a source's several targets in one role, that takes the concept that sorts last.
+        The attribute's value is the target's concept; of several, the one that sorts last.
         """
         source, role, target = self.source[edges], self.role[edges], self.target[edges]
         nodes = np.union1d(source, target)

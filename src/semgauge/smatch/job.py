@@ -45,12 +45,12 @@ class Job(NamedTuple):
         faults, broken = [], []
         for fault in read_part(reader, test, chunk.first):
             if self.on_error == "zero" and not fault.is_too_large:
-                broken.append(chunk.first + fault.index)
+                broken.append(chunk.first + fault.position)
             else:
                 faults.append(fault)
         faults += read_part(reader, gold, chunk.first)
         if faults or chunk.check_only:
-            errors = [fault.error for fault in sorted(faults, key=lambda fault: fault.index)]
+            errors = [fault.error for fault in sorted(faults, key=lambda fault: fault.position)]
             return Rows(errors, (), [], [], [], [], {}, {})
 
         aligner = self.settings.aligner()

@@ -18,7 +18,7 @@ _TURNED_BY_PENMAN = ("consist", "prep-on-behalf", "prep-out")
 
 
 class Fault(NamedTuple):
-    index: int  # within the part that was read
+    position: int  # within the part that was read
     error: InputError
     is_too_large: bool  # rather than broken
 

@@ -104,10 +104,8 @@ class SmatchResult(Result):
         return compute_f(sum(matched), sum(test), sum(gold))
 
     def to_dict(self) -> dict[str, Any]:
-        whole = super().to_dict() | {
-            "unproven": self.unproven,
-            "f1_upper_bound": self.f1_upper_bound,
-        }
+        whole = super().to_dict()
+        whole.update(unproven=self.unproven, f1_upper_bound=self.f1_upper_bound)
         for name, values in (("ids", self.ids), ("sentences", self.sentences)):
             if any(values):
                 whole["items"][name] = list(values)

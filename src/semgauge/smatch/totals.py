@@ -42,7 +42,9 @@ class Totals:
             if any(rows.test_ids) and any(rows.gold_ids):
                 both = enumerate(zip(rows.test_ids, rows.gold_ids, strict=True), len(self._ids))
                 self._unequal_ids += [
-                    (index, test, gold) for index, (test, gold) in both if test and gold and test != gold
+                    (index, test, gold)
+                    for index, (test, gold) in both
+                    if test and gold and test != gold
                 ]
         self._ids += ids
         self._pieces.append(rows._replace(test_ids=[], gold_ids=[]))

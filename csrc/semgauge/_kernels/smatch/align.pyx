@@ -14,6 +14,7 @@ from semgauge._kernels.smatch.climb cimport (
 )
 from semgauge._kernels.smatch.exact cimport Search, free_search, prove
 from semgauge._kernels.smatch.graph cimport NODE_LIMIT, Graph, Triple
+from semgauge._kernels.smatch.guess cimport guess
 from semgauge._kernels.smatch.problem cimport Problem, build_problem
 from semgauge._kernels.vocabulary cimport Vocabulary, free_vocabulary
 from semgauge._kernels.watch cimport Watch, tick
@@ -84,10 +85,12 @@ cdef class Aligner:
         fill_buckets(&buckets, graphs, self.multiplies, &self.labels, &self.arena)
         if buckets.squares > SQUARE_LIMIT or buckets.bound > MATCH_LIMIT:
             refuse(&buckets, pair)
-        if buckets.bound == 0:
-            return 0
-        build_problem(&problem, &buckets, &self.arena)
         tick(&self.watch, buckets.squares + 16 * graphs[0].size)
+        if self.exact and 10 * buckets.bound >= 9 * max(graphs[0].size, graphs[1].size):
+            guess(&self.best, &buckets, &self.labels, &self.arena)
+        if self.best.score == buckets.bound:
+            return buckets.bound
+        build_problem(&problem, &buckets, &self.arena)
         if self.exact:
             return prove(&self.search, &problem, &self.best)
         begin_climbing(climber, &problem, self.search.seed, &self.arena, &self.watch)

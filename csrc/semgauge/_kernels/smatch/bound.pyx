@@ -142,7 +142,9 @@ cdef void free_bound(Bound* bound) noexcept nogil:
     free_arena(&bound.scratch)
 
 
-cdef inline int push_three(Ints* ints, int32_t first, int32_t second, int32_t third) except -1 nogil:
+cdef inline int push_three(
+    Ints* ints, int32_t first, int32_t second, int32_t third
+) except -1 nogil:
     reserve_ints(ints, 3)
     ints.data[ints.size], ints.data[ints.size + 1], ints.data[ints.size + 2] = first, second, third
     ints.size += 3
@@ -233,10 +235,16 @@ cdef int32_t inspect(Bound* bound) noexcept nogil:
 cdef int move_shares(Bound* bound, int32_t amount) except -1 nogil:
     """A subgradient step: in each conflict, move weight to the end that does not count it."""
     cdef const Conflict* conflict
-    cdef int32_t i, moved
+    cdef int32_t i, slack, moved
     for i in range(bound.conflict_count):
         conflict = bound.conflicts + i
-        moved = min(amount, bound.shares[conflict.near.index])
+        slack = (
+            bound.assignment.sides[0].duals[conflict.far.row]
+            + bound.assignment.sides[1].duals[conflict.far.column]
+            - bound.profits[conflict.far.row * bound.problem.columns + conflict.far.column]
+        )
+        # A far end that is well short of being chosen can take more, at no cost.
+        moved = min(amount + (slack >> 4) * 3, bound.shares[conflict.near.index])
         add_share(bound, conflict.near, -moved)
         add_share(bound, conflict.far, moved)
     return 0

@@ -12,7 +12,7 @@ cdef struct Best:          # the best mapping found
 
 cdef struct Climber:
     const Problem* problem
-    int32_t* gains         # by candidate: its unary weight, plus its squares whose far end is chosen
+    int32_t* gains         # by candidate: its unary weight and its squares whose far end is chosen
     int32_t* mapping       # by row: its column, or -1
     int32_t* owners        # by column: its row, or -1
     int32_t score

@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from semgauge._kernels.memory cimport Arena, Sizes
 from semgauge._kernels.smatch.bound cimport Bound
@@ -19,8 +19,10 @@ cdef struct Search:         # all zero before its first use, and then kept from 
     Bound bound
     Climber climber         # its `problem` is NULL until a climb is needed
     Py_ssize_t steps
+    Py_ssize_t next_climb   # the step at which to climb from the assignment again
+    int64_t pace
     int32_t* disputes       # by candidate: how often it was in conflict; NULL until a branch
-    Sizes branches          # each open one: trail size, candidate, its parent's bound
+    Sizes branches          # each open one: trail size, candidate, and its parent's bound and pace
 
 
 cdef int32_t prove(Search* search, Problem* problem, Best* best) except -1 nogil

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int32_t, int64_t, uint16_t
 from libc.stdlib cimport free
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
 from semgauge._kernels.memory cimport push_size, take_zeroed
 from semgauge._kernels.smatch.bound cimport (
@@ -22,81 +22,82 @@ from semgauge._kernels.smatch.bound cimport (
 from semgauge._kernels.smatch.climb cimport Best, begin_climbing, climb_from, climb_from_random
 from semgauge._kernels.smatch.problem cimport Options, Problem
 
-cdef int[32] T
-cdef long[8] STAT
-def tune(values):
-    for i, v in enumerate(values):
-        T[i] = v
-def stats():
-    out = [STAT[i] for i in range(8)]
-    memset(STAT, 0, sizeof(STAT))
-    return out
-tune([300, 30, 1536, 8, 717, 512, 4, 8, 1024, 0, 0, 0, 0])
+# These were tuned on real and on joined graphs. They change the speed, never a proven score.
+cdef enum:
+    FULL_PACE = 3 * UNIT // 2  # a step moves pace * gap / conflicts of weight in each conflict
+    LEAST_PACE = UNIT // 16
+    AIM = 1000                 # the gap is taken to just under one triple above the best score
+    FIRST_CLIMB = 2            # most pairs are proven before this step, with no climb
+    FIRST_PRUNING = 10
+
+
+cdef struct Effort:
+    int steps
+    int patience  # steps without progress, after which the pace drops
+    int stalls    # such drops, after which it is time to branch
 
 
 cdef inline int64_t margin(const Search* search, int64_t bound) noexcept nogil:
-    """Scores are whole, so a bound that has less than no margin leaves no better mapping."""
+    """Scores are whole, so a bound whose margin is below 0 leaves no better mapping."""
     return bound - <int64_t>UNIT * (search.best.score + 1)
 
 
 cdef int climb_from_assignment(Search* search) except -1 nogil:
     if search.climber.problem == NULL:
         begin_climbing(&search.climber, search.problem, search.seed, search.arena, search.watch)
-    STAT[2] += 1
+    search.next_climb = search.steps + min(4 + search.steps // 8, 20)
     return climb_from(&search.climber, search.bound.assignment.sides[0].mates, search.best)
 
 
-cdef inline void note_disputes(Search* search, int32_t weight) noexcept nogil:
+cdef inline void note_disputes(Search* search) noexcept nogil:
     cdef const Bound* bound = &search.bound
     cdef int32_t i, columns = search.problem.columns
-    cdef End end
+    cdef End near, far
     for i in range(bound.conflict_count):
-        end = bound.conflicts[i].near
-        search.disputes[end.row * columns + end.column] += weight
-        end = bound.conflicts[i].far
-        search.disputes[end.row * columns + end.column] += weight
+        near, far = bound.conflicts[i].near, bound.conflicts[i].far
+        search.disputes[near.row * columns + near.column] += 16
+        search.disputes[far.row * columns + far.column] += 16
 
 
-cdef int64_t tighten(Search* search, int64_t lowest, Py_ssize_t steps, int64_t pace) except -1 nogil:
-    """Take up to so many steps, and return the lowest bound seen, starting from `lowest`."""
+cdef int64_t tighten(Search* search, int64_t lowest, Effort effort) except -1 nogil:
+    """Take subgradient steps, and return the lowest of `lowest` and the bounds that they give."""
     cdef Bound* bound = &search.bound
     cdef Best* best = search.best
-    cdef int64_t amount, own_lowest = bound.value + 1, pruned_at = 1 << 40
-    cdef Py_ssize_t step, stalled = 0, next_climb = T[9]
-    cdef int32_t score
-    for step in range(steps):
+    cdef int64_t gap, amount, own_lowest = bound.value + 1, prune_below = UNIT
+    cdef int32_t score, stalled = 0
+    for _ in range(effort.steps):
         search.steps += 1
-        STAT[0] += 1
         score = inspect(bound)
         if score > best.score:
             best.score = score
             memcpy(best.mapping, bound.assignment.sides[0].mates, search.problem.rows * 4)
         lowest = min(lowest, bound.value)
-        if margin(search, lowest) >= 0 and step >= next_climb:
+        if margin(search, lowest) >= 0 and search.steps >= search.next_climb:
             climb_from_assignment(search)
-            next_climb = step + T[6] + step // T[7]
         if margin(search, lowest) < 0 or search.steps >= search.budget:
             break
-        if bound.value < own_lowest:
-            own_lowest, stalled = bound.value, 0
-        else:
-            stalled += 1
-            if stalled == T[3]:
-                pace, stalled = max(pace * T[4] >> 10, T[10]), 0
+        stalled = 0 if bound.value < own_lowest else stalled + 1
+        own_lowest = min(own_lowest, bound.value)
+        if stalled == effort.patience:
+            search.pace, stalled = max(search.pace * 7 // 10, <int64_t>LEAST_PACE), 0
+            effort.stalls -= 1
+            if effort.stalls == 0:
+                break
         if search.disputes != NULL:
-            note_disputes(search, 1)
-        if margin(search, bound.value) < min(T[8], pruned_at * 3 // 4):
-            pruned_at = margin(search, bound.value)
-            forbid_hopeless(bound, pruned_at)
-            STAT[3] += 1
-        amount = pace * (bound.value - <int64_t>UNIT * best.score - T[11]) // (UNIT * bound.conflict_count)
-        move_shares(bound, max(1, min(amount, T[5])))
+            note_disputes(search)
+        if search.steps > FIRST_PRUNING and margin(search, bound.value) < prune_below:
+            forbid_hopeless(bound, margin(search, bound.value))
+            prune_below = margin(search, bound.value) * 5 // 8
+        # With no conflict the bound would equal the assignment's score, and have no margin.
+        gap = bound.value - <int64_t>UNIT * best.score - AIM
+        amount = search.pace * gap // (UNIT * bound.conflict_count)
+        move_shares(bound, max(1, min(amount, UNIT // 2)))
         update(bound)
     return lowest
 
 
 cdef int32_t pick_branch(Search* search) noexcept nogil:
-    """The most disputed candidate that has a rival in its row or column; -1 if none has."""
+    """The candidate most disputed of late that has a rival in its row or column, or -1."""
     cdef Problem* problem = search.problem
     cdef const Options* options = problem.options
     cdef int32_t row, column, i, candidate, picked = -1, most = -1
@@ -107,7 +108,7 @@ cdef int32_t pick_branch(Search* search) noexcept nogil:
             if search.disputes[candidate] > most:
                 if options[0].sizes[row] > 1 or options[1].sizes[column] > 1:
                     picked, most = candidate, search.disputes[candidate]
-            search.disputes[candidate] >>= 1
+            search.disputes[candidate] //= 2
     return picked
 
 
@@ -136,8 +137,8 @@ cdef int64_t branch(Search* search, int64_t lowest) except -1 nogil:
     )
     search.branches.size = 0
     while search.steps < search.budget:
-        STAT[1] += 1
-        lowest = tighten(search, lowest, T[1], T[12] or T[2])
+        search.pace = min(3 * search.pace, <int64_t>FULL_PACE)
+        lowest = tighten(search, lowest, Effort(25, 2, 3))
         if margin(search, lowest) >= 0:
             candidate = pick_branch(search)
             if candidate < 0:
@@ -145,19 +146,20 @@ cdef int64_t branch(Search* search, int64_t lowest) except -1 nogil:
             push_size(&search.branches, bound.trail.size)
             push_size(&search.branches, candidate)
             push_size(&search.branches, lowest)
+            push_size(&search.branches, search.pace)
             forbid_rivals(search, candidate // columns, candidate % columns)
         else:
             while margin(search, lowest) < 0:
                 if search.branches.size == 0:
                     return lowest
-                search.branches.size -= 3
+                search.branches.size -= 4
                 entry = search.branches.data + search.branches.size
-                candidate, lowest = entry[1], entry[2]
+                candidate, lowest, search.pace = entry[1], entry[2], entry[3]
             undo(bound, entry[0])
             forbid(bound, candidate // columns, candidate % columns)
         drop_forbidden(bound)
         update(bound)
-    for i in range(2, search.branches.size, 3):
+    for i in range(2, search.branches.size, 4):
         lowest = max(lowest, search.branches.data[i])
     return lowest
 
@@ -165,10 +167,11 @@ cdef int64_t branch(Search* search, int64_t lowest) except -1 nogil:
 cdef int32_t prove(Search* search, Problem* problem, Best* best) except -1 nogil:
     """Improve `best`, and return an upper bound, which is its score unless the budget ran out."""
     cdef int64_t lowest = UNIT * problem.buckets.bound
-    search.problem, search.best, search.steps = problem, best, 0
+    search.problem, search.best = problem, best
+    search.steps, search.next_climb, search.pace = 0, FIRST_CLIMB, FULL_PACE
     search.climber.problem, search.disputes = NULL, NULL
     begin_bound(&search.bound, problem, search.arena, search.watch)
-    lowest = tighten(search, lowest, T[0], T[2])
+    lowest = tighten(search, lowest, Effort(1000, 8, 6))
     if margin(search, lowest) >= 0:
         lowest = branch(search, lowest)
     if margin(search, lowest) >= 0:

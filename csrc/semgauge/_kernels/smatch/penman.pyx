@@ -198,7 +198,9 @@ cdef class GraphReader(TripleBuilder):
         cursor.at += 1
         quoted = peek(cursor) == b'"'
         if not read_value(cursor, &concept, quoted):
-            return blame_next(cursor, OPEN_STRING) if quoted else blame(cursor, NO_CONCEPT, variable)
+            if quoted:
+                return blame_next(cursor, OPEN_STRING)
+            return blame(cursor, NO_CONCEPT, variable)
         node[0] = self.add_node(variable, concept, quoted)
         if node[0] < 0:
             return blame(cursor, REDEFINED, variable)
@@ -300,7 +302,7 @@ cdef class GraphReader(TripleBuilder):
             free(bounds.data)
 
     def read_parts(self, nodes, roles, int root):
-        """Read a graph from (variable, concept, is it quoted) and (node, role, value, is it quoted).
+        """Read a graph from (variable, concept, quoted?) and (node, role, value, quoted?).
 
         Nodes are numbered as they come. Roles have no colon, and quoted labels no quotes.
         """

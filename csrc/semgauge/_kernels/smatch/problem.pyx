@@ -95,7 +95,9 @@ cdef inline void add_edges(
     cdef Fan* fan
     for i in range(4):
         side = i & 1
-        find_fans(fans + i, bucket.members[side], bucket.sizes[side], i >> 1, fan_at, spoke_count[0])
+        find_fans(
+            fans + i, bucket.members[side], bucket.sizes[side], i >> 1, fan_at, spoke_count[0]
+        )
         spoke_count[0] += bucket.sizes[side]
     first_group[0] = problem.group_count
     first_group[1] = problem.group_count + fans[0].count * fans[1].count

@@ -1,0 +1,149 @@
+"""PARENT on a test set of WikiBio's size, against only parsing its files."""
+
+import gc
+import json
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from semgauge import parent
+from tests import generate
+from tests.places import SHARED
+
+WIKIBIO_ROWS = 72_831
+
+
+class Corpus(NamedTuple):
+    files: tuple
+    google_files: tuple
+    predictions: list
+    references: list  # a list for each example
+    tables: list
+    baseline: list
+
+
+def make_corpus(folder, examples):
+    tool = SHARED / "tools" / "read_only.py"
+    baseline = [
+        sys.executable,
+        tool if tool.exists() else Path(__file__).with_name("parse_files.py"),
+    ]
+    files = generate.write_parent_files(folder, *examples)
+    google_files = generate.write_google_files(folder, *examples)
+    gc.freeze()  # or the collector's walks over these lists would be timed too
+    return Corpus(files, google_files, *examples, [*baseline, folder])
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory, tiny):
+    folder = tmp_path_factory.mktemp("wikibio")
+    builder = SHARED / "tools" / "make_wikibio_size.py"
+    if tiny or not builder.exists():
+        examples = generate.parent_examples(50 if tiny else WIKIBIO_ROWS)
+    else:
+        subprocess.run([sys.executable, builder, folder], check=True)
+        examples = [
+            list(map(parse, (folder / name).read_text("utf-8").split("\n")[:-1]))
+            for name, parse in (
+                ("predictions.txt", str.split),
+                ("references.txt", lambda line: [line.split()]),
+                ("tables.jl", json.loads),
+            )
+        ]
+    return make_corpus(folder, examples)
+
+
+@pytest.fixture
+def compare(ratio, report, corpus):
+    def against_parsing(work, target=None, baseline=None, rounds=7):
+        seconds, times = ratio(work, baseline or corpus.baseline, rounds)
+        goal = f" (target: at most {target})" if target else ""
+        report(f"{seconds * 1e3:7.1f} ms, {times:.2f} x parsing{goal}")
+
+    return against_parsing
+
+
+def command(files, *flags):
+    predictions, references, tables = files
+    arguments = "-p", predictions, "-r", *references, "-t", tables, *flags
+    return [sys.executable, "-m", "semgauge", "parent", *arguments]
+
+
+@pytest.mark.parametrize(("cores", "target"), [(1, 0.9), (2, 0.6)], ids=["1 core", "2 cores"])
+def test_command(compare, corpus, cores, target):
+    compare(command(corpus.files, f"--n_jobs={cores}"), target, rounds=15)
+
+
+def test_command_memory(report, peak_megabytes, corpus):
+    peak = max(peak_megabytes(command(corpus.files, f"--n_jobs={cores}")) for cores in (1, 2))
+    report(f"{peak:7.0f} MB in the largest process (target: at most 100)")
+
+
+def test_command_google(compare, corpus):
+    compare(command(corpus.google_files, "--convention=google", "--n_jobs=1"), 1.0)
+
+
+def test_files(compare, corpus):
+    compare(lambda: parent.score_files(*corpus.files, n_jobs=1))
+
+
+def test_token_lists(compare, corpus):
+    compare(
+        lambda: parent.parent(corpus.predictions, corpus.references, corpus.tables, n_jobs=1), 0.5
+    )
+
+
+def test_prepared_scorer(compare, corpus):
+    scorer = parent.Scorer(corpus.references, corpus.tables)
+    compare(lambda: scorer.score(corpus.predictions, n_jobs=1), 0.2)
+
+
+def test_a_call_per_example(compare, corpus):
+    calls = [
+        ([prediction], references, [table])
+        for prediction, references, table in zip(*corpus[2:5], strict=True)
+    ]
+    compare(lambda: [parent.parent(*call) for call in calls], 3, rounds=3)
+
+
+def test_a_prepared_call_per_example(compare, corpus):
+    scorer, numbered = parent.Scorer(corpus.references, corpus.tables), list(enumerate(corpus[2]))
+    compare(lambda: [scorer.score([text], index).f1 for index, text in numbered], 3, rounds=3)
+
+
+def test_cooccurrence(compare, corpus):
+    counts = Counter()
+    for [reference], table in zip(corpus.references[:700], corpus.tables, strict=False):
+        known = {token for _, value in table for token in value}
+        counts.update([*known, *[f"{b}|||{x}" for b in known for x in set(reference)]])
+    scorer = parent.Scorer(
+        corpus.references, corpus.tables, entailment_fn="cooccurrence", cooccurrence_counts=counts
+    )
+    compare(lambda: scorer.score(corpus.predictions, n_jobs=1), rounds=3)
+
+
+@pytest.mark.parametrize(
+    ("rows", "shape"),
+    [
+        pytest.param(WIKIBIO_ROWS, {"alphabet": generate.CYRILLIC}, id="cyrillic"),
+        pytest.param(5000, {"length": 1000, "entries": 200}, id="long texts"),
+    ],
+)
+def test_other_shapes(ratio, report, tmp_path, tiny, rows, shape):
+    other = make_corpus(tmp_path, generate.parent_examples(5 if tiny else rows, **shape))
+    seconds, times = ratio(command(other.files, "--n_jobs=1"), other.baseline, 3)
+    report(f"{seconds * 1e3:7.1f} ms, {times:.2f} x parsing")
+
+
+def test_45_references(ratio, report, tiny):
+    """The prediction's and the table's work is done once, so this costs less than 45 times one."""
+    predictions, references, tables = generate.parent_examples(5 if tiny else 4000, references=45)
+    many, one = parent.Scorer(references, tables), parent.Scorer([r[0] for r in references], tables)
+    seconds, times = ratio(
+        lambda: many.score(predictions, n_jobs=1), lambda: one.score(predictions, n_jobs=1)
+    )
+    report(f"{seconds * 1e3:7.1f} ms, {times:.1f} x one reference")

@@ -1,0 +1,43 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from semgauge import cli
+
+settings.register_profile(
+    "quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.register_profile(
+    "thorough", settings.get_profile("quick"), derandomize=False, max_examples=5000
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture
+def run(capsys):
+    """Runs a command in this process, and gives (exit status, standard output, standard error)."""
+
+    def run_command(*arguments):
+        try:
+            status = cli.main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return run_command
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write_file
+
+
+@pytest.fixture
+def tiny_blocks(monkeypatch):
+    """Makes items straddle the blocks in which files are read."""
+    monkeypatch.setattr("semgauge.blocks.BLOCK_BYTES", 16)

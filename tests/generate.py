@@ -1,0 +1,151 @@
+"""Seeded random inputs with roughly the statistics of real ones, for tests and benchmarks."""
+
+import json
+import random
+import string
+from itertools import accumulate
+
+ROLES = {"ARG1": 26, "ARG0": 16, "mod": 11, "ARG2": 8, "op1": 6, "op2": 4, "ARG1-of": 7}
+ROLES |= {"ARG0-of": 4, "name": 4, "time": 3, "location": 3, "manner": 2, "degree": 2, "poss": 2}
+LATIN = string.ascii_lowercase
+CYRILLIC = "".join(map(chr, range(0x430, 0x44A)))
+
+
+class Words:
+    """A vocabulary with Zipf's frequencies, whose common words are short."""
+
+    def __init__(self, rng, size, alphabet=LATIN):
+        self.rng = rng
+        self.words = [
+            "".join(rng.choices(alphabet, k=rng.randint(1, 3) if rank < 20 else rng.randint(3, 10)))
+            for rank in range(size)
+        ]
+        self.weights = list(accumulate(1 / (rank + 2) for rank in range(size)))
+
+    def draw(self, count):
+        return self.rng.choices(self.words, cum_weights=self.weights, k=count)
+
+
+def random_graph(rng, words, size):
+    """(concepts, edges): each node but the first has an edge from its parent, listed first."""
+    concepts = words.draw(size)
+    roles = rng.choices(list(ROLES), list(ROLES.values()), k=size + size // 10)
+    edges = [(max(0, i - 1 - int(rng.expovariate(0.5))), roles.pop(), i) for i in range(1, size)]
+    for role in roles[1:]:
+        source = rng.randrange(size)
+        edges.append((source, role, max(0, source - rng.randint(2, 8))))
+    return concepts, edges
+
+
+def perturbed(rng, words, graph, rate):
+    """The graph as a parser might give it, with some concepts, roles and parents wrong."""
+    concepts, edges = graph
+    concepts = [words.draw(1)[0] if rng.random() < rate else concept for concept in concepts]
+    return concepts, [
+        (
+            max(0, source - 1) if rng.random() < rate / 2 else source,
+            rng.choice(list(ROLES)) if rng.random() < rate else role,
+            target,
+        )
+        for source, role, target in edges
+    ]
+
+
+def penman_text(graph, prefix="v", rng=None):
+    """With `rng`, the branches come in a random order."""
+    concepts, edges = graph
+    branches = [[] for _ in concepts]
+    for number, (source, role, target) in enumerate(edges):
+        branches[source].append((role, target, number < len(concepts) - 1))
+    pieces, stack = [], [(None, 0, True, 0)]
+    while stack:
+        if (item := stack.pop()) is None:
+            pieces.append(")")
+            continue
+        role, node, defines, depth = item
+        if role:
+            pieces.append(f"\n{'    ' * min(depth, 8)}:{role} ")
+        pieces.append(f"({prefix}{node} / {concepts[node]}" if defines else f"{prefix}{node}")
+        if defines:
+            if rng:
+                rng.shuffle(branches[node])
+            stack += [None, *[(*branch, depth + 1) for branch in reversed(branches[node])]]
+    return "".join(pieces)
+
+
+def graph_pairs(count, nodes, error_rate, seed=0):
+    """(test strings, gold strings). With an `error_rate` of None, the graphs are unrelated."""
+    rng = random.Random(seed)
+    words = Words(rng, 2000)
+    tests, golds = [], []
+    for _ in range(count):
+        size = max(1, round(rng.gauss(nodes, nodes / 8)))
+        gold = random_graph(rng, words, size)
+        if error_rate is None:
+            test = random_graph(rng, words, size)
+        else:
+            test = perturbed(rng, words, gold, error_rate)
+        tests.append(penman_text(test, "t", rng))
+        golds.append(penman_text(gold, "g"))
+    return tests, golds
+
+
+def write_graphs(folder, tests, golds):
+    paths = folder / "test.amr", folder / "gold.amr"
+    for path, graphs in zip(paths, (tests, golds), strict=True):
+        path.write_text("".join(f"{graph}\n\n" for graph in graphs), "utf-8")
+    return paths
+
+
+def parent_examples(count, references=1, entries=13, length=26, alphabet=LATIN, seed=0):
+    """(predictions, a list of references per example, tables), in tokens; by default as WikiBio."""
+    rng = random.Random(seed)
+    words = Words(rng, 20_000, alphabet)
+
+    def text(phrases):
+        tokens, size = [], rng.randint(length // 2, 3 * length // 2)
+        while len(tokens) < size:
+            tokens += rng.choice(phrases) if rng.random() < 0.45 else words.draw(1)
+        return tokens
+
+    predictions, reference_lists, tables = [], [], []
+    for _ in range(count):
+        table = [
+            [words.draw(2), words.draw(1 + int(rng.expovariate(0.4)))]
+            for _ in range(rng.randint(entries // 2 + 1, 3 * entries // 2))
+        ]
+        values = [value for _, value in table]
+        texts = [text(values) for _ in range(references)]
+        predictions.append(text([texts[0][i : i + 5] for i in range(0, len(texts[0]), 5)]))
+        reference_lists.append(texts)
+        tables.append(table)
+    return predictions, reference_lists, tables
+
+
+def write_lines(path, lines):
+    path.write_text("".join(f"{line}\n" for line in lines), "utf-8")
+    return path
+
+
+def write_parent_files(folder, predictions, reference_lists, tables):
+    """The arguments of `score_files`, in KaijuML's format."""
+    columns = list(zip(*reference_lists, strict=True))
+    return (
+        write_lines(folder / "predictions.txt", map(" ".join, predictions)),
+        [
+            write_lines(folder / f"references{k or ''}.txt", map(" ".join, column))
+            for k, column in enumerate(columns)
+        ],
+        write_lines(folder / "tables.jl", map(json.dumps, tables)),
+    )
+
+
+def write_google_files(folder, predictions, reference_lists, tables):
+    """The arguments of `score_files`, in Google's format."""
+    references = ("\t".join(map(" ".join, texts)) for texts in reference_lists)
+    rows = ("\t".join("|||".join(map(" ".join, entry)) for entry in table) for table in tables)
+    return (
+        write_lines(folder / "generations.txt", map(" ".join, predictions)),
+        [write_lines(folder / "references.tsv", references)],
+        write_lines(folder / "tables.tsv", rows),
+    )

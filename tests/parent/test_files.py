@@ -1,0 +1,154 @@
+"""The three file formats, and their faults."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
+
+from semgauge import InputError, parent
+from semgauge.parent.tokeniser import tokenise
+from tests.generate import parent_examples, write_google_files, write_lines, write_parent_files
+from tests.parent.rows import assert_close, rows
+
+EXAMPLES = parent_examples(6, references=2, entries=3, length=8)
+
+
+def totto_line(cells, sentences, highlighted=((0, 0),), **fields):
+    return json.dumps(
+        {
+            "table": [[{"value": cell, "is_header": False} for cell in cells]],
+            "highlighted_cells": highlighted,
+            "sentence_annotations": [{"final_sentence": sentence} for sentence in sentences],
+        }
+        | fields
+    )
+
+
+def write_totto_files(folder, predictions, reference_lists, tables):
+    lines = [
+        totto_line([" ".join(value) for _, value in table], map(" ".join, texts))
+        for table, texts in zip(tables, reference_lists, strict=True)
+    ]
+    outputs = write_lines(folder / "outputs.txt", map(" ".join, predictions))
+    return outputs, [], write_lines(folder / "dev.jsonl", lines)
+
+
+WRITERS = {"kaijuml": write_parent_files, "google": write_google_files, "totto": write_totto_files}
+
+
+@pytest.mark.parametrize("convention", WRITERS)
+@pytest.mark.parametrize("file_format", ["kaijuml", "google"])
+def test_any_convention_reads_either_plain_format(tmp_path, convention, file_format, tiny_blocks):
+    paths = WRITERS[file_format](tmp_path, *EXAMPLES)
+    expected = parent.score(*EXAMPLES, convention=convention, explain=True).to_dict()
+    result = parent.score_files(*paths, format=file_format, convention=convention, explain=True)
+    assert result.to_dict() == expected
+    scorer = parent.Scorer.from_files(*paths[1:], format=file_format, convention=convention)
+    assert scorer.score(EXAMPLES[0]).to_dict()["items"] == expected["items"]
+
+
+@pytest.mark.parametrize("change", [-1, 1])
+@pytest.mark.parametrize("convention", WRITERS)
+def test_misaligned_files_give_both_counts(tmp_path, convention, change):
+    predictions, references, tables = WRITERS[convention](tmp_path, *EXAMPLES)
+    for path in (predictions, *references, tables):
+        whole = path.read_text("utf-8")
+        write_lines(path, (2 * whole.splitlines())[: 6 + change])
+        with pytest.raises(InputError, match="unequal numbers of examples") as caught:
+            parent.score_files(predictions, references, tables, convention=convention)
+        assert f"{path} has {6 + change}" in str(caught.value)
+        assert "has 6" in str(caught.value)
+        path.write_text(whole, "utf-8")
+
+
+@pytest.mark.parametrize(
+    ("convention", "line", "message"),
+    [
+        ("kaijuml", "", "the line is blank"),
+        ("kaijuml", '[["a", "b"]', "expected a table in JSON"),
+        ("kaijuml", '[["a", "b"]] [["a", "b"]]', "expected a table in JSON"),
+        ("kaijuml", "[" * 100_000, "expected a table in JSON"),
+        ("kaijuml", '[["a", "b", "c", "d"]]', "4 members"),
+        ("kaijuml", '[["a", [["b"]]]]', "expected a token"),
+        ("kaijuml", "7", "expected a table"),
+        ("google", "", "no entry with a value"),
+        ("google", "a|||b\tc", "1 member"),
+        ("google", "a|||b|||c|||d", "4 members"),
+        ("totto", "{}", "expected a ToTTo example"),
+        ("totto", totto_line(["a"], ["a"], [(0, 1)]), r"cell \[0, 1\] is not in the table"),
+        ("totto", totto_line(["a"], ["a"], [(0, -1)]), "is not in the table"),
+        ("totto", totto_line(["a"], []), "no reference"),
+        ("totto", totto_line(["", "a"], ["a"]), "no entry with a value"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_bad_table_is_named(tmp_path, convention, line, message):
+    predictions, references, tables = WRITERS[convention](tmp_path, *EXAMPLES)
+    lines = tables.read_text("utf-8").splitlines()
+    write_lines(tables, [*lines[:3], line, *lines[4:]])
+    with pytest.raises(InputError, match=f"{tables.name}, line 4: .*{message}"):
+        parent.score_files(predictions, references, tables, convention=convention)
+    with pytest.raises(InputError, match=f"{tables.name}, line 4: .*{message}"):
+        parent.Scorer.from_files(references, tables, convention=convention)
+
+
+def test_json_numbers_keep_their_spelling_among_pairs_triples_and_objects(write):
+    tables = '[["k", [1.50, 1e3]]]\n[[1.50, "k", 1e3]]\n{"k": "1.50", "n": 1e3, "m": null}\n'
+    texts = write("texts", "1.50 1e3\n" * 3)
+    assert parent.score_files(texts, texts, write("tables", tables)).recall == 1
+
+
+def test_google_tables_pass_over_empty_entries(write):
+    texts = write("texts", "a b\n")
+    tables = write("tables", "\tk|||a\t\tempty|||\ta|||r|||b\t\n")
+    assert parent.score_files(texts, texts, tables, convention="google").recall == 1
+
+
+def test_totto_builds_its_two_tables(write):
+    titles = {"table_page_title": "Harbour", "table_section_title": "", "table_section_text": "Old"}
+    lines = [
+        totto_line(["A|B", "", "Pier."], ["Harbour a - b"], [(0, 0), (0, 1)], **titles, **subset)
+        for subset in ({"overlap_subset": True}, {"overlap_subset": False}, {})
+    ]
+    predictions = ["Old pier.", "a-b harbour", ""]
+    paths = write("outputs", "\n".join([*predictions, ""])), None, write("dev", "\n".join(lines))
+    expected = parent.score(
+        predictions,
+        [["Harbour a - b", "<null>", "<null>"]] * 3,
+        [[("cell", "a-b"), ("page_title", "harbour")]] * 3,
+        precision_tables=[[("cells", "a-b pier . harbour old")]] * 3,
+        references_layout="per_example",
+        convention="totto",
+    )
+    for explain in (False, True):
+        result = parent.score_files(*paths, convention="totto", explain=explain)
+        assert_close(rows(result), rows(expected))
+        assert_close(rows(result.subsets["overlap"]), rows(expected)[:1])
+        assert_close(rows(result.subsets["non-overlap"]), rows(expected)[1:2])
+
+
+@given(
+    st.lists(st.sampled_from([*" \t.,-1aÉ&;<>$'\xa0", "&amp;", "&LT;", "<skipped>"])).map("".join)
+)
+def test_tokenising_by_word_equals_sacrebleu_on_the_whole_text(text):
+    assert tokenise(text).split() == Tokenizer13a()(text.strip().lower()).split()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("[1]", "expected a JSON object of counts"),
+        ('{"a": -1}', "expected a JSON object of counts"),
+        ('{"a": 1, "a|||x": 2}', "counted more often"),
+        (b'{"\xe9": 1}', "save the file as UTF-8"),
+    ],
+)
+def test_bad_counts(write, content, message):
+    with pytest.raises(InputError, match=f"counts.json: .*{message}"):
+        parent.score(
+            *EXAMPLES,
+            entailment_fn="cooccurrence",
+            cooccurrence_counts=write("counts.json", content),
+        )
