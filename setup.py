@@ -15,7 +15,7 @@ extensions = [
         ".".join(source.relative_to(KERNELS).with_suffix("").parts),
         [source.as_posix()],
         include_dirs=[KERNELS.as_posix()],
-        depends=[(KERNELS / "portable.h").as_posix()],
+        depends=[header.as_posix() for header in KERNELS.glob("*.h")],
         extra_compile_args=[] if os.name == "nt" else FLAGS,
     )
     for source in sorted(KERNELS.rglob("*.pyx"))

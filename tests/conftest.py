@@ -12,6 +12,13 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+@pytest.fixture(autouse=True)
+def no_downloads(monkeypatch, tmp_path):
+    """No test uses the user's cache, or an address that could be reached."""
+    monkeypatch.setenv("SEMGAUGE_DATA", str(tmp_path / "cache"))
+    monkeypatch.setattr("semgauge.datasets.HOST", "no-such-scheme:")
+
+
 @pytest.fixture
 def run(capsys):
     """Runs a command in this process, and gives (exit status, standard output, standard error)."""

@@ -149,3 +149,33 @@ def write_google_files(folder, predictions, reference_lists, tables):
         [write_lines(folder / "references.tsv", references)],
         write_lines(folder / "tables.tsv", rows),
     )
+
+
+def link_prediction(count, entities=14_000, relations=230, skill=0.3, seed=0):
+    """Rows with ten predictions each. One seed gives the same gold triples for any skill."""
+    rng, noise = random.Random(seed), random.Random(f"{seed} {skill}")
+    names = [f"/m/0{number:x}" for number in range(entities)]
+    words = Words(rng, 500)
+    links = ["/" + "/".join(words.draw(rng.randint(3, 12))) for _ in range(relations)]
+    weights = list(accumulate(1 / (rank + 3) for rank in range(relations)))
+    for link in rng.choices(links, cum_weights=weights, k=count):
+        head, tail = rng.choice(names), names[int(entities * rng.random() ** 3)]
+        rank = 1 if noise.random() < skill else min(int(2 / noise.random() ** 2), entities)
+        listed = [name for name in noise.sample(names, 11) if name != tail][:10]
+        yield {
+            "gold_head": head,
+            "gold_predicate": link,
+            "gold_tail": tail,
+            "predict": "tail",
+            "predictions": [
+                tail if place == rank else name for place, name in enumerate(listed, 1)
+            ],
+            "true_rank": rank,
+        }
+
+
+def write_rows(path, rows):
+    with open(path, "w", encoding="utf-8") as file:
+        file.writelines(f"{',' if i else '['}\n{json.dumps(row)}" for i, row in enumerate(rows))
+        file.write("\n]\n")
+    return path

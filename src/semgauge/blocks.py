@@ -6,6 +6,7 @@ import os
 import stat
 import sys
 import zlib
+from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -15,8 +16,6 @@ from semgauge._kernels.lines import is_ascii, line_starts, shifted, slices
 from semgauge.errors import InputError
 
 if TYPE_CHECKING:
-    from array import array
-
     Offsets = array[int]
     # (data, its first line, is it the file's last?) -> the offset and the line of each whole item,
     # and of the place after the last.
@@ -197,6 +196,13 @@ def read_blocks(path: FilePath, split: Splitter) -> Generator[Block, None, None]
             if is_last:
                 return
             rest, offset, line = data[stop:], offset + stop, lines[-1]
+
+
+def read_whole(path: FilePath) -> bytes:
+    """A file that has to be parsed in one piece, checked to be UTF-8, less any byte order mark."""
+    with open_input(path) as (file, _):
+        data = file.read().removeprefix(_BOM)
+    return Block(source_name(path), data, array("q", [0, len(data)]), [1]).read()
 
 
 def read_text(path: FilePath) -> str:

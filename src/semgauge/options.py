@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Collection, Container, Iterable
+from numbers import Real
 from typing import Any
 
 from semgauge.errors import InputError
@@ -15,6 +16,13 @@ def whole_number(name: str, value: Any, least: int, most: int = LARGEST_COUNT) -
     if not hasattr(value, "__index__") or not least <= value <= most:
         raise InputError(f"{name} must be a whole number from {least} to {most}, not {value!r}")
     return operator.index(value)
+
+
+def fraction(name: str, value: Any) -> float:
+    number = float(value) if type(value) is float or isinstance(value, Real) else -1.0
+    if not 0 <= number <= 1:
+        raise InputError(f"{name} must be a number from 0 to 1, not {value!r}")
+    return number
 
 
 def one_of(name: str, value: Any, choices: Collection[str]) -> str:

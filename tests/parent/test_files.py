@@ -146,7 +146,7 @@ def test_tokenising_by_word_equals_sacrebleu_on_the_whole_text(text):
     ],
 )
 def test_bad_counts(write, content, message):
-    with pytest.raises(InputError, match=f"counts.json: .*{message}"):
+    with pytest.raises(InputError, match=f"counts.json.*: .*{message}"):
         parent.score(
             *EXAMPLES,
             entailment_fn="cooccurrence",

@@ -7,6 +7,7 @@ from libc.string cimport memset
 from semgauge._kernels.keys cimport (
     Key,
     Keys,
+    decoded,
     is_long,
     key_hash,
     next_key,
@@ -166,6 +167,13 @@ cdef inline void find_all(
         if is_long(key) | ((found > 0) & ((key.low ^ other.low) | (key.high ^ other.high) != 0)):
             found = find_slot(index, known, store, key, key_store)[0]
         ids[i] = found
+
+
+cdef inline list spelled_keys(const Vocabulary* vocabulary, Py_ssize_t first, Py_ssize_t count):
+    return [
+        decoded(spelling(vocabulary.keys.data + i, &vocabulary.store))
+        for i in range(first, first + count)
+    ]
 
 
 cdef inline void free_vocabulary(Vocabulary* vocabulary) noexcept nogil:

@@ -16,6 +16,7 @@ COMMANDS = {
     "smatch": "score AMR graphs against gold graphs",
     "smatch-table": "tabulate the agreement between AMR annotators",
     "parent": "score table-to-text output against references and tables",
+    "kg": "analyse the output of a link-prediction system",
 }
 
 

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterable
 from typing import Any, TextIO
 
-from semgauge.errors import SemgaugeError
+from semgauge.errors import InputError, SemgaugeError
 
 
 def add_common_arguments(parser: argparse.ArgumentParser) -> None:
@@ -44,6 +44,19 @@ def to_json(value: Any) -> bytes:
     import msgspec
 
     return msgspec.json.encode(value) + b"\n"
+
+
+def write_json(path: str, value: Any, inputs: Iterable[str | None]) -> None:
+    from semgauge.output import write_whole
+
+    refuse_overwriting(path, inputs)
+    write_whole(path, to_json(value))
+
+
+def refuse_overwriting(path: str, inputs: Iterable[str | None]) -> None:
+    for given in inputs if os.path.isfile(path) else ():
+        if given and os.path.exists(given) and os.path.samefile(given, path):
+            raise InputError("the output would overwrite this input", path)
 
 
 def print_json(value: Any) -> None:

@@ -94,26 +94,20 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _check_destination(options: argparse.Namespace) -> None:
-    if not options.dest or not os.path.isfile(options.dest):
-        return
-    if not options.avg_results:
+    if options.dest and os.path.isfile(options.dest) and not options.avg_results:
         raise InputError(
             "the file exists already; remove it, or choose another --dest", options.dest
         )
-    inputs = [options.predictions, options.tables, *(options.references or ())]
-    for path in (*inputs, options.precision_tables, options.cooccurrence_counts):
-        if path and os.path.exists(path) and os.path.samefile(path, options.dest):
-            raise InputError("--dest would overwrite this input", options.dest)
 
 
 def _write_destination(options: argparse.Namespace, result: parent.ParentResult) -> None:
-    from semgauge.output import write_whole
-
     scores = result.to_dict()["items"]
     if options.avg_results:
         scores = dict(zip(scores, result.scores.values(), strict=True))
     _check_destination(options)  # again, since another run may have finished meanwhile
-    write_whole(options.dest, common.to_json(scores))
+    inputs = [options.predictions, options.tables, *(options.references or ())]
+    inputs += [options.precision_tables, options.cooccurrence_counts]
+    common.write_json(options.dest, scores, inputs)
 
 
 def _weight(text: str) -> Weight:

@@ -9,7 +9,7 @@ from typing import Annotated, NamedTuple
 import msgspec
 
 from semgauge._kernels.parent.cooccurrence import Cooccurrence
-from semgauge.blocks import FilePath, open_input, source_name
+from semgauge.blocks import FilePath, read_whole, source_name
 from semgauge.errors import InputError, ItemError
 
 _COUNTS = dict[str, Annotated[float, msgspec.Meta(ge=0, le=1e300)]]
@@ -28,12 +28,9 @@ def load_counts(given: FilePath | Mapping[str, float] | None) -> Counts:
         if isinstance(given, Mapping):
             counts = msgspec.convert(dict(given), _COUNTS)
         else:
-            with open_input(given) as (file, _):
-                counts = msgspec.json.decode(file.read().decode("utf-8-sig"), type=_COUNTS)
+            counts = msgspec.json.decode(read_whole(given), type=_COUNTS)
         checksum = zlib.crc32(msgspec.json.encode(counts, order="sorted"))
         return Counts(Cooccurrence(counts), f"{checksum:08x}")
-    except UnicodeDecodeError:
-        raise InputError("this is not UTF-8 text; save the file as UTF-8", source) from None
     except msgspec.MsgspecError as error:
         raise InputError(f"expected a JSON object of counts: {error}", source) from None
     except ItemError as error:

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import math
 import warnings
 from collections.abc import Callable, Mapping
-from numbers import Real
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypedDict
 
 from semgauge.blocks import FilePath
 from semgauge.errors import InputError
-from semgauge.options import one_of, whole_number
+from semgauge.options import fraction, one_of, whole_number
 from semgauge.result import make_signature
 
 if TYPE_CHECKING:
@@ -94,7 +92,7 @@ def make_settings(
     elif lambda_weight is None or lambda_weight == "heuristic":
         weight = None
     else:
-        weight = _fraction("lambda_weight", lambda_weight)
+        weight = fraction("lambda_weight", lambda_weight)
     if mention_fn is not None and not callable(mention_fn):
         raise InputError(f"mention_fn must be a function, not {mention_fn!r}")
     counts = None
@@ -112,19 +110,12 @@ def make_settings(
     return Settings(
         rules,
         weight,
-        _fraction("smoothing", smoothing),
+        fraction("smoothing", smoothing),
         whole_number("max_order", max_order, 1),
         entailment_fn,
         mention_fn,
         counts,
     )
-
-
-def _fraction(name: str, value: Any) -> float:
-    number = float(value) if type(value) is float or isinstance(value, Real) else math.nan
-    if not 0 <= number <= 1:
-        raise InputError(f"{name} must be a number from 0 to 1, not {value!r}")
-    return number
 
 
 def _function_name(function: Callable[..., float] | None, default: str) -> str:

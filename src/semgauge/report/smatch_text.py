@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
+from semgauge.report.columns import aligned
 from semgauge.smatch import SmatchResult, compute_f
 
 
@@ -58,11 +59,7 @@ def agreement_lines(
     cells = {frozenset(pair): f"{result.f1:.2f}" for pair, result in results.items()}
     table = [["", *users]]
     table += [[row, *[cells.get(frozenset((row, user)), "") for user in users]] for row in users]
-    first_width, *widths = (max(map(len, column)) for column in zip(*table, strict=True))
-    for name, *row in table:
-        padded = [cell.rjust(width + 2) for cell, width in zip(row, widths, strict=True)]
-        yield name.ljust(first_width + 1) + "".join(padded)
-        yield ""
+    return (text for line in aligned(table) for text in (line, ""))
 
 
 def agreement_detail_lines(

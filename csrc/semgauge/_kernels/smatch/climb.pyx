@@ -4,15 +4,10 @@ from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from semgauge._kernels.memory cimport Arena, take, take_zeroed
+from semgauge._kernels.random cimport random_below
 from semgauge._kernels.smatch.buckets cimport Bucket, Member, agreement
 from semgauge._kernels.smatch.problem cimport Group, Problem, Spoke
 from semgauge._kernels.watch cimport Watch, tick
-
-
-cdef inline int32_t random_below(Climber* climber, int32_t limit) noexcept nogil:
-    """The high bits of Knuth's 64-bit linear congruential generator, the same on every platform."""
-    climber.random = climber.random * 6364136223846793005ULL + 1442695040888963407ULL
-    return (climber.random >> 32) * <uint64_t>limit >> 32
 
 
 cdef inline int32_t gain(const Climber* climber, int32_t row, int32_t column) noexcept nogil:
@@ -106,7 +101,7 @@ cdef bint improve_row(Climber* climber, int32_t row, bint at_random) noexcept no
             best_rise, best_column, ties = rise, column, 1
         elif at_random and ties and rise == best_rise:
             ties += 1
-            if random_below(climber, ties) == 0:
+            if random_below(&climber.random, ties) == 0:
                 best_column = column
     if best_column < 0:
         return False
@@ -259,12 +254,12 @@ cdef int climb_from_random(
             release(climber, row)
         forget_pending(climber)
         for i in range(1, problem.rows):
-            other = random_below(climber, i + 1)
+            other = random_below(&climber.random, i + 1)
             climber.order[i], climber.order[other] = climber.order[other], climber.order[i]
         row = climber.order[0]
         size = problem.options[0].sizes[row]
         if size:
-            other = row * problem.options[0].stride + random_below(climber, size)
+            other = row * problem.options[0].stride + random_below(&climber.random, size)
             choose(climber, row, problem.options[0].nodes[other])
         climb(climber, True, best)
         tick(climber.watch, problem.rows)

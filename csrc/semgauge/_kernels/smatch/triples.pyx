@@ -6,7 +6,7 @@ from libc.string cimport memchr, strlen
 
 from semgauge._kernels.arrays cimport ints_array, sizes_array
 from semgauge._kernels.keys cimport (
-    Key, Spelling, decoded, lower_key, make_key, next_key, spelling, spelling_of
+    Key, Spelling, lower_key, make_key, next_key, spelling_of
 )
 from semgauge._kernels.memory cimport Words, push_int, push_size, reserve_ints
 from semgauge._kernels.smatch.graph cimport (
@@ -14,7 +14,7 @@ from semgauge._kernels.smatch.graph cimport (
 )
 from semgauge._kernels.spaces cimport find_space, skip_spaces
 from semgauge._kernels.vocabulary cimport (
-    Vocabulary, begin_ids, count_ids, find_id, free_vocabulary, intern
+    begin_ids, count_ids, find_id, free_vocabulary, intern, spelled_keys
 )
 
 MAX_NODES = NODE_LIMIT
@@ -88,13 +88,6 @@ cdef inline Triple attribute(
     if meaning & 1:
         kind = DROPPED if builder.original_faults else <int32_t>REVERSED_ATTRIBUTE
     return Triple(kind, source, meaning >> 1, value)
-
-
-cdef list spelled(const Vocabulary* vocabulary, Py_ssize_t first, Py_ssize_t count):
-    return [
-        decoded(spelling(vocabulary.keys.data + i, &vocabulary.store))
-        for i in range(first, first + count)
-    ]
 
 
 cdef class TripleBuilder:
@@ -227,12 +220,12 @@ cdef class TripleBuilder:
 
     def label_names(self):
         """The labels by id; 0 is the empty one."""
-        return [""] + spelled(&self.labels, 0, count_ids(&self.labels))
+        return [""] + spelled_keys(&self.labels, 0, count_ids(&self.labels))
 
     def variable_names(self, Py_ssize_t graph):
         """A graph's variables, by node."""
         if not 0 <= graph < len(self):
             raise IndexError(graph)
-        return spelled(
+        return spelled_keys(
             &self.variables, self.graphs.data[4 * graph + 2], self.graphs.data[4 * graph + 3]
         )

@@ -1,0 +1,72 @@
+"""Turns lines of three delimited names into ids."""
+
+cimport cython
+from libc.stdint cimport int32_t, uint8_t
+from libc.stdlib cimport free
+
+from semgauge._kernels.arrays cimport ints_array
+from semgauge._kernels.keys cimport Key, Spelling, make_key
+from semgauge._kernels.lines cimport find_byte
+from semgauge._kernels.memory cimport Ints, Words, push_int
+from semgauge._kernels.vocabulary cimport (
+    Vocabulary, begin_ids, count_ids, free_vocabulary, intern, spelled_keys
+)
+
+from semgauge.errors import ItemError
+
+
+cdef inline Spelling trimmed(const uint8_t* start, const uint8_t* end) noexcept nogil:
+    """Without the padding and the quotes that a spreadsheet may add."""
+    while start < end and start[0] <= b" ":
+        start += 1
+    while start < end and (end - 1)[0] <= b" ":
+        end -= 1
+    if end - start >= 2 and start[0] == (end - 1)[0] == b'"':
+        return Spelling(start + 1, end - start - 2)
+    return Spelling(start, end - start)
+
+
+@cython.final
+cdef class FieldReader:
+    """Names get ids from 0, in the order in which they first appear."""
+
+    cdef Vocabulary vocabulary
+    cdef Words scratch
+    cdef Ints ids
+
+    def __cinit__(self):
+        begin_ids(&self.vocabulary, 1024)
+
+    def __dealloc__(self):
+        free_vocabulary(&self.vocabulary)
+        free(self.scratch.data)
+        free(self.ids.data)
+
+    def read(self, bytes data not None, const Py_ssize_t[::1] starts, uint8_t delimiter):
+        """Empty fields, and lines that have no other, are passed over."""
+        cdef const uint8_t* text = data
+        cdef const uint8_t* at
+        cdef const uint8_t* stop
+        cdef Py_ssize_t line = 0, count = 0
+        cdef Spelling field
+        cdef Key key
+        with nogil:
+            for line in range(starts.shape[0] - 1):
+                at, count, self.scratch.size = text + starts[line], 0, 0
+                while at < text + starts[line + 1]:
+                    stop = find_byte(at, text + starts[line + 1], delimiter)
+                    field = trimmed(at, stop)
+                    count += field.size > 0
+                    if field.size and count <= 3:
+                        make_key(&key, &self.scratch, field)
+                        push_int(&self.ids, intern(&self.vocabulary, key, &self.scratch) - 1)
+                    at = stop + 1
+                if count not in (0, 3):
+                    break
+        if count not in (0, 3):
+            raise ItemError(f"expected head, relation and tail, but found {count} field(s)", line)
+
+    def result(self):
+        """(the names by id, three ids for each line)"""
+        cdef int32_t count = count_ids(&self.vocabulary)
+        return spelled_keys(&self.vocabulary, 0, count), ints_array(&self.ids)

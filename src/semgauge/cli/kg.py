@@ -1,0 +1,150 @@
+"""Analyse link prediction: Hits@k, MRR and MR, overall and by bucket. Prints a JSON report."""
+
+from __future__ import annotations
+
+import argparse
+import os
+from collections.abc import Mapping
+
+from semgauge import kg
+from semgauge.analysis.breakdown import SORT_KEYS
+from semgauge.cli import common
+from semgauge.errors import InputError
+from semgauge.kg.analyser import SPLITS, Analyser
+from semgauge.kg.api import MatrixOptions, score_outputs
+from semgauge.kg.layout import TASK
+from semgauge.kg.ranks import TIES
+from semgauge.options import one_of
+from semgauge.report import analysis_text
+
+_PREFERRED_SCORES = ("MRR", "Hits1", "Hits10")  # for figures and the ranking table
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    def add(flag: str, **details: object) -> None:
+        spellings = dict.fromkeys([flag, "--" + flag[2:].replace("-", "_")])
+        parser.add_argument(*spellings, **details)  # type: ignore[arg-type]
+
+    add("--task", choices=[TASK], help="there is only this one")
+    add("--system-outputs", nargs="+", required=True, metavar="FILE", help="rows, or .npy scores")
+    add(
+        "--custom-dataset-paths",
+        nargs="+",
+        metavar="FILE",
+        help="gold triples: one file, or one each",
+    )
+    add("--dataset", metavar="NAME", help="fb15k_237, wn18rr, codex_s, or a folder of splits")
+    add("--sub-dataset", choices=["origin"], help="there is only this one")
+    add("--split", choices=SPLITS, default="test", help="default: test")
+    add("--metrics", nargs="+", metavar="NAME", help="Hits<k>, MRR, MR, AMRI")
+    add("--confidence-alpha", type=float, default=0.05, metavar="A", help="default: 0.05")
+    add("--seed", type=int, default=0, help="of the intervals (default: 0)")
+    add("--system-details", metavar="FILE", help="a JSON object to put in the report")
+    add("--train", metavar="FILE", help="train triples, for the features that need them")
+    add("--labels", metavar="FILE", help="the entities' labels, as TSV or JSON")
+    add("--types", metavar="FILE", help="the entities' types, from general to specific, as JSON")
+    add("--features", nargs="+", metavar="KEY", help="further keys of the rows to bucket by")
+    add("--num-buckets", nargs="+", metavar="[FEATURE=]N", help="for ranges, or for some features")
+    add("--sort-by", choices=SORT_KEYS, default="key", help="default: key")
+    add("--sort-by-metric", metavar="NAME", help="default: the first")
+    add("--sort-ascending", action="store_true", help="for sorting by score or size")
+    add("--entities", metavar="FILE", help="for .npy: the entity of each column")
+    add("--valid", metavar="FILE", help="for .npy: validation triples to filter by")
+    add("--predict", choices=["head", "tail"], default="tail", help="for .npy (default: tail)")
+    add("--ties", choices=TIES, default="realistic", help="for .npy (default: realistic)")
+    add("--report-json", metavar="FILE", help="save the report here too")
+    add("--output-dir", metavar="DIR", help="for figures (default: output); if given, reports too")
+    add("--no-figures", action="store_true", help="draw none")
+    add("--figure-formats", nargs="+", choices=["png", "pdf", "svg"], default=["png"])
+    add("--figure-metrics", nargs="+", metavar="NAME", help="default: MRR, Hits1 and Hits10")
+    common.add_common_arguments(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    outputs, golds = options.system_outputs, options.custom_dataset_paths or [None]
+    if len(golds) not in (1, len(outputs)):
+        raise InputError("give one of --custom-dataset-paths, or one for each system output")
+    side_files = options.system_details, options.train, options.valid, options.labels, options.types
+    inputs = [*outputs, *golds, *side_files, options.entities]
+    analyser = Analyser(
+        metrics=options.metrics,
+        features=options.features,
+        num_buckets=_bucket_counts(options.num_buckets),
+        dataset=options.dataset,
+        split=options.split,
+        train=options.train,
+        labels=options.labels,
+        types=options.types,
+        sort_by=options.sort_by,
+        sort_by_metric=options.sort_by_metric,
+        sort_ascending=options.sort_ascending,
+        confidence_alpha=options.confidence_alpha,
+        seed=options.seed,
+        system_details=options.system_details,
+    )
+    matrices = MatrixOptions(
+        options.entities, options.valid, options.predict, options.ties, options.n_jobs
+    )
+    results = score_outputs(outputs, golds * (len(outputs) // len(golds)), analyser, matrices)
+    if options.sub_dataset:
+        results = {n: r.described(sub_dataset_name=options.sub_dataset) for n, r in results.items()}
+    first = next(iter(results.values()))
+    comparison = kg.compare(results) if len(results) > 1 else None
+    scores = _shown_scores(results, options.figure_metrics)
+    report = (comparison or first).to_report()
+
+    if options.report_json:
+        common.write_json(options.report_json, report, inputs)
+    for name, result in results.items() if options.output_dir else ():
+        path = os.path.join(options.output_dir, "reports", f"{name}.json")
+        common.write_json(path, result.to_report(), inputs)
+    if not options.no_figures:
+        folder = os.path.join(options.output_dir or "output", "figures")
+        _save_figures(results, scores, folder, options.figure_formats)
+    common.print_json((comparison or first).to_dict() if options.json else report)
+
+    analyses = {name: result.analysis for name, result in results.items()}
+    if comparison and comparison.difference:
+        analyses[" minus ".join(results)] = comparison.difference
+    common.note("\n".join(analysis_text.summary_lines(analyses)))
+    if comparison and not comparison.difference:
+        common.note("\n".join(["", *analysis_text.ranking_lines(comparison.ranking, scores[0])]))
+    common.note(first.signature)
+
+
+def _bucket_counts(given: list[str] | None) -> int | dict[str, int] | None:
+    pairs = [text.rpartition("=") for text in given or ()]
+    if not all(count.isdecimal() and (name or len(pairs) == 1) for name, _, count in pairs):
+        raise InputError("--num-buckets takes one number, or several FEATURE=N")
+    counts = {name: int(count) for name, _, count in pairs}
+    return counts.get("", counts or None)
+
+
+def _shown_scores(results: Mapping[str, kg.KgResult], asked: list[str] | None) -> list[str]:
+    first, *others = results.values()
+    shared = [name for name in first.scores if all(name in other.scores for other in others)]
+    if asked:
+        return [one_of("each of --figure-metrics", name, shared) for name in asked]
+    preferred = [
+        name for kind in _PREFERRED_SCORES for name in shared if first.metrics[name] == kind
+    ]
+    return list(dict.fromkeys(preferred + shared[::-1]))[:3]
+
+
+def _save_figures(
+    results: Mapping[str, kg.KgResult], scores: list[str], folder: str, formats: list[str]
+) -> None:
+    from semgauge.report.bucket_figures import bucket_figures
+    from semgauge.report.figure_files import safe_name, save_figures
+
+    groups = {safe_name(name): {name: result} for name, result in results.items()}
+    if len(groups) < len(results):  # names that differ only in what a file name cannot hold
+        groups = {f"{safe_name(n)}_{i}": {n: r} for i, (n, r) in enumerate(results.items(), 1)}
+    if len(results) > 1:
+        groups["_vs_".join(groups)[:200]] = dict(results)
+    for name, group in groups.items():
+        declarations = next(iter(group.values())).declarations
+        titles = {feature: d.description or feature for feature, d in declarations.items()}
+        analyses = {system: result.analysis for system, result in group.items()}
+        save_figures(os.path.join(folder, name), bucket_figures(analyses, scores, titles), formats)
+    common.note(f"figures are in {folder}")

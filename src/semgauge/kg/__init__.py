@@ -1,0 +1,37 @@
+"""Link prediction on knowledge graphs: Hits@k, MRR and MR, overall and by bucket."""
+
+from semgauge.kg.api import compare, score, score_files
+from semgauge.kg.explainaboard import (
+    HitsConfig,
+    MeanRankConfig,
+    MeanReciprocalRankConfig,
+    RankFlippingMetaAnalysis,
+    RankingMetaAnalysis,
+    TaskType,
+    get_custom_dataset_loader,
+    get_loader_class,
+    get_processor_class,
+)
+from semgauge.kg.ranker import Ranker
+from semgauge.kg.ranks import Ranks, filtered_ranks
+from semgauge.kg.result import KgComparison, KgResult
+
+__all__ = [
+    "HitsConfig",
+    "KgComparison",
+    "KgResult",
+    "MeanRankConfig",
+    "MeanReciprocalRankConfig",
+    "RankFlippingMetaAnalysis",
+    "Ranker",
+    "RankingMetaAnalysis",
+    "Ranks",
+    "TaskType",
+    "compare",
+    "filtered_ranks",
+    "get_custom_dataset_loader",
+    "get_loader_class",
+    "get_processor_class",
+    "score",
+    "score_files",
+]

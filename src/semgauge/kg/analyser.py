@@ -1,0 +1,205 @@
+"""Analyses outputs under one set of options, reading each side file once."""
+
+from __future__ import annotations
+
+import warnings
+from array import array
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypedDict
+
+import msgspec
+import numpy as np
+
+from semgauge.analysis import Analysis, Bucketing, Buckets, Confidence, Feature, Order
+from semgauge.blocks import FilePath
+from semgauge.errors import InputError
+from semgauge.kg import catalogue, side_files
+from semgauge.kg.declarations import Declaration, declared_features
+from semgauge.kg.documents import Document, read_json
+from semgauge.kg.features import BUILT_IN, TrainCounts, built_in_features
+from semgauge.kg.metrics import DEFAULT_METRICS, make_measures, parse_metrics
+from semgauge.kg.result import KgResult
+from semgauge.kg.rows import Output, Triples, check_gold, read_output
+from semgauge.options import fraction, one_of, whole_number
+from semgauge.result import make_signature
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+SPLITS = {"train": "train", "valid": "valid", "validation": "valid", "dev": "valid", "test": "test"}
+
+
+class Options(TypedDict, total=False):
+    """The keyword arguments of an analysis. `Analyser` has their defaults."""
+
+    metrics: Iterable[str] | Mapping[str, str] | None
+    features: Any
+    num_buckets: int | Mapping[str, int] | None
+    dataset: FilePath | None
+    split: str
+    train: Any
+    labels: FilePath | Mapping[Any, Any] | None
+    types: FilePath | Mapping[Any, Any] | None
+    sort_by: str
+    sort_by_metric: str | None
+    sort_ascending: bool
+    confidence_alpha: float
+    seed: int
+    system_details: FilePath | Mapping[str, Any] | None
+
+
+class Analyser:
+    def __init__(
+        self,
+        metrics: Iterable[str] | Mapping[str, str] | None = None,
+        features: Any = None,
+        num_buckets: int | Mapping[str, int] | None = None,
+        dataset: FilePath | None = None,
+        split: str = "test",
+        train: Any = None,
+        labels: FilePath | Mapping[Any, Any] | None = None,
+        types: FilePath | Mapping[Any, Any] | None = None,
+        sort_by: str = "key",
+        sort_by_metric: str | None = None,
+        sort_ascending: bool = False,
+        confidence_alpha: float = 0.05,
+        seed: int = 0,
+        system_details: FilePath | Mapping[str, Any] | None = None,
+    ) -> None:
+        if not 1e-9 <= fraction("confidence_alpha", confidence_alpha) < 1:
+            raise InputError("confidence_alpha must lie between 0 and 1")
+        self._metrics = parse_metrics(metrics) if metrics else None
+        self.declared = declared_features(features, None, "features")
+        self._num_buckets = num_buckets
+        self._dataset, self._split = dataset, one_of("split", split, SPLITS)
+        self._train = train
+        self._order = Order(sort_by, sort_by_metric, sort_ascending)
+        self._confidence = Confidence(confidence_alpha, whole_number("seed", seed, 0, 2**64 - 1))
+        labels = self.dataset_file("labels") if labels is None else labels
+        self._labels = {} if labels is None else side_files.load_labels(labels)
+        self._type_levels = None if types is None else side_files.load_type_levels(types)
+        if system_details is not None and not isinstance(system_details, Mapping):
+            system_details = read_json(system_details, dict[str, Any], "a JSON object")
+        self._details = dict(system_details or {})
+
+    def dataset_file(self, part: str) -> Path | None:
+        return None if self._dataset is None else catalogue.find(self._dataset, part)
+
+    @cached_property
+    def train(self) -> Triples | None:
+        given = self.dataset_file("train") if self._train is None else self._train
+        if given is None and self._dataset is not None:
+            raise InputError("the folder has no train file", str(self._dataset))
+        return None if given is None else side_files.load_triples("train", given)
+
+    @cached_property
+    def _train_counts(self) -> TrainCounts | None:
+        return self.train and TrainCounts(self.train)
+
+    def load_split(self) -> Triples:
+        if (path := self.dataset_file(SPLITS[self._split])) is None:
+            raise InputError(
+                f"the gold triples are needed: give a file or a data set's {self._split}"
+            )
+        return side_files.load_triples("gold", path)
+
+    def analyse_document(self, document: Document, gold: Triples | None) -> KgResult:
+        named = {declaration.feature for declaration in self.declared}
+        declared = [d for d in document.features if d.feature not in named] + self.declared
+        # A declaration with no type or description only says how to bucket a built-in feature.
+        own = [d.feature for d in declared if d.feature not in BUILT_IN or d.dtype or d.description]
+        load_gold = (lambda: gold) if gold else self.load_split if self._dataset else None
+        output = read_output(document, list(dict.fromkeys(own)), load_gold)
+        if gold:
+            check_gold(document, output.gold, gold)
+        if output.contradiction:
+            warnings.warn(output.contradiction, stacklevel=3)
+        return self.analyse(output, declared, {"ranks": "given"})
+
+    def analyse(
+        self, output: Output, declared: list[Declaration], ranking: dict[str, object]
+    ) -> KgResult:
+        """`ranking` says, for the signature, where the ranks come from."""
+        defaults = DEFAULT_METRICS + (() if output.candidates is None else ("AMRI",))
+        measures = make_measures(output, self._metrics or parse_metrics(defaults))
+        declarations, buckets = self._bucket(output, declared)
+        analysis = Analysis(
+            [measure for _, measure in measures.values()],
+            buckets,
+            np.argsort(-output.ranks, kind="stable"),
+            self._confidence,
+            self._order,
+        )
+        alpha, seed = self._confidence
+        return KgResult(
+            make_signature("kg", {**ranking, "alpha": alpha, "seed": seed}),
+            [array("d", output.ranks.tobytes())],
+            analysis=analysis,
+            gold=output.gold,
+            sides=output.sides,
+            metrics={name: metric for name, (metric, _) in measures.items()},
+            declarations=declarations,
+            about={
+                "dataset_name": self._dataset and str(self._dataset),
+                "dataset_split": self._dataset and self._split,
+                "system_details": self._details,
+            },
+        )
+
+    def _bucket(
+        self, output: Output, declared: list[Declaration]
+    ) -> tuple[dict[str, Declaration], dict[str, Buckets]]:
+        features = dict(
+            built_in_features(output, self._train_counts, self._labels, self._type_levels)
+        )
+        named = {declaration.feature for declaration in declared}
+        wanted = [Declaration(name) for name in features if name not in named] + declared
+        features |= {name: Feature.of(values) for name, values in output.features.items()}
+        counts = self._num_buckets
+        for name in counts if isinstance(counts, Mapping) else ():
+            one_of("a feature in num_buckets", name, features)
+        declarations: dict[str, Declaration] = {}
+        buckets: dict[str, Buckets] = {}
+        uses: Counter[str] = Counter()
+        for declaration in wanted:
+            if (name := declaration.feature) not in features:
+                continue  # a built-in one whose input is absent
+            uses[name] += 1
+            title = name if uses[name] == 1 else f"{name} ({uses[name]})"
+            done = _completed(declaration, features[name], name not in output.features, counts)
+            try:
+                bucketing = Bucketing(done.method or "", done.num_buckets, done.setting)
+                declarations[title], buckets[title] = done, bucketing.apply(features[name])
+            except InputError as error:
+                raise InputError(f"the feature {name!r}: {error}", output.gold.source) from None
+        return declarations, buckets
+
+
+def _completed(
+    declaration: Declaration,
+    feature: Feature,
+    is_built_in: bool,
+    counts: int | Mapping[str, int] | None,
+) -> Declaration:
+    """With a method: strings go by value, and numbers by range."""
+    name, description = declaration.feature, declaration.description
+    if is_built_in:
+        description, method, _ = BUILT_IN[name]
+    elif declaration.dtype in ("string", "str", "bool"):
+        method = "discrete"
+    elif declaration.dtype or not any(isinstance(value, str) for value in feature.values):
+        method = "continuous"
+    else:
+        method = "discrete"
+    method = declaration.method or ("fixed" if declaration.setting else method)
+    count = counts.get(name) if isinstance(counts, Mapping) else None
+    if isinstance(counts, int) and method == "continuous":
+        count = counts
+    return msgspec.structs.replace(
+        declaration,
+        description=description,
+        method=method,
+        num_buckets=declaration.num_buckets if count is None else count,
+    )

@@ -1,0 +1,140 @@
+"""The public functions of link-prediction analysis."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Mapping, Sequence
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from semgauge.analysis import difference, rank_flips, rank_systems
+from semgauge.blocks import FilePath, read_whole, source_name
+from semgauge.errors import InputError
+from semgauge.kg import side_files
+from semgauge.kg.analyser import Analyser, Options
+from semgauge.kg.documents import document_of, parse_document
+from semgauge.kg.ranker import Ranker
+from semgauge.kg.result import KgComparison, KgResult
+from semgauge.kg.rows import Triples
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+def score(rows: Any, gold: Any = None, **options: Unpack[Options]) -> KgResult:
+    """Analyse a system's rows: a list of mappings, a data frame, or an object in a JSON layout.
+
+    `gold` has the gold triples, if the rows lack them. The options are `metrics`, `features`,
+    `num_buckets`, `dataset`, `split`, `train`, `labels`, `types`, `sort_by`, `sort_by_metric`,
+    `sort_ascending`, `confidence_alpha`, `seed` and `system_details`.
+    """
+    triples = None if gold is None else side_files.load_triples("gold", gold)
+    return Analyser(**options).analyse_document(document_of("rows", rows), triples)
+
+
+def score_files(
+    path: FilePath,
+    gold: FilePath | None = None,
+    *,
+    entities: Any = None,
+    valid: Any = None,
+    predict: str = "tail",
+    ties: str = "realistic",
+    n_jobs: int | None = None,
+    **options: Unpack[Options],
+) -> KgResult:
+    """Analyse a file of rows, or a `.npy` matrix of scores. The options are those of `score`.
+
+    A matrix has a row for each gold triple and a column for each of `entities`. Its ranks are
+    filtered by the train, valid and gold triples.
+    """
+    matrices = MatrixOptions(entities, valid, predict, ties, n_jobs)
+    [result] = score_outputs([path], [gold], Analyser(**options), matrices).values()
+    return result
+
+
+def compare(results: Mapping[str, KgResult]) -> KgComparison:
+    """Rank systems that were run on the same examples; for two, give their difference too."""
+    analyses = {name: result.analysis for name, result in results.items()}
+    ranking = rank_systems(analyses)
+    (first_name, first), *others = results.items()
+    for name, other in others:
+        row = first.gold.first_difference(other.gold)
+        if row is None and (first.sides != other.sides).any():
+            row = int((first.sides != other.sides).argmax())
+        if row is not None:
+            raise InputError(
+                f"{first_name} and {name} cannot be compared: they differ in the example of row "
+                f"{row + 1}, {first.gold.spelled(row)}, or in which side of it they predict"
+            )
+    if len(others) > 1:
+        return KgComparison(dict(results), ranking, None, None)
+    pair = first.analysis, others[0][1].analysis
+    return KgComparison(dict(results), ranking, difference(*pair), rank_flips(*pair))
+
+
+class MatrixOptions(NamedTuple):
+    entities: Any
+    valid: Any
+    predict: str
+    ties: str
+    n_jobs: int | None
+
+
+def score_outputs(
+    paths: Sequence[FilePath],
+    golds: Sequence[FilePath | None],
+    analyser: Analyser,
+    matrices: MatrixOptions,
+) -> dict[str, KgResult]:
+    """By the names of the systems. Each side file is read once."""
+    results = {}
+    loaded: dict[FilePath | None, Triples | None] = {None: None}
+    for name, path, gold in zip(_system_names(paths), paths, golds, strict=True):
+        if gold is not None and os.fspath(gold) == os.fspath(path):
+            gold = None  # it agrees with itself
+        if gold is not None and gold not in loaded:
+            loaded[gold] = side_files.load_triples("gold", gold)
+        if source_name(path).lower().endswith(".npy"):
+            result = _score_matrix(path, loaded[gold] or analyser.load_split(), analyser, matrices)
+        else:
+            document = parse_document(read_whole(path), source_name(path))
+            result = analyser.analyse_document(document, loaded[gold])
+            del document  # before the next file is read
+        results[name] = result.described(system_name=name)
+    return results
+
+
+def _score_matrix(
+    path: FilePath, gold: Triples, analyser: Analyser, options: MatrixOptions
+) -> KgResult:
+    source = source_name(path)
+    entities = analyser.dataset_file("entities") if options.entities is None else options.entities
+    if entities is None:
+        raise InputError("scores need `entities`: a file with the entity of each column", source)
+    try:
+        scores = np.load(path, mmap_mode="r")
+    except (OSError, ValueError, EOFError) as error:
+        raise InputError(f"cannot read an array: {error}", source) from None
+    valid = analyser.dataset_file("valid") if options.valid is None else options.valid
+    known = {"train": analyser.train, "valid": valid}
+    if lacking := [name for name, triples in known.items() if triples is None]:
+        message = f"{source}: the ranks are not filtered by any {' or '.join(lacking)} triples"
+        warnings.warn(message, stacklevel=4)
+    known["test"] = analyser.dataset_file("test")
+    ranker = Ranker(*[part for part in known.values() if part is not None], gold, entities=entities)
+    ranker.add(scores, gold, options.predict, n_jobs=options.n_jobs, source=source)
+    return ranker.analyse(analyser, options.ties, source)
+
+
+def _system_names(paths: Sequence[FilePath]) -> list[str]:
+    """The files' stems; where those clash, with their folders' names, and then with numbers."""
+    files = [PurePath(source_name(path).removesuffix(".gz")) for path in paths]
+    stems = [file.stem for file in files]
+    for names in (stems, [f"{file.parent.name}_{file.stem}" for file in files]):
+        if len({name.lower() for name in names}) == len(names):
+            return names
+    return [f"{stem}_{number}" for number, stem in enumerate(stems, 1)]

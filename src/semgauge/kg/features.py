@@ -1,0 +1,102 @@
+"""The built-in features of an example."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from semgauge.analysis import Feature
+from semgauge.errors import InputError
+from semgauge.kg.rows import HEAD, PREDICATE, SIDES, TAIL, Output, Triples
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+class BuiltIn(NamedTuple):
+    description: str
+    method: str
+    needs_train: bool = False
+
+
+BUILT_IN = {
+    "true_link": BuiltIn("relation", "discrete"),
+    "tail_entity_length": BuiltIn("words in the tail's label", "continuous"),
+    "head_entity_length": BuiltIn("words in the head's label", "continuous"),
+    "tail_fre": BuiltIn("train triples with this tail", "continuous", True),
+    "link_fre": BuiltIn("train triples with this relation", "continuous", True),
+    "head_fre": BuiltIn("train triples with this head", "continuous", True),
+    "symmetry": BuiltIn("the relation's symmetry in train", "discrete", True),
+    "relation_category": BuiltIn("the relation's cardinality in train", "discrete", True),
+    "entity_type_level": BuiltIn("the depth of the tail's most specific type", "discrete"),
+    "predict": BuiltIn("the side that is predicted", "discrete"),
+}
+
+
+class TrainCounts:
+    """What the features need to know of the train triples, by the ids of their names."""
+
+    def __init__(self, train: Triples) -> None:
+        self.names = train.names
+        size = len(train.names)
+        # A last place stands for names that train lacks, so that their id, -1, finds it.
+        self.by_slot = [np.bincount(column, minlength=size + 1) for column in train.ids.T]
+        relations = np.flatnonzero(self.by_slot[PREDICATE])
+        if len(relations) * size**2 >= 2**63:
+            raise InputError("there are too many entities and relations to count", train.source)
+        heads, links, tails = train.ids.T.astype(np.int64)
+        links = (np.cumsum(self.by_slot[PREDICATE] > 0) - 1)[links]
+
+        def per_relation(keys: NDArray[Any], scale: int) -> NDArray[Any]:
+            return np.bincount(keys // scale, minlength=len(relations))
+
+        triples = self.by_slot[PREDICATE][relations]
+        many_heads = triples > 1.5 * per_relation(distinct(links * size + tails), size)
+        many_tails = triples > 1.5 * per_relation(distinct(links * size + heads), size)
+        self.categories = np.full(size + 1, "unknown")
+        self.categories[relations] = np.array(["1-1", "1-N", "N-1", "N-N"])[
+            2 * many_heads + many_tails
+        ]
+
+        forth = distinct(((links * size + heads) * size + tails)[heads != tails])
+        back = distinct(((links * size + tails) * size + heads)[heads != tails])
+        both = np.sort(np.concatenate([forth, back]))
+        pairs = per_relation(forth, size**2)
+        mirrored = per_relation(both[1:][both[1:] == both[:-1]], size**2)
+        self.symmetries = np.full(size + 1, "unknown", "U10")
+        is_symmetric = (2 * mirrored >= pairs) & (pairs > 0)
+        self.symmetries[relations] = np.where(is_symmetric, "symmetric", "asymmetric")
+
+
+def built_in_features(
+    output: Output,
+    train: TrainCounts | None,
+    labels: Mapping[str, str],
+    type_levels: Mapping[str, int] | None,
+) -> Iterator[tuple[str, Feature]]:
+    """Those whose input is at hand."""
+    names = output.gold.names
+    slots = output.gold.ids.T.astype(np.int64)
+    lengths = [labels.get(name, name).count(" ") + 1 for name in names]
+    yield "true_link", Feature(names, slots[PREDICATE])
+    yield "tail_entity_length", Feature(lengths, slots[TAIL])
+    yield "head_entity_length", Feature(lengths, slots[HEAD])
+    if train is not None:
+        in_train = output.gold.numbered_as(train.names)
+        for name, slot in (("tail_fre", TAIL), ("link_fre", PREDICATE), ("head_fre", HEAD)):
+            yield name, Feature(train.by_slot[slot][in_train].tolist(), slots[slot])
+        yield "symmetry", Feature(train.symmetries[in_train].tolist(), slots[PREDICATE])
+        yield "relation_category", Feature(train.categories[in_train].tolist(), slots[PREDICATE])
+    if type_levels is not None:
+        levels = [type_levels.get(name, "unknown") for name in names]
+        yield "entity_type_level", Feature(levels, slots[TAIL])
+    if output.sides.min() != output.sides.max():
+        yield "predict", Feature(SIDES, output.sides)
+
+
+def distinct(keys: NDArray[Any]) -> NDArray[Any]:
+    # np.unique hashes, which is several times slower than sorting here.
+    keys = np.sort(keys)
+    return np.concatenate([keys[:1], keys[1:][keys[1:] != keys[:-1]]])

@@ -1,0 +1,81 @@
+"""Hits@k, MRR, MR and the adjusted mean rank index, as measures over ranks."""
+
+from __future__ import annotations
+
+import re
+import warnings
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from semgauge.analysis import Measure
+from semgauge.errors import InputError
+from semgauge.kg.rows import Output
+
+if TYPE_CHECKING:
+    from semgauge.analysis.measure import Floats
+
+DEFAULT_METRICS = ("Hits1", "Hits2", "Hits3", "Hits5", "Hits10", "MRR", "MR")
+_ALIASES = {"MEANRECIPROCALRANK": "MRR", "MEANRANK": "MR"}
+
+
+def adjusted_index(means: Floats) -> Floats:
+    """From the mean rank, and the one that chance gives. With one candidate it is 1."""
+    index: Floats = 1 - (means[0] - 1) / np.maximum(means[1] - 1, 1e-300)
+    return index
+
+
+def parse_metrics(metrics: Iterable[str] | Mapping[str, str]) -> dict[str, str]:
+    """{the name to show: the metric in its usual spelling}"""
+    if isinstance(metrics, Mapping):
+        return {name: _spelled(metric) for name, metric in metrics.items()}
+    return {
+        metric: metric
+        for metric in map(_spelled, [metrics] if isinstance(metrics, str) else metrics)
+    }
+
+
+def make_measures(output: Output, wanted: Mapping[str, str]) -> dict[str, tuple[str, Measure]]:
+    """{name: (metric, measure)}, for what the ranks can tell."""
+    ranks, depth = output.ranks, output.depth
+    measures, lacking = {}, []
+    for name, metric in wanted.items():
+        if metric.startswith("Hits") and (depth is None or int(metric[4:]) <= depth):
+            hits = (ranks <= int(metric[4:])).astype(np.float64)
+            measure = Measure(name, hits[None], is_proportion=True)
+        elif depth is not None:
+            lacking.append(name)
+            if metric != "MRR":
+                continue
+            name = f"{name}@{depth}"
+            measure = Measure(name, ((ranks <= depth) / ranks)[None])
+        elif metric == "MRR":
+            measure = Measure(name, (1 / ranks)[None])
+        elif metric == "MR":
+            measure = Measure(name, ranks[None], False, (1, np.inf))
+        elif output.candidates is None:
+            raise InputError("AMRI needs the numbers of candidates, which come with ranking scores")
+        else:
+            columns = np.array([ranks, (output.candidates + 1) / 2])
+            measure = Measure(name, columns, True, (-1, 1), adjusted_index)
+        measures[name] = metric, measure
+    if lacking:
+        cause = (
+            f"{', '.join(lacking)} cannot be known: {np.isinf(ranks).sum()} of {len(ranks)} rows "
+            f"have no true_rank and an answer beyond their list, the shortest of which has {depth}"
+        )
+        if not measures:
+            raise InputError(cause, output.gold.source)
+        warnings.warn(f"{output.gold.source}: {cause}", stacklevel=4)
+    return measures
+
+
+def _spelled(metric: str) -> str:
+    plain = re.sub(r"[@_ ]", "", str(metric)).upper()
+    plain = _ALIASES.get(plain, plain)
+    if hits := re.fullmatch(r"HITS0*([1-9][0-9]{0,14})", plain):
+        return f"Hits{hits[1]}"
+    if plain not in ("MRR", "MR", "AMRI"):
+        raise InputError(f"a metric is Hits<k>, MRR, MR or AMRI, not {metric!r}")
+    return plain

@@ -1,0 +1,151 @@
+"""Ranks batches of scores against the known triples."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from semgauge.chunks import check_counts
+from semgauge.errors import InputError
+from semgauge.kg import side_files
+from semgauge.kg.analyser import Analyser, Options
+from semgauge.kg.features import distinct
+from semgauge.kg.ranks import TIES, Ranks, as_array, as_scores, rank_scores
+from semgauge.kg.result import KgResult
+from semgauge.kg.rows import HEAD, PREDICATE, SIDES, TAIL, Output, Triples
+from semgauge.options import one_of
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from semgauge.kg.ranks import Ints, KnownRows
+
+
+class Ranker:
+    """Ranker(train, valid, test): filters by these triples, and gathers the ranks of batches.
+
+    Triples are (n, 3) arrays of numbers, in which an entity is its column of the scores. With
+    `entities`, the name of each column, they are files or lists of names.
+    """
+
+    def __init__(self, *known: Any, entities: Any = None) -> None:
+        self._entities = None if entities is None else side_files.load_entities(entities)
+        self._numbers = {name: column for column, name in enumerate(self._entities or ())}
+        self._relations: dict[str, int] = {}
+        parts = [self._numbered("known", triples) for triples in known]
+        self._known = np.concatenate([np.empty((0, 3), np.int64), *parts])
+        self._indexes: dict[int, tuple[Ints, int, int]] = {}
+        self._batches: list[tuple[Ints, int, Ranks]] = []
+
+    def known(self, triples: Any, columns: int | None = None, predict: str = "tail") -> Any:
+        """The known answers to these triples' queries, as a scipy matrix for `filtered_ranks`."""
+        from scipy.sparse import csr_matrix
+
+        queries = self._numbered("triples", triples)
+        columns = (
+            columns or len(self._entities or ()) or int(self._known[:, ::2].max(initial=0)) + 1
+        )
+        bounds, answers = self._known_rows(queries, _side(predict), columns)(0, len(queries))
+        return csr_matrix((np.ones(len(answers), bool), answers, bounds), (len(queries), columns))
+
+    def add(
+        self,
+        scores: Any,
+        triples: Any,
+        predict: str = "tail",
+        *,
+        n_jobs: int | None = None,
+        source: str = "scores",
+    ) -> Ranks:
+        """Rank a batch, in which row i scores each entity as the head or tail of triples[i]."""
+        side, scores = _side(predict), as_scores(scores, source)
+        queries = self._numbered("triples", triples)
+        rows, columns = scores.shape
+        check_counts([(source, rows), ("the list of triples", len(queries))], "rows")
+        if self._entities is not None:
+            check_counts(
+                [(source, columns), ("the list of entities", len(self._entities))], "columns"
+            )
+            if (strangers := np.flatnonzero(queries[:, side] >= columns)).size:
+                name = list(self._numbers)[queries[strangers[0], side]]
+                raise InputError(
+                    f"the answer {name!r} is not an entity", f"{source}[{strangers[0]}]"
+                )
+        known_rows = self._known_rows(queries, side, columns)
+        ranks = rank_scores(scores, queries[:, side], known_rows, n_jobs, source)
+        self._batches.append((queries, side, ranks))
+        return ranks
+
+    def reset(self) -> None:
+        """Forget the batches, as between epochs."""
+        self._batches.clear()
+
+    @property
+    def ranks(self) -> Ranks:
+        return Ranks.concatenate(ranks for _, _, ranks in self._batches)
+
+    def score(self, ties: str = "realistic", **options: Unpack[Options]) -> KgResult:
+        """Analyse the batches so far. The options are those of `kg.score`."""
+        return self.analyse(Analyser(**options), ties, "scores")
+
+    def analyse(self, analyser: Analyser, ties: str, source: str) -> KgResult:
+        ranks = self.ranks
+        chosen = getattr(ranks, one_of("ties", ties, TIES)).astype(np.float64)
+        ids = np.concatenate([queries for queries, _, _ in self._batches])
+        sides = np.concatenate([np.full(len(queries), side) for queries, side, _ in self._batches])
+        if self._entities is None:
+            used = distinct(ids.ravel())
+            names, ids = list(map(str, used.tolist())), used.searchsorted(ids)
+        else:
+            # An entity and a relation that have one name get one id, as they do in files.
+            places = dict(self._numbers)
+            relations = [places.setdefault(name, len(places)) for name in self._relations]
+            names, ids[:, PREDICATE] = list(places), np.array(relations)[ids[:, PREDICATE]]
+        output = Output(Triples(source, names, ids), sides, chosen, None, {}, ranks.candidates)
+        ranking = {"ranks": ties, "known_triples": len(self._known)}
+        return analyser.analyse(output, analyser.declared, ranking)
+
+    def _numbered(self, name: str, given: Any) -> Ints:
+        """Entities beyond the list of them get numbers past its end."""
+        if self._entities is None:
+            ids = as_array(given)
+            if ids.dtype.kind not in "iu" or ids.ndim != 2 or ids.shape[1] != 3 or (ids < 0).any():
+                cause = "expected rows of three numbers from 0; for names, give `entities`"
+                raise InputError(cause, name)
+            return ids.astype(np.int64)
+        triples = side_files.load_triples(name, given)
+        ids = triples.ids.astype(np.int64)
+        for numbers, slots in ((self._numbers, [HEAD, TAIL]), (self._relations, [PREDICATE])):
+            used = np.flatnonzero(np.bincount(ids[:, slots].ravel()))
+            renumbered = np.zeros(len(triples.names), np.int64)
+            renumbered[used] = [numbers.setdefault(triples.names[i], len(numbers)) for i in used]
+            ids[:, slots] = renumbered[ids[:, slots]]
+        return ids
+
+    def _known_rows(self, queries: Ints, side: int, columns: int) -> KnownRows:
+        """Known triples are sorted as numbers: the given entity, the relation, and the answer."""
+        if side not in self._indexes:
+            given, relation, answer = (self._known[:, slot] for slot in (TAIL - side, 1, side))
+            relations, span = (int(x.max(initial=0)) + 1 for x in (relation, self._known[:, ::2]))
+            if relations * (span + 1) ** 2 >= 2**63:
+                raise InputError("there are too many entities and relations to index", "known")
+            keys = distinct((given * relations + relation) * span + answer)
+            self._indexes[side] = keys, relations, span
+        keys, relations, span = self._indexes[side]
+        given, relation = queries[:, TAIL - side], queries[:, PREDICATE]
+        lowest = np.where((relation < relations) & (given < span), given * relations + relation, -1)
+        firsts = keys.searchsorted(lowest * span)
+        sizes = keys.searchsorted(lowest * span + min(columns, span)) - firsts
+
+        def known_rows(start: int, stop: int) -> tuple[Ints, Ints]:
+            counts = sizes[start:stop]
+            bounds = np.concatenate([[0], np.cumsum(counts)])
+            places = np.arange(bounds[-1]) + np.repeat(firsts[start:stop] - bounds[:-1], counts)
+            return bounds, keys[places] - np.repeat(lowest[start:stop] * span, counts)
+
+        return known_rows
+
+
+def _side(predict: str) -> int:
+    return SIDES.index(one_of("predict", predict, ("head", "tail")))

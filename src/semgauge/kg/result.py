@@ -1,0 +1,97 @@
+"""The results of link-prediction analysis."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import msgspec
+
+from semgauge.analysis import Analysis, Bucket, Estimate, Ranking
+from semgauge.blocks import FilePath
+from semgauge.kg import layout
+from semgauge.kg.declarations import Declaration
+from semgauge.kg.rows import Triples
+from semgauge.result import Result, view
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+class KgResult(Result):
+    """Each example's rank, and the scores overall and by bucket."""
+
+    metric = "kg"
+    column_names = ("ranks",)
+
+    analysis: Analysis
+    gold: Triples
+    sides: NDArray[np.int64]
+    metrics: Mapping[str, str]  # the metric behind each score's name
+    declarations: Mapping[str, Declaration]  # how each feature was bucketed
+    about: Mapping[str, Any]  # the report's names of the system and the data, and the details
+
+    @property
+    def ranks(self) -> NDArray[np.float64]:
+        """Infinite where a rank is only known to lie beyond the list of predictions."""
+        return view(self._columns[0])
+
+    @property
+    def overall(self) -> dict[str, Estimate]:
+        return self.analysis.overall.estimates
+
+    @property
+    def buckets(self) -> dict[str, list[Bucket]]:
+        return self.analysis.buckets
+
+    @property
+    def scores(self) -> dict[str, float]:
+        return {name: estimate.score for name, estimate in self.overall.items()}
+
+    def described(self, **about: Any) -> KgResult:
+        """A copy, with other names for its report."""
+        details: dict[str, Any] = vars(self) | {"about": {**self.about, **about}}
+        return KgResult(details.pop("signature"), details.pop("_columns"), **details)
+
+    def to_dict(self) -> dict[str, Any]:
+        whole = super().to_dict()
+        whole["items"]["ranks"] = [r if r < float("inf") else None for r in whole["items"]["ranks"]]
+        return whole | self.analysis.to_dict() | dict(self.about)
+
+    def to_report(self) -> dict[str, Any]:
+        """The report in ExplainaBoard's layout."""
+        return layout.report(self, self.analysis)
+
+    def write_to_directory(self, directory: FilePath, file_name: str | None = None) -> None:
+        from semgauge.output import write_whole
+
+        path = os.path.join(directory, file_name or "system_analysis.json")
+        write_whole(path, msgspec.json.encode(self.to_report()) + b"\n")
+
+
+class KgComparison(NamedTuple):
+    systems: dict[str, KgResult]
+    ranking: Ranking
+    #: For two systems: the first minus the second, and how often they swap places.
+    difference: Analysis | None
+    rank_flips: dict[str, dict[str, int]] | None
+
+    def to_dict(self) -> dict[str, Any]:
+        systems = {name: result.to_dict() for name, result in self.systems.items()}
+        difference = self.difference and self.difference.to_dict()
+        return {"systems": systems, "difference": difference} | self._standings()
+
+    def to_report(self) -> dict[str, Any]:
+        """For two systems, a report of their differences. Each one's own is in `system_reports`."""
+        first = next(iter(self.systems.values()))
+        report = layout.report(first, self.difference) if self.difference else {}
+        report.update(
+            task_name=layout.TASK, system_name=" vs ".join(self.systems), system_details={}
+        )
+        reports = {name: result.to_report() for name, result in self.systems.items()}
+        return report | {"system_reports": reports} | self._standings()
+
+    def _standings(self) -> dict[str, Any]:
+        return {"ranking": layout.ranking(self.ranking.rows), "rank_flips": self.rank_flips}

@@ -1,0 +1,73 @@
+"""Saves figures in a folder, in place of those of an earlier run."""
+
+from __future__ import annotations
+
+import io
+import os
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+
+from semgauge.blocks import FilePath
+from semgauge.output import write_whole
+
+FORMATS = ("png", "pdf", "svg")
+DPI = 200
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#777777")
+STYLE = {
+    "font.size": 8,
+    "axes.titlesize": 9,
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "xtick.major.width": 0.6,
+    "ytick.major.width": 0.6,
+    "text.parse_math": False,  # users' dollar signs stay text
+    "text.usetex": False,
+    "figure.autolayout": False,
+    "savefig.bbox": "standard",
+    "pdf.fonttype": 42,  # journals refuse Type 3 fonts
+    "svg.hashsalt": "semgauge",
+}
+_LIST = ".semgauge-figures"  # the files that we wrote, and so may remove
+_SAVING = {
+    "png": {"pil_kwargs": {"compress_level": 2}},
+    "pdf": {"metadata": {"CreationDate": None}},
+    "svg": {"metadata": {"Date": None}},
+}
+
+
+def safe_name(text: str) -> str:
+    """A user's text as the name of one file."""
+    return re.sub(r"[^\w.+-]+", "_", text).strip(".")[:60] or "_"
+
+
+def save_figures(
+    folder: FilePath, figures: Iterable[tuple[str, Figure]], formats: Sequence[str]
+) -> list[Path]:
+    """`figures` are drawn as they are asked for, under our style."""
+    stems: set[str] = set()
+    paths = []
+    with rc_context(STYLE):  # type: ignore[arg-type]
+        for name, figure in figures:
+            stem = safe_name(name)
+            while stem.lower() in stems:
+                stem += "_"
+            stems.add(stem.lower())
+            for suffix in formats:
+                figure.savefig(image := io.BytesIO(), format=suffix, dpi=DPI, **_SAVING[suffix])  # type: ignore[arg-type]
+                paths.append(Path(folder, f"{stem}.{suffix}"))
+                write_whole(os.fspath(paths[-1]), image.getvalue())
+    names = [path.name for path in paths]
+    with suppress(OSError, ValueError):
+        earlier = set(Path(folder, _LIST).read_text("utf-8").split("\n")) - set(names)
+        for path in Path(folder).iterdir():
+            if path.name in earlier:
+                path.unlink()
+    write_whole(os.path.join(folder, _LIST), "\n".join(names).encode())
+    return paths

@@ -1,0 +1,114 @@
+"""Intervals and tests, against scipy and by simulation."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from semgauge._kernels.resampling import resample_sums
+from semgauge.analysis import Confidence, Measure
+from semgauge.analysis.intervals import estimate
+from semgauge.analysis.measure import Groups
+from semgauge.analysis.significance import paired_p_values
+
+ANY = (-np.inf, np.inf)
+
+
+def equal_groups(count, size):
+    return Groups(np.arange(count * size) % count)
+
+
+def ratio(means):
+    return means[0] / means[1]
+
+
+def resample_twin(values, resamples, state, flip_signs):
+    def below(limit):
+        nonlocal state
+        state = (state * 6364136223846793005 + 1442695040888963407) % 2**64
+        return (state >> 32) * limit >> 32
+
+    return [
+        sum(x * (2 * below(2) - 1) if flip_signs else values[below(len(values))] for x in values)
+        for _ in range(resamples)
+    ]
+
+
+@given(st.lists(st.lists(st.integers(-9, 9)), min_size=1), st.integers(0, 2**64 - 1), st.booleans())
+def test_resampling_equals_its_twin(groups, seed, flip_signs):
+    values = np.array([[x for group in groups for x in group]], float)
+    sums = np.empty((1, len(groups), 3))
+    resample_sums(values, np.array(list(map(len, groups)), np.int64), sums, seed, flip_signs)
+    assert sums[0].tolist() == [resample_twin(group, 3, seed, flip_signs) for group in groups]
+
+
+@pytest.mark.parametrize(("hits", "size"), [(0, 5), (1, 30), (7, 7), (400, 1000)])
+@pytest.mark.parametrize("alpha", [0.05, 0.2])
+def test_proportions_get_wilsons_interval(hits, size, alpha):
+    measure = Measure("", (np.arange(size) < hits)[None] * 1.0, is_proportion=True)
+    expected = stats.binomtest(hits, size).proportion_ci(1 - alpha, "wilson")
+    assert estimate(measure, equal_groups(1, size), Confidence(alpha))[1:, 0] == pytest.approx(
+        expected
+    )
+
+
+@pytest.mark.parametrize("size", [20, 50, 51, 400])
+@pytest.mark.parametrize("kind", ["reciprocal ranks", "skewed", "ratio"])
+def test_intervals_cover_about_95_percent(kind, size):
+    rng, count = np.random.default_rng(0), 600
+    if kind == "reciprocal ranks":
+        columns, truth = [1 / rng.geometric(0.2, count * size)], -0.25 * np.log(0.2)
+    elif kind == "skewed":
+        columns, truth = [rng.exponential(1, count * size)], 1
+    else:
+        totals = rng.integers(5, 40, count * size)
+        columns, truth = [rng.binomial(totals, 0.7), totals], 0.7
+    measure = Measure("", np.array(columns, float), limits=ANY)
+    if kind == "ratio":
+        measure = measure._replace(combine=ratio)
+    _, low, high = estimate(measure, equal_groups(count, size), Confidence())
+    assert 0.91 < np.mean((low <= truth) & (truth <= high)) < 0.98
+
+
+def test_a_large_groups_interval_is_near_scipys_bootstrap():
+    values = np.random.default_rng(0).lognormal(0, 1, 500)
+    expected = stats.bootstrap([values], np.mean, random_state=0).confidence_interval
+    ends = estimate(Measure("", values[None], limits=ANY), equal_groups(1, 500), Confidence())
+    assert ends[1:, 0] == pytest.approx(expected, abs=0.02)
+
+
+def test_intervals_are_seeded_in_range_and_absent_for_one_item():
+    measure = Measure("", np.array([[1.0, *np.random.default_rng(0).random(9), 1, 1]]))
+    groups = Groups(np.array([0, *[1] * 9, 2, 2]))
+    first, again, other = (estimate(measure, groups, Confidence(seed=seed)) for seed in (1, 1, 2))
+    assert np.isnan(first[1:, 0]).all()
+    assert first[:, 2].tolist() == [1, 1, 1]
+    assert first[:, 1].tolist() == again[:, 1].tolist() != other[:, 1].tolist()
+
+
+@pytest.mark.parametrize("size", [1, 8, 40, 300])
+@pytest.mark.parametrize("binary", [False, True])
+def test_p_values_are_near_scipys(size, binary):
+    rng = np.random.default_rng(size)
+    first, second = rng.random((2, size)) + np.array([[0.05], [0]])
+    if binary:
+        first, second = first.round(), second.round()
+    [actual] = paired_p_values(
+        Measure("", first[None]), Measure("", second[None]), equal_groups(1, size), 0
+    )
+    expected = 1
+    if size > 1:
+        test = stats.permutation_test(
+            [first - second], np.mean, permutation_type="samples", random_state=0
+        )
+        expected = test.pvalue
+    assert actual == pytest.approx(expected, abs=0.03)
+
+
+@pytest.mark.parametrize("size", [15, 200])
+def test_about_5_percent_of_alarms_are_false(size):
+    first, second = (
+        Measure("", 1 / x[None]) for x in np.random.default_rng(0).geometric(0.2, (2, 1000 * size))
+    )
+    assert 0.03 < np.mean(paired_p_values(first, second, equal_groups(1000, size), 0) < 0.05) < 0.07

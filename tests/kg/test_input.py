@@ -1,0 +1,257 @@
+"""Rows in every layout, the files beside them, and the features and options."""
+
+import json
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from semgauge import InputError, kg
+from semgauge.kg.rows import GOLD_KEYS
+from semgauge.kg.side_files import load_entities, load_labels, load_triples
+from tests.generate import link_prediction
+
+TRIPLES = [("007", "r", "b c"), ("7", "s", "007"), ("d", "r", "é")]
+
+
+def make_rows(triples=TRIPLES, **columns):
+    columns.setdefault("true_rank", [1, 2.5, 40, *[1] * len(triples)])
+    return [
+        dict(zip(GOLD_KEYS, triple, strict=True))
+        | {key: column[i] for key, column in columns.items()}
+        for i, triple in enumerate(triples)
+    ]
+
+
+def sizes(result, feature):
+    return {bucket.key: bucket.size for bucket in result.buckets[feature]}
+
+
+ROWS = make_rows(kind=["x", "y", "x"])
+KIND = {"kind": {"dtype": "string", "description": "a kind"}}
+LAYOUTS = [
+    ROWS,
+    {"user_defined_features_configs": KIND, "predictions": ROWS},
+    {"metadata": {"custom_features": KIND}, "examples": ROWS},
+    {"metadata": {"custom_features": {"example": KIND}}, "examples": ROWS},
+    {
+        "metadata": {"custom_analyses": [{"feature": "kind"}, {"cls_name": "Combo"}]},
+        "examples": ROWS,
+    },
+]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_layouts(layout, write):
+    text = "\ufeff\n" + json.dumps(layout, indent=1).replace("\n", "\r\n")
+    for result in (kg.score(layout), kg.score_files(write("output.json", text))):
+        assert result.scores["Hits2"] == 1 / 3
+        assert result.scores["MR"] == 14.5
+        assert [result.gold.spelled(row) for row in range(3)] == TRIPLES
+        assert layout is ROWS or sizes(result, "kind") == {"x": 2, "y": 1}
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_json_lines(write, count):
+    rows = make_rows(predictions=[["b c"], ["x"], []])[:count]
+    path = write("output.jsonl", "\n\n".join(map(json.dumps, rows)))
+    assert kg.score_files(path).scores == kg.score(rows).scores
+
+
+def test_frames_arrays_and_numbers_for_names():
+    rows = make_rows([(1, 0, np.int64(2))] * 2, true_rank=[None, np.float32(2)])
+    rows[0]["predictions"] = np.array([5, 6, 2])
+    assert kg.score(rows).ranks.tolist() == [3, 2]
+    assert (
+        kg.score(pd.DataFrame(ROWS), features="kind").to_dict()
+        == kg.score(ROWS, features=["kind"]).to_dict()
+    )
+
+
+def test_each_side_has_its_own_answer():
+    rows = make_rows(
+        [("h", "r", "t")] * 3, predict=["head", "Predicate", None], true_rank=[None] * 3
+    )
+    assert kg.score([row | {"predictions": ["t", "h", "r"]} for row in rows]).ranks.tolist() == [
+        2,
+        3,
+        1,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"true_rank": 0.5}, "start at 1"),
+        ({"true_rank": True}, "must be a number"),
+        ({"true_rank": "first"}, "must be a number"),
+        ({"true_rank": 10**400}, "start at 1"),
+        ({"true_rank": None, "predictions": []}, "neither true_rank nor predictions"),
+        ({"gold_tail": None}, "gold_tail is missing"),
+        ({"gold_head": 1.5}, "gold_head must be a string"),
+        ({"predict": "both"}, "predict must be"),
+        ({"predictions": "a b"}, "expected a list"),
+        ({"predictions": [["a", 0.9]]}, "a prediction must be a string"),
+        ({"kind": None}, "'kind' must be a string or a number, but is missing"),
+        (None, "this is not a row"),
+    ],
+)
+def test_a_bad_row_is_named(write, change, cause):
+    rows = [row | {"kind": "x"} for row in link_prediction(1500, 50, 5)]
+    rows[1300] = change and rows[1300] | change
+    with pytest.raises(InputError, match=rf"rows\[1300\]: .*{cause}"):
+        kg.score(rows, features=["kind"])
+    with pytest.raises(InputError, match=f"output.json, row 1301: .*{cause}"):
+        kg.score_files(write("output.json", json.dumps(rows)), features=["kind"])
+
+
+def test_nan_in_memory_is_named():
+    with pytest.raises(InputError, match=r"rows\[1\]: true_rank is nan"):
+        kg.score(make_rows(true_rank=[1, float("nan"), 1]))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "007\tr\tb c\n7\ts\t007\nd\tr\té",
+        "\ufeff\r\nHead;Relation;Tail;\r\n007;r;b c;\r\n;;;\r\n 7 ; s ; 007 ;\r\nd;r;é;\r\n\r\n",
+        'head,tail,relation\n"007","b c","r"\n7,007,s\nd,é,r\n',
+        json.dumps({"examples": make_rows()}),
+        "\n".join(map(json.dumps, make_rows())),
+    ],
+)
+def test_gold_triples_as_people_save_them(write, text):
+    gold = write("gold", text)
+    bare = [{"true_rank": row["true_rank"]} for row in ROWS]
+    assert (
+        kg.score(bare, gold).to_dict() == kg.score(ROWS, gold).to_dict() == kg.score(ROWS).to_dict()
+    )
+    with pytest.raises(InputError, match=r"unequal numbers of rows: rows has 2, but .*gold has 3"):
+        kg.score(bare[:2], gold)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a b c\n\na b\n", "line 3: .* found 2"),
+        ("a\tb\tc\td", "line 1: .* found 4"),
+        ("\n", "no triples"),
+    ],
+)
+def test_bad_triples(write, text, message):
+    with pytest.raises(InputError, match=message):
+        load_triples("train", write("train", text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'a\t5" disc, used\r\n\r\nb\tB\tignored\nc\t\n',
+        'a,"5"" disc, used"\nb,B\n',
+        json.dumps({"a": '5" disc, used', "b": {"label": "B", "more": [1]}, "c": {"label": None}}),
+    ],
+)
+def test_labels(write, text):
+    assert load_labels(write("labels", text)) == {"a": '5" disc, used', "b": "B"}
+
+
+@pytest.mark.parametrize("text", ["b\na, c\n\n", "1\ta, c\n0\tb\n", "a, c\t1\nb\t0"])
+def test_entities(write, text):
+    assert load_entities(write("entities", text)) == ["b", "a, c"]
+
+
+def test_built_in_features():
+    train = [("a", "likes", "b"), ("b", "likes", "a"), ("a", "likes", "c"), ("c", "likes", "d")]
+    train += [
+        ("a", "in", "x"),
+        ("b", "in", "x"),
+        ("c", "in", "x"),
+        ("x", "in", "x"),
+        ("a", "is", "a"),
+    ]
+    result = kg.score(
+        make_rows(
+            [("a", "likes", "x"), ("b", "in", "x"), ("new one", "is", "a"), ("a", "new", "b")]
+        ),
+        train=train,
+        labels={"x": "two  spaces"},
+        types={"x": ["thing", "place", None], "a": [None]},
+    )
+    assert sizes(result, "tail_entity_length") == {(1, 1): 2, (3, 3): 2}
+    assert sizes(result, "head_entity_length") == {(1, 1): 3, (2, 2): 1}
+    assert sizes(result, "tail_fre") == {(1, 1): 1, (2, 2): 1, (4, 4): 2}
+    assert sizes(result, "head_fre") == {(0, 0): 1, (2, 2): 1, (4, 4): 2}
+    assert sizes(result, "link_fre") == {(0, 0): 1, (1, 1): 1, (4, 4): 2}
+    assert sizes(result, "symmetry") == {"symmetric": 1, "asymmetric": 2, "unknown": 1}
+    assert sizes(result, "relation_category") == {"1-1": 2, "N-1": 1, "unknown": 1}
+    assert sizes(result, "entity_type_level") == {"1": 2, "unknown": 2}
+
+
+def test_declared_bucketings():
+    rows = make_rows(size=[1, 2.5, 9], flag=[True, False, True])
+    analyses = [
+        {"feature": "size", "method": "fixed", "setting": [[0, 3]]},
+        {"feature": "size", "num_buckets": 2},
+        {"feature": "true_link", "num_buckets": 1},
+    ]
+    result = kg.score(
+        {"metadata": {"custom_analyses": analyses}, "examples": rows}, features=["flag"]
+    )
+    assert sizes(result, "size") == {(0, 3): 2, "other": 1}
+    assert sizes(result, "size (2)") == {(1, 2.5): 2, (9, 9): 1}
+    assert sizes(result, "true_link") == {"r": 2, "other": 1}
+    assert sizes(result, "flag") == {"false": 1, "true": 2}
+    assert len(kg.score(rows, features="size", num_buckets=1).buckets["size"]) == 1
+    assert (
+        len(kg.score(rows, num_buckets={"tail_entity_length": 1}).buckets["tail_entity_length"])
+        == 1
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "keys"),
+    [
+        ({"sort_ascending": False}, ["r", "s"]),
+        ({"sort_by": "n_bucket_samples", "sort_ascending": True}, ["s", "r"]),
+        ({"sort_by": "performance_value", "sort_by_metric": "MR"}, ["r", "s"]),
+        ({"sort_by": "performance_value", "sort_by_metric": "Hits3"}, ["s", "r"]),
+    ],
+)
+def test_sorting(options, keys):
+    assert list(sizes(kg.score(ROWS, **options), "true_link")) == keys
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"metrics": ["Hits0"]}, "a metric is"),
+        ({"metrics": ["AMRI"]}, "numbers of candidates"),
+        ({"sort_by": "size"}, "sort_by"),
+        ({"sort_by": "performance_value", "sort_by_metric": "Hits4"}, "sort_by_metric"),
+        ({"confidence_alpha": 0}, "confidence_alpha"),
+        ({"num_buckets": {"typo": 2}}, "num_buckets"),
+        ({"features": {"kind": {"dtype": "float"}}}, "'kind': ranges need numbers"),
+        ({"features": {"kind": 3}}, "declared features"),
+        ({"dataset": "yago"}, "neither a folder nor a known data set"),
+        ({"types": {"a": "person"}}, "lists of types"),
+    ],
+)
+def test_bad_options(options, message):
+    with pytest.raises(InputError, match=message):
+        kg.score(ROWS, **options)
+
+
+def test_results_pickle_and_list_their_worst_rows():
+    result = kg.score(ROWS, metrics=["hits@3", "mrr"], system_details={"lr": 0.1})
+    assert list(result.scores) == ["Hits3", "MRR"]
+    assert result.buckets["true_link"][0].worst == [2, 0]
+    comparison = kg.compare({"a": result, "b": result})
+    assert pickle.loads(pickle.dumps(comparison)).to_dict() == comparison.to_dict()
+
+
+def test_only_runs_on_the_same_examples_are_compared():
+    with pytest.raises(InputError, match="differ in the example of row 1"):
+        kg.compare({"a": kg.score(ROWS), "b": kg.score(ROWS[::-1])})
+    with pytest.raises(InputError, match="at least two"):
+        kg.compare({"a": kg.score(ROWS)})

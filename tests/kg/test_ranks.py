@@ -1,0 +1,138 @@
+"""Filtered ranks, against their definition."""
+
+import tracemalloc
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+
+from semgauge import InputError, kg
+from semgauge._kernels.kg.ranks import rank_rows
+
+
+def twin(scores, targets, known):
+    """(optimistic, pessimistic, candidates) for each row."""
+    rows = []
+    for row, target, left_out in zip(scores.tolist(), targets, known, strict=True):
+        others = [x for column, x in enumerate(row) if column != target and not left_out[column]]
+        higher = sum(x > row[target] for x in others)
+        rows.append([higher + 1, higher + others.count(row[target]) + 1, len(others) + 1])
+    return rows
+
+
+def listed(ranks):
+    assert (ranks.realistic == (ranks.optimistic + ranks.pessimistic) / 2).all()
+    return np.array([ranks.optimistic, ranks.pessimistic, ranks.candidates]).T.tolist()
+
+
+@st.composite
+def problems(draw):
+    rng = np.random.default_rng(draw(st.integers(0, 999)))
+    shape = draw(st.integers(1, 9)), draw(st.integers(1, 150))
+    scores = rng.choice([-np.inf, -1, -0.0, 0, 0.5, 1 + 1e-12, 1, np.inf], shape)
+    return scores, rng.integers(shape[1], size=shape[0]), rng.random(shape) < draw(st.floats(0, 1))
+
+
+@given(
+    problems(), st.sampled_from([np.float32, np.float64]), st.integers(0, 2), st.integers(0, 999)
+)
+def test_each_instruction_set_equals_the_twin_and_sees_any_nan(problem, dtype, widest, place):
+    scores, targets, known = problem[0].astype(dtype), *problem[1:]
+    matrix, out = sparse.csr_matrix(known), np.empty((3, len(targets)), np.int64)
+    arguments = (
+        targets,
+        matrix.indptr.astype(np.int64),
+        matrix.indices.astype(np.int64),
+        out,
+        widest,
+    )
+    rank_rows(scores, *arguments)
+    assert out.T.tolist() == twin(scores, targets, known)
+    scores.flat[place % scores.size] = np.nan
+    with pytest.raises(Exception, match="NaN"):
+        rank_rows(scores, *arguments)
+
+
+@given(
+    problems(),
+    st.sampled_from(
+        [np.asarray, np.asfortranarray, np.float16, lambda x: x.astype(">f8"), np.isinf]
+    ),
+    st.sampled_from([np.asarray, sparse.csr_matrix, sparse.coo_array, sparse.csc_matrix]),
+    st.integers(1, 3),
+)
+def test_any_layout_and_worker_count(monkeypatch, problem, layout, known_as, n_jobs):
+    monkeypatch.setattr("semgauge.kg.ranks._BLOCK_SCORES", 200)
+    monkeypatch.setattr("semgauge.kg.ranks._SCORE_SECONDS", 1)
+    scores, targets, known = layout(problem[0]), *problem[1:]
+    ranks = kg.filtered_ranks(scores, targets.tolist(), known_as(known), n_jobs=n_jobs)
+    assert listed(ranks) == twin(scores, targets, known)
+
+
+def test_repeats_and_stored_zeros_in_a_sparse_matrix():
+    known = sparse.csr_matrix(([1, 1, 0], [1, 1, 2], [0, 3]), (1, 3))
+    assert listed(kg.filtered_ranks([[0, 5, 5]], [0], known)) == [[2, 2, 2]]
+    assert known.nnz == 3
+
+
+def test_a_memory_map_is_not_copied(tmp_path):
+    np.save(tmp_path / "scores.npy", np.ones((500, 4000), np.float32))
+    scores = np.load(tmp_path / "scores.npy", mmap_mode="r")
+    tracemalloc.start()
+    ranks = kg.filtered_ranks(scores, np.arange(500))
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < scores.nbytes / 10
+    assert ranks.adjusted_mean_rank_index == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (([1.0, 2.0], [0]), "rows of entities"),
+        (([[1.0]], [0, 0]), "scores has 1, but targets has 2"),
+        (([[1.0], [1.0]], [0, 1]), r"scores\[1\]: an answer is not one of the 1 columns"),
+        (([[1.0]], [-1]), "not one of"),
+        (([[1.0]], [0.0]), "whole number"),
+        (([[1.0]], [0], [[True, False]]), "known: its shape"),
+    ],
+)
+def test_bad_input(arguments, message):
+    with pytest.raises(InputError, match=message):
+        kg.filtered_ranks(*arguments)
+
+
+@given(st.integers(0, 999), st.sampled_from(["head", "tail"]), st.booleans())
+def test_a_ranker_filters_by_the_known_triples(seed, predict, by_name):
+    rng, slot = np.random.default_rng(seed), 0 if predict == "head" else 2
+    known, queries = rng.integers([6, 2, 6], size=(30, 3)), rng.integers([8, 3, 8], size=(9, 3))
+    scores, facts = rng.integers(4, size=(9, 8)), set(map(tuple, known.tolist()))
+    mask = [[(*q[:slot], e, *q[slot + 1 :]) in facts for e in range(8)] for q in queries.tolist()]
+    expected = twin(scores, queries[:, slot], mask)
+    entities = list(map(str, range(8))) if by_name else None
+    if by_name:
+        known, queries = known.astype(str), queries.astype(str)
+    ranker = kg.Ranker(known[:20], known[20:], entities=entities)
+    assert ranker.known(queries, 8, predict).toarray().tolist() == mask
+    for batch in (slice(4), slice(4, None)):
+        ranker.add(scores[batch], queries[batch], predict)
+    assert listed(ranker.ranks) == expected
+    result = ranker.score("pessimistic")
+    assert result.ranks.tolist() == [row[1] for row in expected]
+    assert [result.gold.spelled(i) for i in range(9)] == list(map(tuple, queries.astype(str)))
+    ranker.reset()
+    with pytest.raises(InputError, match="no ranks yet"):
+        ranker.score()
+
+
+def test_a_ranker_names_what_does_not_fit():
+    ranker = kg.Ranker([("a", "r", "stranger")], entities={"b": 1, "a": 0})
+    assert listed(ranker.add([[1, 2]], [("a", "r", "a")])) == [[2, 2, 2]]
+    with pytest.raises(InputError, match=r"scores\[0\]: the answer 'stranger' is not an entity"):
+        ranker.add([[1, 2]], [("a", "r", "stranger")])
+    with pytest.raises(InputError, match="scores has 3, but the list of entities has 2"):
+        ranker.add([[1, 2, 3]], [("a", "r", "b")])
+    with pytest.raises(InputError, match="for names, give `entities`"):
+        kg.Ranker([("a", "r", "b")])
