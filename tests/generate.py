@@ -179,3 +179,18 @@ def write_rows(path, rows):
         file.writelines(f"{',' if i else '['}\n{json.dumps(row)}" for i, row in enumerate(rows))
         file.write("\n]\n")
     return path
+
+
+def word_pairs(rows, targets, types=("coord", "random"), words=12_000, seed=0):
+    """(target, relatum, type, score); with no `types`, a human score in place of the type."""
+    rng = random.Random(seed)
+    for row in range(rows):
+        gold = rng.choice(types) if types else round(rng.uniform(0, 10), 2)
+        signal = 0.4 * (gold != "random") if types else gold / 10
+        score = round(rng.gauss(signal, 0.3), 5) if rng.random() < 0.9 else 0
+        yield f"w{row * targets // rows}", f"w{rng.randrange(words)}", gold, score
+
+
+def write_frame(path, rows):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return write_lines(path, (";".join(map(str, row)) for row in rows))

@@ -17,6 +17,7 @@ COMMANDS = {
     "smatch-table": "tabulate the agreement between AMR annotators",
     "parent": "score table-to-text output against references and tables",
     "kg": "analyse the output of a link-prediction system",
+    "wordsim": "evaluate word similarity measures",
 }
 
 

@@ -30,6 +30,13 @@ def add_explain_argument(parser: argparse.ArgumentParser, item: str) -> None:
     )
 
 
+def add_figure_formats(parser: argparse.ArgumentParser) -> None:
+    formats = ["png", "pdf", "svg"]
+    parser.add_argument(
+        "--figure-formats", nargs="+", choices=formats, default=formats[:1], help="default: png"
+    )
+
+
 def explained(options: argparse.Namespace) -> bool | list[int]:
     return options.explain is not None and (options.explain or True)
 

@@ -55,7 +55,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--report-json", metavar="FILE", help="save the report here too")
     add("--output-dir", metavar="DIR", help="for figures (default: output); if given, reports too")
     add("--no-figures", action="store_true", help="draw none")
-    add("--figure-formats", nargs="+", choices=["png", "pdf", "svg"], default=["png"])
+    common.add_figure_formats(parser)
     add("--figure-metrics", nargs="+", metavar="NAME", help="default: MRR, Hits1 and Hits10")
     common.add_common_arguments(parser)
 

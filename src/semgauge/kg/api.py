@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Mapping, Sequence
-from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -19,6 +18,7 @@ from semgauge.kg.documents import document_of, parse_document
 from semgauge.kg.ranker import Ranker
 from semgauge.kg.result import KgComparison, KgResult
 from semgauge.kg.rows import Triples
+from semgauge.output import distinct_names
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -93,7 +93,7 @@ def score_outputs(
     """By the names of the systems. Each side file is read once."""
     results = {}
     loaded: dict[FilePath | None, Triples | None] = {None: None}
-    for name, path, gold in zip(_system_names(paths), paths, golds, strict=True):
+    for name, path, gold in zip(distinct_names(paths), paths, golds, strict=True):
         if gold is not None and os.fspath(gold) == os.fspath(path):
             gold = None  # it agrees with itself
         if gold is not None and gold not in loaded:
@@ -128,13 +128,3 @@ def _score_matrix(
     ranker = Ranker(*[part for part in known.values() if part is not None], gold, entities=entities)
     ranker.add(scores, gold, options.predict, n_jobs=options.n_jobs, source=source)
     return ranker.analyse(analyser, options.ties, source)
-
-
-def _system_names(paths: Sequence[FilePath]) -> list[str]:
-    """The files' stems; where those clash, with their folders' names, and then with numbers."""
-    files = [PurePath(source_name(path).removesuffix(".gz")) for path in paths]
-    stems = [file.stem for file in files]
-    for names in (stems, [f"{file.parent.name}_{file.stem}" for file in files]):
-        if len({name.lower() for name in names}) == len(names):
-            return names
-    return [f"{stem}_{number}" for number, stem in enumerate(stems, 1)]

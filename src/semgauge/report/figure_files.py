@@ -15,7 +15,6 @@ from matplotlib.figure import Figure
 from semgauge.blocks import FilePath
 from semgauge.output import write_whole
 
-FORMATS = ("png", "pdf", "svg")
 DPI = 200
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#777777")

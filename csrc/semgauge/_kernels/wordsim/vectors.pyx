@@ -1,0 +1,203 @@
+"""Picks the vectors of some words out of a file, and parses no other row."""
+
+cimport cython
+from libc.math cimport NAN, sqrt
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.stdlib cimport free
+from libc.string cimport memcpy
+
+from semgauge._kernels.keys cimport Key, Spelling, make_key, make_string_key
+from semgauge._kernels.lines cimport find_byte
+from semgauge._kernels.memory cimport Words
+from semgauge._kernels.vocabulary cimport Vocabulary, begin_ids, find_id, free_vocabulary, intern
+
+from semgauge.errors import ItemError
+
+cdef double[23] POWERS_OF_TEN = [float(10**exponent) for exponent in range(23)]  # all exact
+
+
+cdef inline const uint8_t* read_digits(const uint8_t* at, uint64_t* number) noexcept nogil:
+    while <uint8_t>(at[0] - c"0") < 10:
+        number[0] = 10 * number[0] + (at[0] - c"0")
+        at += 1
+    return at
+
+
+cdef const uint8_t* parse_by_python(const uint8_t* start, float* value) except? NULL with gil:
+    cdef const uint8_t* stop = start
+    while stop[0] > b" ":
+        stop += 1
+    try:
+        value[0] = float(start[:stop - start])
+    except ValueError:
+        return NULL
+    return stop
+
+
+cdef inline const uint8_t* parse_number(const uint8_t* start, float* value) except? NULL nogil:
+    """Where the number ends, or NULL if there is none. A line end follows somewhere.
+
+    Plain decimals take one division, which is exact enough for single precision.
+    """
+    cdef uint64_t number = 0, exponent = 0
+    cdef bint negative = start[0] == b"-", shrinks
+    cdef const uint8_t* first = start + negative
+    cdef const uint8_t* at = read_digits(first, &number)
+    cdef Py_ssize_t digits = at - first, decimals = 0
+    if at[0] == b".":
+        first = at + 1
+        at = read_digits(first, &number)
+        decimals = at - first
+        digits += decimals
+    if at[0] | 0x20 == b"e" and at[1] in b"+-":
+        shrinks, first = at[1] == b"-", at + 2
+        at = read_digits(first, &exponent)
+        if not 0 < at - first < 4:
+            return parse_by_python(start, value)
+        decimals += <Py_ssize_t>exponent if shrinks else -<Py_ssize_t>exponent
+    if at[0] > b" " or not 0 < digits <= 19 or not 0 <= decimals <= 22:
+        return parse_by_python(start, value)
+    value[0] = <double>number / POWERS_OF_TEN[decimals] * (1 - 2 * negative)
+    return at
+
+
+@cython.final
+cdef class VectorScanner:
+    """VectorScanner(words, vectors): word i's first vector goes to row i. The words are distinct.
+
+    Each `scan` method takes whole rows from data[start:], and returns where it stopped.
+    """
+
+    cdef Vocabulary words
+    cdef Words scratch
+    cdef float[:, ::1] vectors
+    cdef uint8_t[::1] is_found
+    cdef readonly bytearray found  # 1 for each word that has its vector
+    cdef readonly Py_ssize_t rows, lines
+
+    def __cinit__(self, list words not None, float[:, ::1] vectors not None):
+        cdef Key key
+        if len(words) != vectors.shape[0]:
+            raise ValueError("not a row for each word")
+        self.vectors = vectors
+        self.is_found = self.found = bytearray(len(words))
+        begin_ids(&self.words, len(words))
+        for word in words:
+            make_string_key(&key, &self.scratch, word)
+            intern(&self.words, key, &self.scratch)
+
+    def __dealloc__(self):
+        free_vocabulary(&self.words)
+        free(self.scratch.data)
+
+    cdef int32_t wanted(self, const uint8_t* start, const uint8_t* stop) except -2 nogil:
+        """The row for this word, or -1 if it needs none."""
+        cdef Key key
+        self.scratch.size = 0
+        make_key(&key, &self.scratch, Spelling(start, stop - start))
+        cdef int32_t row = find_id(&self.words, key, &self.scratch) - 1
+        return -1 if row < 0 or self.is_found[row] else row
+
+    cdef int parse_row(self, int32_t row, const uint8_t* start, const uint8_t* end) except -1 nogil:
+        cdef Py_ssize_t count = 0, size = self.vectors.shape[1]
+        cdef const uint8_t* at = start
+        while at != NULL:
+            while at < end and at[0] <= b" ":
+                at += 1
+            if at == end or count == size:
+                break
+            at = parse_number(at, &self.vectors[row, count])
+            count += 1
+        if at == end and count == size:
+            self.is_found[row] = True
+            return 0
+        with gil:
+            # Some files have entries with spaces, and this word may only be the start of one.
+            if len(start[:end - start].split()) <= size:
+                raise ItemError(f"expected {size} numbers after the word", self.lines)
+        return 0
+
+    def scan_text(self, bytes data not None, Py_ssize_t start):
+        cdef const uint8_t* text = data
+        cdef const uint8_t* at = text + min(max(start, 0), len(data))
+        cdef const uint8_t* end = text + len(data)
+        cdef const uint8_t* line_end
+        cdef const uint8_t* stop
+        cdef int32_t row
+        with nogil:
+            while True:
+                line_end = find_byte(at, end, b"\n")
+                if line_end == end:
+                    break
+                stop = at
+                while stop[0] > b" ":
+                    stop += 1
+                row = self.wanted(at, stop)
+                if row >= 0:
+                    self.parse_row(row, stop, line_end)
+                while stop < line_end and stop[0] <= b" ":
+                    stop += 1
+                self.rows += stop < line_end
+                self.lines += 1
+                at = line_end + 1
+        return at - text
+
+    def scan_binary(self, bytes data not None, Py_ssize_t start):
+        """word2vec's format: a word, a space, its floats, and perhaps a line end."""
+        cdef const uint8_t* text = data
+        cdef const uint8_t* at = text + min(max(start, 0), len(data))
+        cdef const uint8_t* end = text + len(data)
+        cdef const uint8_t* space
+        cdef Py_ssize_t size = self.vectors.shape[1] * sizeof(float)
+        cdef int32_t row
+        with nogil:
+            while True:
+                space = find_byte(at, end, b" ")
+                if end - space <= size:
+                    break
+                row = self.wanted(at + (at[0] == b"\n"), space)
+                if row >= 0:
+                    memcpy(&self.vectors[row, 0], space + 1, size)
+                    self.is_found[row] = True
+                self.rows += 1
+                at = space + 1 + size
+        return at - text
+
+
+ctypedef fused real:
+    float
+    double
+
+
+cdef inline double dot(const real* a, const real* b, Py_ssize_t size) noexcept nogil:
+    cdef double[4] sums = [0, 0, 0, 0]  # apart, so that the additions overlap
+    cdef Py_ssize_t i, lane
+    for i in range(size // 4):
+        for lane in range(4):
+            sums[lane] += <double>a[4 * i + lane] * b[4 * i + lane]
+    for i in range(size - size % 4, size):
+        sums[0] += <double>a[i] * b[i]
+    return (sums[0] + sums[1]) + (sums[2] + sums[3])
+
+
+def cosines(
+    const real[:, ::1] vectors not None,
+    const int64_t[::1] firsts not None,
+    const int64_t[::1] seconds not None,
+    double[::1] squares not None,
+    double[::1] out not None,
+):
+    """Set out[i] from two rows of `vectors`, or to NaN where a row is -1 or all zero.
+
+    `squares` is scratch, with a place for each row.
+    """
+    cdef Py_ssize_t i, a, b, rows = vectors.shape[0], size = vectors.shape[1]
+    if not firsts.shape[0] == seconds.shape[0] == out.shape[0] or squares.shape[0] != rows:
+        raise ValueError("the shapes do not agree")
+    with nogil:
+        for i in range(rows):
+            squares[i] = dot(&vectors[i, 0], &vectors[i, 0], size)
+        for i in range(out.shape[0]):
+            a, b, out[i] = firsts[i], seconds[i], NAN
+            if 0 <= a < rows and 0 <= b < rows:
+                out[i] = dot(&vectors[a, 0], &vectors[b, 0], size) / sqrt(squares[a] * squares[b])

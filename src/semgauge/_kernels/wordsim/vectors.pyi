@@ -1,0 +1,23 @@
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+class VectorScanner:
+    def __init__(self, words: list[str], vectors: NDArray[np.float32]) -> None: ...
+    @property
+    def found(self) -> bytearray: ...
+    @property
+    def rows(self) -> int: ...
+    @property
+    def lines(self) -> int: ...
+    def scan_text(self, data: bytes, start: int) -> int: ...
+    def scan_binary(self, data: bytes, start: int) -> int: ...
+
+def cosines(
+    vectors: NDArray[np.floating[Any]],
+    firsts: NDArray[np.int64],
+    seconds: NDArray[np.int64],
+    squares: NDArray[np.float64],
+    out: NDArray[np.float64],
+) -> None: ...

@@ -1,0 +1,96 @@
+"""Evaluate word similarity measures: folders of frames, or files of vectors."""
+
+from __future__ import annotations
+
+import argparse
+import os
+from collections.abc import Mapping
+
+from semgauge import wordsim
+from semgauge.cli import common
+from semgauge.errors import InputError
+from semgauge.output import distinct_names, write_whole
+from semgauge.report import wordsim_text
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("directories", nargs="*", metavar="DIR", help="a measure's *-frame.csv files")
+    add(
+        "--vectors",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="FILE",
+        help="to score by cosine",
+    )
+    add("--datasets", nargs="+", metavar="PATH", help="for --vectors: folders, files or names")
+    add("--it-num", "--it_num", type=int, default=20, metavar="N", help="thresholds (default: 20)")
+    add(
+        "--gamma", type=float, metavar="G", help="retrieve only scores above G (default: all but 0)"
+    )
+    add("--plots", action="store_true", help="draw the plots of each relation frame")
+    add(
+        "--output-dir",
+        "--output_dir",
+        metavar="DIR",
+        help="default: DIR, or output/<vectors' name>",
+    )
+    common.add_figure_formats(parser)
+    common.add_common_arguments(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    paths = [*options.directories, *options.vectors]
+    if not paths or (options.datasets and not options.vectors):
+        raise InputError("give a folder of frames, or --vectors with any --datasets")
+    scoring = {"it_num": options.it_num, "gamma": options.gamma}
+    scored = [wordsim.score_files(directory, **scoring) for directory in options.directories]
+    scored += [wordsim.score(path, options.datasets, **scoring) for path in options.vectors]
+    results = dict(zip(distinct_names(paths), scored, strict=True))
+    tests = wordsim.compare(results) if len(results) > 1 else []
+
+    folders, reports = {}, {}
+    for number, (name, result) in enumerate(results.items()):
+        is_vectors, path = number >= len(options.directories), paths[number]
+        if options.output_dir:
+            folders[name] = os.path.join(options.output_dir, name if len(results) > 1 else "")
+        else:
+            folders[name] = os.path.join("output", name) if is_vectors else path
+        sources = {key: frame.source for key, frame in result.frames.items()}
+        if is_vectors:
+            result.write_frames(folders[name])
+            sources = {key: os.path.join(folders[name], f"{key}-frame.csv") for key in sources}
+        reports[name] = list(wordsim_text.report_lines(name, path.rstrip("/"), result, sources))
+
+    if not options.json:
+        common.print_lines(line for report in reports.values() for line in report)
+        if len(results) > 1:
+            common.print_lines(wordsim_text.comparison_lines(results, tests))
+    elif len(results) > 1:
+        systems = {name: result.to_dict() for name, result in results.items()}
+        common.print_json({"systems": systems, "williams": [test._asdict() for test in tests]})
+    else:
+        common.print_json(scored[0].to_dict())
+    for name, report in reports.items():
+        text = "".join(f"{line}\n" for line in report)
+        write_whole(os.path.join(folders[name], "scores.txt"), os.fsencode(text))
+    if options.plots:
+        _save_plots(results, folders, options)
+    common.note(scored[0].signature)
+
+
+def _save_plots(
+    results: Mapping[str, wordsim.WordsimResult],
+    folders: Mapping[str, str],
+    options: argparse.Namespace,
+) -> None:
+    from semgauge.report.figure_files import save_figures
+    from semgauge.report.wordsim_figures import joint_figures, measure_figures
+
+    for name, result in results.items():
+        save_figures(folders[name], measure_figures(name, result), options.figure_formats)
+    if len(results) > 1:
+        folder = options.output_dir or "output"
+        save_figures(folder, joint_figures(results), options.figure_formats)
+        common.note(f"the joint plots are in {folder}")

@@ -1,0 +1,17 @@
+"""Word similarity: correlation with human scores, and the ranking of semantic relations."""
+
+from semgauge.wordsim.api import score, score_files
+from semgauge.wordsim.comparison import WilliamsTest, compare
+from semgauge.wordsim.correlation import Correlation
+from semgauge.wordsim.relations import RelationRanking
+from semgauge.wordsim.result import WordsimResult
+
+__all__ = [
+    "Correlation",
+    "RelationRanking",
+    "WilliamsTest",
+    "WordsimResult",
+    "compare",
+    "score",
+    "score_files",
+]

@@ -1,0 +1,152 @@
+"""Reads frames and data sets."""
+
+from __future__ import annotations
+
+import math
+import os
+import re
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from semgauge.analysis.buckets import Feature
+from semgauge.blocks import FilePath
+from semgauge.datasets import RemoteFile, canonical_name, fetch
+from semgauge.errors import InputError
+from semgauge.wordsim.cells import LEFT_OUT, TYPE_NUMBERS, Cells, read_cells, to_number
+from semgauge.wordsim.frame import TYPES, Frame
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from semgauge.wordsim.frame import Floats
+
+_REPOSITORY = "alexanderpanchenko/sim-eval/64802645db63f9b8b1d62f2f1ddf77f3a6d5f67c"
+STANDARD = {  # in their order: the rows that count, and the file's SHA-256
+    "mc": (30, "fe5eca4c6e241afe480abb20f2c9440a9f955f8381bc03eba5daf810b3675510"),
+    "rg": (65, "bf02365e889978104e2c5422d91176b34c4862c267269ef6174263f16c86cab5"),
+    "wordsim": (353, "6391732e0a7b1bca6a37dc865f9d740f9ce83409911eda1113c57ca7a3692db4"),
+    "bless": (26_550, "0bb81e1c4bfcf7a1ff237a666cdb5f705ddee256e8bfaf2bc47b68ceacb3a871"),
+    "sn": (14_682, "82adee08fe9052d047c4bd3785be0ad70dad3868fcfff7728e52874edf11a1c3"),
+}
+_SUFFIX = r"\.(csv|tsv|tab|txt|mat)(\.gz)?"
+_FRAME_FILE = re.compile(rf"([^.].*)-frame{_SUFFIX}", re.IGNORECASE)
+_DATA_SET_FILE = re.compile(rf"(?!readme|licen[cs]e)([^.].*?){_SUFFIX}", re.IGNORECASE)
+
+
+def read_frames(directory: FilePath) -> dict[str, Frame]:
+    paths = _files(directory, _FRAME_FILE)
+    if not paths:
+        raise InputError("there is no frame here, such as mc-frame.csv", os.fspath(directory))
+    frames = {name: read_frame(path) for name, path in paths.items()}
+    if missing := [f"{name}-frame.csv" for name in STANDARD if name not in paths]:
+        warnings.warn(f"{directory} has no {', '.join(missing)}; skipping", stacklevel=3)
+    return frames
+
+
+def read_data_sets(given: FilePath | Iterable[FilePath] | None) -> dict[str, Frame]:
+    """Each is a standard one's name, a file of word pairs, or a folder of such files."""
+    if isinstance(given, str | os.PathLike):
+        given = [given]
+    paths: dict[str, FilePath] = {}
+    for item in STANDARD if given is None else given:
+        name = canonical_name(os.fspath(item)).removesuffix("353")
+        if os.path.isdir(item) and given is not None:
+            found: dict[str, FilePath] = {**_files(item, _DATA_SET_FILE)}
+        elif name in STANDARD and (given is None or not os.path.exists(item)):
+            file = f"{name}.csv"
+            remote = RemoteFile(
+                _REPOSITORY, f"datasets/{file}", f"sim-eval/{file}", STANDARD[name][1]
+            )
+            found = {name: fetch(remote)}
+        else:
+            found = {Path(os.fspath(item).removesuffix(".gz")).stem.lower(): item}
+        if not found or found.keys() & paths.keys():
+            cause = "there is no data set here" if not found else "two data sets have one name"
+            raise InputError(cause, os.fspath(item))
+        paths |= found
+    if not paths:
+        raise InputError("there are no data sets")
+    return {name: read_frame(path, is_frame=False) for name, path in paths.items()}
+
+
+def warn_of_short_frames(frames: dict[str, Frame]) -> None:
+    for name, frame in frames.items():
+        if name in STANDARD and len(frame.gold) < STANDARD[name][0]:
+            warnings.warn(
+                f"{frame.source} has {len(frame.gold):,} of the data set's {STANDARD[name][0]:,} "
+                "pairs; leaving out hard pairs inflates every score",
+                stacklevel=4,
+            )
+
+
+def read_frame(path: FilePath, is_frame: bool = True) -> Frame:
+    """A data set is read as a frame with no answers."""
+    cells = read_cells(path, is_frame)
+    targets, relata, thirds, *scores = cells.columns
+    words, codes = Feature.of(targets + relata)
+    words, codes = Feature([word.strip() for word in words], codes).in_order()
+    pairs = codes.reshape(2, -1)
+    if not words[0]:
+        raise cells.error(int((pairs == 0).any(axis=0).argmax()), "a word is missing")
+    has_types, gold, is_kept = _gold(cells, thirds)
+    if not is_kept.any():
+        raise InputError("every row is marked '?', to be left out", cells.source)
+    numbers = _numbers(cells, scores[0], "a score") if is_frame else np.full(len(gold), np.nan)
+    kept = pairs[:, is_kept]
+    return Frame(
+        cells.source, list(words), kept[0], kept[1], has_types, gold[is_kept], numbers[is_kept]
+    )
+
+
+def _gold(cells: Cells, texts: list[str]) -> tuple[bool, Floats, NDArray[np.bool_]]:
+    """(are they types?, each row's type or human score, is the row to be kept?)"""
+    values, codes = Feature.of(texts)
+    types = np.array([TYPE_NUMBERS.get(value.strip().lower(), math.nan) for value in values])[codes]
+    is_kept = types != LEFT_OUT
+    is_number = np.array([to_number(value) is not None for value in values])[codes]
+    if (types >= 0).sum() >= is_number.sum():  # most rows tell what kind of frame this is
+        if np.isnan(types).any():
+            row = int(np.isnan(types).argmax())
+            cause = f"{texts[row]!r} is neither a human score nor a type ({', '.join(TYPES)}, ?)"
+            raise cells.error(row, cause)
+        return True, types.astype(np.float64), is_kept
+    texts = [text if keep else "0" for text, keep in zip(texts, is_kept.tolist(), strict=True)]
+    human = _numbers(cells, texts, "a human score")
+    if not np.isfinite(human).all():
+        raise cells.error(
+            int(np.isfinite(human).argmin()), "the human score is missing or infinite"
+        )
+    return False, human, is_kept
+
+
+def _numbers(cells: Cells, texts: list[str], noun: str) -> Floats:
+    try:
+        return np.fromiter(map(float, texts), np.float64, len(texts))
+    except ValueError:
+        numbers = list(map(to_number, texts))
+    if None in numbers:
+        row = numbers.index(None)
+        raise cells.error(row, f"expected {noun}, but found {texts[row]!r}")
+    if "." in (everything := "".join(texts)) and "," in everything:
+        row = next(row for row, text in enumerate(texts) if "," in text)
+        cause = f"{texts[row]!r} has a comma where other rows have a point; use one decimal mark"
+        raise cells.error(row, cause)
+    return np.array(numbers, np.float64)
+
+
+def _files(directory: FilePath, pattern: re.Pattern[str]) -> dict[str, str]:
+    """By name: the standard ones in their order, and then the others. A `.csv` file wins."""
+    try:
+        names = sorted(os.listdir(directory), key=lambda name: (".csv" not in name.lower(), name))
+    except OSError as error:
+        raise InputError(
+            f"cannot read the folder: {error.strerror}", os.fspath(directory)
+        ) from None
+    paths: dict[str, str] = {}
+    for match in filter(None, map(pattern.fullmatch, names)):
+        paths.setdefault(match[1].lower(), os.path.join(directory, match[0]))
+    return {name: paths[name] for name in (*STANDARD, *sorted(paths)) if name in paths}

@@ -1,0 +1,71 @@
+"""The result of evaluating a word similarity measure."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from semgauge.blocks import FilePath
+from semgauge.result import Result, view
+from semgauge.wordsim import distributions
+from semgauge.wordsim.correlation import Correlation
+from semgauge.wordsim.frame import Frame
+from semgauge.wordsim.relations import RelationRanking
+
+if TYPE_CHECKING:
+    from semgauge.wordsim.frame import Floats
+
+
+class WordsimResult(Result):
+    """A measure's score for each pair, and how it does on each frame. Frames go by name."""
+
+    metric = "wordsim"
+    column_names = ("similarities",)
+
+    frames: Mapping[str, Frame]
+    correlations: Mapping[str, Correlation]  # for the frames with human scores
+    relations: Mapping[str, RelationRanking]  # for those with types
+
+    @property
+    def similarities(self) -> Floats:
+        """Frame after frame; NaN is no answer."""
+        return view(self._columns[0])
+
+    @property
+    def coverage(self) -> dict[str, float]:
+        """The share of each frame's pairs that have an answer."""
+        return {name: frame.coverage for name, frame in self.frames.items()}
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """Under names such as "mc/spearman" and "bless/MAP(20)"."""
+        return {
+            f"{name}/{score}": value
+            for name in self.frames
+            for score, value in (self.correlations.get(name) or self.relations[name]).scores.items()
+        }
+
+    def relation_boxes(self, name: str) -> dict[str, distributions.Box]:
+        return distributions.relation_boxes(self.frames[name])
+
+    def compare_types(self, name: str) -> distributions.TypeComparison | None:
+        return distributions.compare_types(self.frames[name])
+
+    def write_frames(self, directory: FilePath) -> None:
+        """Save them as `score_files` reads them."""
+        from semgauge.output import write_whole
+
+        for name, frame in self.frames.items():
+            write_whole(os.path.join(directory, f"{name}-frame.csv"), frame.to_csv())
+
+    def to_dict(self) -> dict[str, Any]:
+        frames: dict[str, dict[str, Any]] = {
+            name: {"rows": len(frame.gold), "coverage": frame.coverage}
+            for name, frame in self.frames.items()
+        }
+        for name, correlation in self.correlations.items():
+            frames[name] |= correlation._asdict()
+        for name, ranking in self.relations.items():
+            frames[name] |= {"scores": ranking.scores, "curves": ranking.curves.to_dict()}
+        return super().to_dict() | {"frames": frames}

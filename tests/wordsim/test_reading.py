@@ -1,0 +1,104 @@
+"""Frames and data sets as people save them."""
+
+import numpy as np
+import pytest
+from scipy.io import savemat
+
+from semgauge import InputError, wordsim
+from semgauge.wordsim.reading import read_frame
+from tests.generate import word_pairs, write_frame
+
+TYPED = "cat;big dog;coord;0.5\ncat;é;random;-2.0\nx;y;random;\n"
+RATED = "cat;big dog;1.5;0.5\ncat;é;7.0;-2.0\nx;y;0.0;\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "same"),
+    [
+        ("cat,big dog,Coord,0.5\rcat,é,RANDOM-N,-2\rq,r,?,1\rx,y,random-j,NaN", TYPED),
+        (
+            "\ufeffcat\tbig dog\tcoord\t5e-1\r\n\r\ncat\té\trandom\t-2\r\nx\ty\trandom\t#N/A\r\n",
+            TYPED,
+        ),
+        (
+            "My measure, 2nd run;;;;\n;;;;\nt;r;type;sim;\n" + TYPED.replace("\n", ";\n;;;;\n"),
+            TYPED,
+        ),
+        ("sep=;\n" + "".join(f";{line}\n" for line in TYPED.splitlines()), TYPED),
+        (" cat ; big dog ; 1,5 ; 0,5\ncat;é;7  ;\N{MINUS SIGN}2\nq;r;?;3\nx;y;0;", RATED),
+        ('Word 1,Word 2,Human,Score\n"cat","big dog","1,5","0,5"\ncat,é,7,-2\nx,y,0,\n', RATED),
+    ],
+)
+def test_frames_from_spreadsheets(write, text, same):
+    assert read_frame(write("frame.csv", text)).to_csv().decode() == same
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "old new 1.58\nsmart clever 9.2\n",
+        "word1\tword2\tPOS\tSimLex999\tconc\nold\tnew\tA\t1.58\t2.72\nsmart\tclever\tA\t9.2\t1.75\n",
+        "# Rated pairs\nword1,word2,score\nold,new,1.58\nsmart,clever,9.2\n",
+    ],
+)
+def test_other_data_sets(write, text):
+    rows = read_frame(write("pairs.txt", text), is_frame=False).rows()
+    assert rows == [("old", "new", 1.58), ("smart", "clever", 9.2)]
+
+
+@pytest.mark.parametrize("line", [1, 3])
+@pytest.mark.parametrize(
+    ("frame", "row", "cause"),
+    [
+        (TYPED, "a;b;cousin;1", "'cousin' is neither a human score nor a type"),
+        (TYPED, "a;b;cousin;", "'cousin' is neither"),
+        (TYPED, "a;b;3.5;1", "'3.5' is neither"),
+        (TYPED, "a;b;coord;high", "expected a score, but found 'high'"),
+        (TYPED, "a;b;coord", "expected 4 fields, but found 3"),
+        (TYPED, "a;b;coord;0;5", "expected 4 fields, but found 5"),
+        (TYPED, "a;;coord;1", "a word is missing"),
+        (TYPED, "a;b;coord;1,234", "use one decimal mark"),
+        (TYPED, 'a;"b;coord;1', "quote is not closed"),
+        (RATED, "a;b;coord;1", "expected a human score, but found 'coord'"),
+        (RATED, "a;b;;1", "the human score is missing"),
+    ],
+)
+def test_a_malformed_row_is_named(write, frame, row, cause, line):
+    rows = frame.splitlines()
+    rows.insert(line - 1, row)
+    with pytest.raises(InputError, match=f"frame.csv, line {line}: .*{cause}"):
+        read_frame(write("frame.csv", "\n".join(rows)))
+
+
+@pytest.mark.parametrize("text", ["", "target;relatum;type;score\n", "a;b;?;1\n"])
+def test_a_frame_with_no_rows(write, text):
+    with pytest.raises(InputError, match=r"no rows|every row"):
+        read_frame(write("frame.csv", text))
+
+
+def test_mat_frames(tmp_path, write):
+    cells = [
+        ["cat", "big dog", "coord", 0.5],
+        ["cat", "é", "random", -2],
+        ["x", "y", "random", np.nan],
+    ]
+    savemat(path := tmp_path / "own-frame.mat", {"FRAME": np.array(cells, object)})
+    assert read_frame(path).to_csv().decode() == TYPED
+    savemat(path, {"OTHER": 1})
+    with pytest.raises(InputError, match="a variable FRAME"):
+        read_frame(path)
+    with pytest.raises(InputError, match="cannot read a MATLAB file"):
+        read_frame(write("bad.mat", TYPED * 9))
+
+
+def test_a_folders_frames_come_in_order_and_gaps_are_named(tmp_path):
+    for name in ("a-frame.csv", "SN-Frame.CSV", "mc-frame.csv", "notes.csv", "._mc-frame.csv"):
+        write_frame(tmp_path / name, word_pairs(30, 30, None))
+    with pytest.warns(UserWarning, match="skipping|inflates") as caught:
+        assert list(wordsim.score_files(tmp_path).frames) == ["mc", "sn", "a"]
+    missing, short = (str(warning.message) for warning in caught)
+    assert "has no rg-frame.csv, wordsim-frame.csv, bless-frame.csv" in missing
+    assert "has 30 of the data set's 14,682 pairs" in short
+    (tmp_path / "empty").mkdir()
+    with pytest.raises(InputError, match="there is no frame"):
+        wordsim.score_files(tmp_path / "empty")

@@ -1,0 +1,168 @@
+"""Correlations, relation ranking and tests, against their definitions and scipy."""
+
+import math
+import pickle
+from fractions import Fraction
+from itertools import groupby, permutations, product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from semgauge import InputError, wordsim
+from semgauge.wordsim.comparison import williams_t
+from semgauge.wordsim.correlation import two_sided_p
+from tests.generate import word_pairs, write_frame
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*skipping")
+SCORES = st.sampled_from([math.nan, 0, 0.5, 0.5, 1, -1, -0.2])
+relation_rows = st.lists(
+    st.tuples(
+        st.sampled_from("ab"),
+        st.sampled_from("xYzé"),
+        st.sampled_from(["syn", "mero", "random"]),
+        SCORES,
+    ),
+    min_size=1,
+    max_size=40,
+)
+
+
+@pytest.fixture
+def score(tmp_path):
+    def score_rows(rows, folder="measure", **options):
+        path = write_frame(tmp_path / folder / "own-frame.csv", rows)
+        return wordsim.score_files(path.parent, **options)
+
+    return score_rows
+
+
+def by_target(rows):
+    def place(row):
+        return row[0], math.inf if math.isnan(row[3]) else -row[3], row[1]
+
+    return [list(some) for _, some in groupby(sorted(rows, key=place), lambda row: row[0])]
+
+
+def retrieved_types(rows, threshold, gamma):
+    return [
+        kind
+        for ranked in by_target(rows)
+        for rank, (_, _, kind, score) in enumerate(ranked)
+        if not math.isnan(score)
+        and (
+            rank == 0
+            or (
+                rank < math.floor(Fraction(threshold * len(ranked)) + Fraction(1, 2))
+                and (score != 0 if gamma is None else score > gamma)
+            )
+        )
+    ]
+
+
+@given(relation_rows, st.sampled_from([1, 7, 20, 100]), st.sampled_from([None, 0, 0.5, -0.5]))
+def test_retrieval_follows_its_definition(score, rows, it_num, gamma):
+    ranking = score(rows, it_num=it_num, gamma=gamma).relations["own"]
+    real = sum(row[2] != "random" for row in rows)
+    for i in range(it_num):
+        types = retrieved_types(rows, 1 / it_num * i, gamma)
+        counts = {kind: curve[i] for kind, curve in ranking.curves.number.items()}
+        assert counts == {row[2]: types.count(row[2]) for row in rows} | {"all": len(types)}
+        hits = len(types) - types.count("random")
+        assert ranking.curves.precision["all"][i] == hits / max(len(types), 1)
+        assert not real or ranking.curves.recall["all"][i] == hits / real
+    assert ranking.scores["Number(20)"] == len(retrieved_types(rows, 0.2, gamma))
+
+
+@given(relation_rows.map(lambda rows: rows[:7]))
+def test_average_precision_is_the_mean_over_the_orders_of_ties(score, rows):
+    def average_precision(order):
+        places = [place for place, row in enumerate(order, 1) if row[2] != "random"]
+        return np.mean([found / place for found, place in enumerate(places, 1)])
+
+    means = []
+    for ranked in by_target(rows):
+        if any(row[2] != "random" for row in ranked):
+            ties = [
+                list(permutations(tie))
+                for _, tie in groupby(ranked, lambda row: str(float(row[3])))
+            ]
+            means.append(np.mean([average_precision(sum(parts, ())) for parts in product(*ties)]))
+    actual = score(rows).scores["own/AveragePrecision"]
+    assert actual == pytest.approx(np.mean(means)) if means else math.isnan(actual)
+
+
+@pytest.mark.parametrize("size", [3, 30, 400])
+def test_correlations_equal_scipys_and_keep_negative_scores(score, size):
+    rows = list(word_pairs(size, size, None))
+    human, scores = zip(*[row[2:] for row in rows], strict=True)
+    expected = [*stats.pearsonr(human, scores), *stats.spearmanr(human, scores)]
+    assert score(rows).correlations["own"] == pytest.approx(expected, rel=1e-7, abs=1e-100)
+
+
+@pytest.mark.parametrize(
+    ("given_scores", "meaning", "coverage"),
+    [
+        (["", "NaN", 2, 5], [0, 0, 2, 5], 0.5),
+        (["", -3, 2, 5], [-3, -3, 2, 5], 0.75),
+        (["-inf", "Inf", 2, 5], [2, 5, 2, 5], 1),
+        ([1e308, -1e308, 0, 0], [1, -1, 0, 0], 1),
+    ],
+)
+def test_missing_and_infinite_scores(score, given_scores, meaning, coverage):
+    result = score([("a", "b", human, x) for human, x in enumerate(given_scores)])
+    assert result.scores["own/pearson"] == pytest.approx(stats.pearsonr(range(4), meaning)[0])
+    assert result.coverage == {"own": coverage}
+
+
+def test_a_constant_measure_has_no_correlation(score):
+    assert np.isnan(score([("a", "b", human, 0.1) for human in range(5)]).correlations["own"]).all()
+
+
+def test_anova_and_tukey_equal_scipys(score):
+    rng, types = np.random.default_rng(0), ["hyper", "mero", "random"]
+    best = rng.normal([[0.6], [0.5], [0]], 0.5, (3, 40))
+    rows = [
+        (f"t{t}", "r", types[k], x - less) for (k, t), x in np.ndenumerate(best) for less in (0, 1)
+    ]
+    comparison, z_scores = score(rows).compare_types("own"), stats.zscore(best, ddof=1)
+    assert (comparison.f, comparison.p_value) == pytest.approx(tuple(stats.f_oneway(*z_scores)))
+    interval = stats.tukey_hsd(*z_scores).confidence_interval(0.99)
+    assert 4 * comparison.half_width == pytest.approx(interval.high[0, 1] - interval.low[0, 1])
+
+
+def test_williams_test_raises_about_5_percent_false_alarms():
+    rng = np.random.default_rng(0)
+    p_values = []
+    for _ in range(2000):
+        human, shared, first, second = rng.normal(size=(4, 30))
+        r = np.corrcoef([human, human + shared + first, human + shared + second])
+        p_values.append(two_sided_p(williams_t(r[0, 1], r[0, 2], r[1, 2], 30), 27))
+    assert 0.035 < np.mean(np.array(p_values) < 0.05) < 0.065
+
+
+def test_measures_are_compared_on_the_same_pairs_in_any_order(score):
+    rows = list(word_pairs(60, 60, None))
+    noisy = [(*row[:3], row[3] + noise) for row, noise in zip(rows, np.sin(range(60)), strict=True)]
+    good = score(rows, "good")
+    tests = wordsim.compare({"good": good, "noisy": score(noisy, "noisy")})
+    assert tests == wordsim.compare({"good": good, "noisy": score(noisy[::-1], "turned")})
+    assert [(test.pairs, test.t > 0, test.p_value < 0.05) for test in tests] == [
+        (60, True, True)
+    ] * 2
+    assert wordsim.compare({"a": good, "b": score(rows[:50], "short")})[0][4:] == (50, 0, 0, 1)
+    with pytest.raises(InputError, match="share only 0 pairs"):
+        wordsim.compare({"a": good, "b": score(word_pairs(9, 9, None, seed=1), "other")})
+
+
+def test_results_pickle(score):
+    result = score(word_pairs(200, 5))
+    assert str(pickle.loads(pickle.dumps(result)).to_dict()) == str(result.to_dict())
+
+
+@pytest.mark.parametrize("option", [{"it_num": 0}, {"it_num": 10**9}, {"gamma": math.nan}])
+def test_bad_options(score, option):
+    with pytest.raises(InputError, match=next(iter(option))):
+        score(word_pairs(9, 2), **option)
