@@ -233,6 +233,7 @@ def test_sorting(options, keys):
         ({"num_buckets": {"typo": 2}}, "num_buckets"),
         ({"features": {"kind": {"dtype": "float"}}}, "'kind': ranges need numbers"),
         ({"features": {"kind": 3}}, "declared features"),
+        ({"train": [("a", "b", "r")]}, "none of the relations .* head, relation and tail"),
         ({"dataset": "yago"}, "neither a folder nor a known data set"),
         ({"types": {"a": "person"}}, "lists of types"),
     ],

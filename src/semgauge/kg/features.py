@@ -39,7 +39,7 @@ class TrainCounts:
     """What the features need to know of the train triples, by the ids of their names."""
 
     def __init__(self, train: Triples) -> None:
-        self.names = train.names
+        self.source, self.names = train.source, train.names
         size = len(train.names)
         # A last place stands for names that train lacks, so that their id, -1, finds it.
         self.by_slot = [np.bincount(column, minlength=size + 1) for column in train.ids.T]
@@ -85,6 +85,12 @@ def built_in_features(
     yield "head_entity_length", Feature(lengths, slots[HEAD])
     if train is not None:
         in_train = output.gold.numbered_as(train.names)
+        if not train.by_slot[PREDICATE][in_train[slots[PREDICATE]]].any():
+            cause = (
+                f"it has none of the relations of {output.gold.source}, such as "
+                f"{names[slots[PREDICATE][0]]!r}; its columns must be head, relation and tail"
+            )
+            raise InputError(cause, train.source)
         for name, slot in (("tail_fre", TAIL), ("link_fre", PREDICATE), ("head_fre", HEAD)):
             yield name, Feature(train.by_slot[slot][in_train].tolist(), slots[slot])
         yield "symmetry", Feature(train.symmetries[in_train].tolist(), slots[PREDICATE])
