@@ -15,7 +15,7 @@ from matplotlib.textpath import TextToPath
 from matplotlib.ticker import MaxNLocator
 
 from semgauge.analysis import Analysis, Bucket
-from semgauge.report.figure_files import COLOURS
+from semgauge.report.figure_files import COLOURS, legend_labels
 
 MOST_BUCKETS = 15
 _LINE_LENGTH = 46
@@ -86,7 +86,7 @@ def _draw(
         _draw_panel(axes, systems, shown, score)
     if legend_rows:
         patches = [Patch(color=colour) for colour, _ in zip(cycle(COLOURS), shown)]
-        names = list(map(wrapped, shown))
+        names = legend_labels(map(wrapped, shown))
         figure.legend(patches, names, loc="lower right", ncols=3, frameon=False, borderaxespad=0.2)
     return figure
 

@@ -46,6 +46,11 @@ def safe_name(text: str) -> str:
     return re.sub(r"[^\w.+-]+", "_", text).strip(".")[:60] or "_"
 
 
+def legend_labels(names: Iterable[str]) -> list[str]:
+    """Before 3.10, matplotlib leaves out a label that starts with an underscore."""
+    return [f" {name}" if name.startswith("_") else name for name in names]
+
+
 def save_figures(
     folder: FilePath, figures: Iterable[tuple[str, Figure]], formats: Sequence[str]
 ) -> list[Path]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from semgauge.report.figure_files import COLOURS
+from semgauge.report.figure_files import COLOURS, legend_labels
 from semgauge.wordsim import WordsimResult
 from semgauge.wordsim.distributions import TUKEY_ALPHA, Box, TypeComparison
 from semgauge.wordsim.frame import TYPES
@@ -72,7 +72,9 @@ def _draw_lines(
     ]
     axes.set(xlim=(0, 1), ylim=(0, top))
     if len(lines) > 1:
-        axes.legend(drawn, lines, loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+        axes.legend(
+            drawn, legend_labels(lines), loc="center left", bbox_to_anchor=(1, 0.5), frameon=False
+        )
 
 
 def _precision_recall(title: str, frame: str, results: Mapping[str, WordsimResult]) -> Figure:
