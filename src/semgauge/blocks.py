@@ -25,7 +25,7 @@ FilePath = str | os.PathLike[str]
 
 BLOCK_BYTES = 1 << 19
 MAX_ITEM_BYTES = 1 << 26
-_BOM = b"\xef\xbb\xbf"
+BOM = b"\xef\xbb\xbf"
 _PIPE_BYTES = 1 << 26
 
 
@@ -171,8 +171,8 @@ def read_blocks(path: FilePath, split: Splitter) -> Generator[Block, None, None]
             wanted = max(BLOCK_BYTES, len(rest))
             fresh = file.read(wanted)
             is_last = len(fresh) < wanted
-            if not taken and fresh.startswith(_BOM):
-                fresh, offset = fresh[len(_BOM) :], len(_BOM)
+            if not taken and fresh.startswith(BOM):
+                fresh, offset = fresh[len(BOM) :], len(BOM)
             if after_cr:
                 fresh = fresh.removeprefix(b"\n")
             after_cr = fresh.endswith(b"\r")
@@ -201,7 +201,7 @@ def read_blocks(path: FilePath, split: Splitter) -> Generator[Block, None, None]
 def read_whole(path: FilePath) -> bytes:
     """A file that has to be parsed in one piece, checked to be UTF-8, less any byte order mark."""
     with open_input(path) as (file, _):
-        data = file.read().removeprefix(_BOM)
+        data = file.read().removeprefix(BOM)
     return Block(source_name(path), data, array("q", [0, len(data)]), [1]).read()
 
 

@@ -82,6 +82,8 @@ def as_list(name: str, values: Any) -> list[Any]:
         return values
     if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable):
         raise InputError(f"expected a list, but found a {type(values).__name__}", name)
+    if hasattr(values, "columns"):  # iterating it would give the names of its columns
+        raise InputError("expected a list, but found a data frame; pass a column or its rows", name)
     return list(values.tolist() if hasattr(values, "tolist") else values)
 
 

@@ -33,8 +33,10 @@ def one_of(name: str, value: Any, choices: Collection[str]) -> str:
 
 def selection(explain: bool | Iterable[int]) -> Container[int]:
     """The items that an `explain` option asks for: all, none, or these indices."""
-    if isinstance(explain, bool):
+    if explain is None or isinstance(explain, bool):
         return range(LARGEST_COUNT if explain else 0)
+    if not isinstance(explain, Iterable):
+        explain = [explain]
     return frozenset(whole_number("an index to explain", index, 0) for index in explain)
 
 

@@ -5,6 +5,7 @@ import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from semgauge import InputError, parent
@@ -31,7 +32,7 @@ def joined(texts):
         list(zip(*map(joined, REFERENCES), strict=True)),
         [*zip(*map(joined, REFERENCES), strict=True), [""] * 5],
         [[[]] * 5, *zip(*REFERENCES, strict=True)],
-        [[None, *joined(texts), float("nan")] for texts in REFERENCES],
+        [[None, *joined(texts), float("nan"), pd.NA, ""] for texts in REFERENCES],
         np.array(list(map(joined, REFERENCES))),
     ],
 )
@@ -59,6 +60,15 @@ def test_square_references_warn_unless_the_layout_is_stated():
 def test_a_token_with_a_space_is_not_taken_for_a_text():
     text = ["he", "likes", "new york", "."]
     assert parent.score([text], [text], [[("city", ["new york"])]]).precision == 1
+    with pytest.raises(InputError, match="references_layout"):
+        parent.Scorer([text], [TABLE])
+    with pytest.raises(InputError, match="references_layout"):
+        parent.score(["he likes it"], [text], [TABLE])
+
+
+def test_references_may_come_from_iterators():
+    references = [map(" ".join, texts) for texts in REFERENCES]
+    assert_close(rows(parent.score(PREDICTIONS, references, TABLES)), EXPECTED)
 
 
 def test_numbers_are_tokens_and_missing_values_are_left_out():
@@ -78,6 +88,8 @@ def test_parent_returns_floats_or_lists():
     [
         (["a"], ["a", "b"], [TABLE], "tables has 1, but references has 2"),
         ([], [], [], "no examples"),
+        (["a"], pd.DataFrame({"a": ["b"]}), [TABLE], "found a data frame"),
+        ([["a whole sentence"]], ["a"], [TABLE], "a list of one sentence"),
         ("a b", ["a"], [TABLE], "predictions: expected a list, but found a str"),
         (["a", None], ["a", "a"], [TABLE] * 2, r"predictions\[1\]: expected a string or a list"),
         ([[b"a"]], ["a"], [TABLE], r"predictions\[0\]: expected a token"),
@@ -112,7 +124,7 @@ def test_bad_input(predictions, references, tables, message):
         {"mention_fn": lambda entry, text: None},
         {"mention_fn": "lcs"},
         {"references_layout": "rows"},
-        {"explain": [1]},
+        {"explain": 1},
     ],
 )
 def test_bad_options(option):
@@ -160,7 +172,7 @@ def test_result_is_frozen_picklable_and_signed():
 
 @pytest.mark.parametrize("options", [{}, {"convention": "totto"}, {"mention_fn": twin.lcs_share}])
 def test_scorer_equals_scoring_afresh(options):
-    scorer = parent.Scorer(REFERENCES, TABLES, **options)
+    scorer = pickle.loads(pickle.dumps(parent.Scorer(REFERENCES, TABLES, **options)))
     whole = parent.score(PREDICTIONS, REFERENCES, TABLES, **options)
     assert scorer.score(PREDICTIONS).to_dict() == whole.to_dict()
     order = np.array([3, 3, 0, 4] * 800)

@@ -166,7 +166,7 @@ def test_pairwise_equals_scoring_each_pair():
 
 
 def test_score_amr_pairs_reads_open_files():
-    with open(PATHS[0]) as test, open(PATHS[1]) as gold:
+    with open(PATHS[0]) as test, open(PATHS[1], "rb") as gold:
         assert list(smatch.score_amr_pairs(test, gold)) == [smatch.compute_f(30, 34, 35)]
     with pytest.raises(InputError, match="f2, line 3: unbalanced"):
         list(smatch.score_amr_pairs([TEST, "", TEST], [TEST, "", "(a / b"]))

@@ -94,6 +94,8 @@ def test_spellings_of_one_graph(text, same):
         ("(a / b\n :r (a / c))", 2, "'a' is defined twice"),
         ("(a / b c)", 1, "expected a role"),
         ("()", 1, "expected a variable"),
+        ("(a / b)\n</s>", 2, "closed before '</s>'"),
+        ("```\n(a / b)\n```", 1, "to start a graph"),
         ("None", 1, r"expected '\(' to start a graph"),
         ("# ::id lost", 1, "there is no graph"),
     ],
@@ -125,7 +127,7 @@ def test_broken_lines_in_a_file_with_no_blank_lines(write, broken, tiny_blocks):
         "(a / ask-01\n:ARG0\n(b / boy))",
         "(a / ask-01 :ARG0\n(b / boy)\n)",
         "(a\n/ ask-01\n\n  :ARG0 (b /\nboy))",
-        "(a / ask-01 :ARG0\n\n  # ::id (inner\n(\nb / boy))",
+        "(a / ask-01 :ARG0\n\n  # (inner\n(\nb / boy))",
         "  \t(a / ask-01 :ARG0 (b / boy))  # done (",
         "# title\n\n# ::id 1\n# ::id 1\n\n(a / ask-01 :ARG0 (b / boy))\n# after",
     ],
@@ -162,7 +164,10 @@ def test_the_same_ids_in_another_order_are_refused(write, tiny_blocks):
 
     with pytest.raises(InputError, match="different order: graph 2 is 'c' in one and 'b'"):
         smatch.score_files(file("acb"), file("abc"))
-    assert smatch.score_files(file("bcd"), file("abc")).f1 == 1
+    for test, gold in (("bcd", "abc"), ("acdd", "abcd")):
+        with pytest.warns(UserWarning, match="share ::id values at different places"):
+            smatch.score_files(file(test), file(gold))
+    assert smatch.score_files(file("xyz"), file("abc")).f1 == 1
 
 
 @pytest.mark.parametrize(
@@ -204,7 +209,6 @@ def test_triples_need_not_be_connected():
     ("graph", "cause"),
     [
         (None, "expected a string, a penman.Graph"),
-        (b"(a / b)", "expected a string"),
         ([], "there is no graph"),
         ([("a", ":r", "b")], "'a' has no"),
         ([("a", ":instance", None)], "is not complete"),
@@ -215,3 +219,35 @@ def test_broken_objects(graph, cause):
     with pytest.raises(InputError, match=rf"test_graphs\[1\]: .*{cause}"):
         smatch.score([GOOD, graph], [GOOD, GOOD])
     assert smatch.score([GOOD, graph], [GOOD, GOOD], on_error="zero").broken == (1,)
+
+
+@pytest.mark.parametrize("graph", [[GOOD], GOOD.encode(), penman.parse(GOOD)], ids=type)
+def test_a_wrong_type_is_refused_even_where_broken_graphs_score_zero(graph):
+    with pytest.raises(InputError, match="expected a string"):
+        smatch.score([graph], [GOOD], on_error="zero")
+
+
+def test_triples_may_come_from_an_iterator():
+    result = smatch.score([iter(penman.decode(GOOD).triples)], [GOOD], fine=True)
+    assert result.fine["SRL"].f1 == result.f1 == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "broken"),
+    [
+        (f"{GOOD}\n</s>\n\n{GOOD}\n\nHere it is:\n{GOOD}", (0, 2)),
+        (f"# ::id 1\nHere:\n{GOOD}\n# ::id 2\n{GOOD}\n# ::id 3\n{GOOD}\n</s>", (0, 2)),
+        (f"# ::id 1\n(a / b :r\n\n# ::id 2\n(c / d))\n\n{GOOD}", (0, 1)),
+        (f"# a title\n?\n{GOOD}\n{GOOD}", (0,)),
+        (f"{GOOD}\n?\n?\n", (1, 2)),
+    ],
+)
+def test_stray_text_shifts_nothing(write, text, broken, tiny_blocks):
+    paths = write("test.amr", text), write("gold.amr", f"{GOOD}\n" * 3)
+    assert smatch.score_files(*paths, on_error="zero").broken == broken
+
+
+def test_unequal_counts_name_the_first_suspect(write):
+    paths = write("test.amr", f"A title\n\n{GOOD}"), write("gold.amr", GOOD)
+    with pytest.raises(InputError, match=r"(?s)unequal numbers.*test\.amr, line 1: expected"):
+        smatch.score_files(*paths, on_error="zero")

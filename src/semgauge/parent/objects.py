@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Mapping, Sized
+from collections.abc import Iterator, Mapping, Sized
 from itertools import islice
 from typing import Any, cast
 
 from semgauge._kernels.parent.column import Column
 from semgauge.chunks import Chunk, Items, Part, as_list, whole_chunk
+from semgauge.errors import InputError
 from semgauge.options import one_of
 from semgauge.parent.batch import Batch, fill
 
 LAYOUTS = ("single", "per_example", "per_position")
 EXAMPLE_SECONDS = 2e-6
+_PLAIN = frozenset([list, tuple, str])
 _SAMPLE = 64  # of the references, to tell their layout by
 
 
@@ -26,14 +28,14 @@ def gather(
         parts["precision_tables"] = Items(
             "precision_tables", as_list("precision_tables", precision_tables)
         )
-    tokenised = False
     if predictions is not None:
-        predictions = as_list("predictions", predictions)
-        parts["predictions"] = Items("predictions", predictions)
-        tokenised = bool(predictions) and not isinstance(predictions[0], str)
+        parts["predictions"] = prediction_items(predictions)
+        predictions = parts["predictions"].values
     references = as_list("references", references)
     if layout is None:
-        layout = _detect_layout(references, len(parts["tables"]), tokenised)
+        if not _PLAIN.issuperset(map(type, references)):
+            references = [list(x) if isinstance(x, Iterator) else x for x in references]
+        layout = _detect_layout(references, len(parts["tables"]), predictions or [])
     if one_of("references_layout", layout, LAYOUTS) == "per_position" and references:
         for position, texts in enumerate(references):
             name = f"references[{position}]"
@@ -42,6 +44,15 @@ def gather(
         role = "reference_lists" if layout == "per_example" else "references"
         parts[role] = Items("references", references)
     return whole_chunk(parts, "examples", EXAMPLE_SECONDS)
+
+
+def prediction_items(predictions: Any) -> Items:
+    texts = as_list("predictions", predictions)
+    sample = texts[:_SAMPLE]
+    if all(map(_is_wrapped, sample)) and any(text.count(" ") > 1 for [text] in sample):
+        cause = "each is a list of one sentence; pass the strings themselves, or lists of tokens"
+        raise InputError(cause, "predictions")
+    return Items("predictions", texts)
 
 
 def read(parts: Mapping[str, Part], batch: Batch, predictions: Column) -> None:
@@ -59,8 +70,8 @@ def read(parts: Mapping[str, Part], batch: Batch, predictions: Column) -> None:
                 fill(column, part.error, column.add_texts, part.values, True)
 
 
-def _detect_layout(references: list[Any], count: int, tokenised: bool) -> str:
-    if not _holds_lists_of_texts(references, tokenised):
+def _detect_layout(references: list[Any], count: int, predictions: list[Any]) -> str:
+    if not _holds_lists_of_texts(references, predictions):
         return "single"
     by_position = all(_is_list(texts) and len(texts) == count for texts in references)
     if len(references) != count:
@@ -74,7 +85,7 @@ def _detect_layout(references: list[Any], count: int, tokenised: bool) -> str:
     return "per_example"
 
 
-def _holds_lists_of_texts(references: list[Any], tokenised: bool) -> bool:
+def _holds_lists_of_texts(references: list[Any], predictions: list[Any]) -> bool:
     """Tell lists of texts from token lists. A list of strings is texts if they have spaces."""
     strings = spaced = 0
     for reference in islice(filter(_is_list, references), _SAMPLE):
@@ -87,8 +98,19 @@ def _holds_lists_of_texts(references: list[Any], tokenised: bool) -> bool:
             if any(map(_is_list, members)):
                 return True
             spaced += sum(isinstance(member, str) and " " in member for member in members)
-    # Where the predictions are token lists, a stray token with a space is the likelier thing.
-    return 2 * spaced > strings if tokenised else spaced > 0
+    if not spaced or 2 * spaced > strings:
+        return spaced > 0
+    if any(map(_is_list, predictions[:_SAMPLE])):
+        return False  # beside token lists, these are token lists with a stray space
+    cause = (
+        "a few strings in these lists have spaces, so they may be tokens or texts; "
+        "pass references_layout='single' for tokens, or 'per_example' or 'per_position' for texts"
+    )
+    raise InputError(cause, "references")
+
+
+def _is_wrapped(text: Any) -> bool:
+    return type(text) in (list, tuple) and len(text) == 1 and isinstance(text[0], str)
 
 
 def _is_list(value: Any) -> bool:

@@ -20,7 +20,7 @@ from semgauge.parent.evaluate import evaluate, explain_example
 from semgauge.parent.explanation import Explanation
 from semgauge.parent.job import reference_locator
 from semgauge.parent.result import ParentResult, overlap_subsets
-from semgauge.parent.settings import Options, make_settings
+from semgauge.parent.settings import Options, Settings, make_settings
 from semgauge.result import concatenate
 
 if TYPE_CHECKING:
@@ -46,8 +46,20 @@ class Scorer:
         precision_tables: Iterable[Any] | None = None,
         **options: Unpack[Options],
     ) -> None:
-        batch = Batch(make_settings(**options), explains=True)
-        whole = objects.gather(None, references, tables, precision_tables, references_layout)
+        self._read(
+            make_settings(**options), references, tables, precision_tables, references_layout
+        )
+
+    def _read(
+        self,
+        settings: Settings,
+        references: Any,
+        tables: Any,
+        precision_tables: Any,
+        layout: str | None,
+    ) -> None:
+        batch = Batch(settings, explains=True)
+        whole = objects.gather(None, references, tables, precision_tables, layout)
         objects.read(whole.parts, batch, Column())
         self._prepare(batch, reference_locator(whole.parts))
 
@@ -78,6 +90,21 @@ class Scorer:
         self._gold: Gold = batch.prepare(locate_reference)
         self._signature = batch.settings.signature(batch.precision_tables is not None)
 
+    def __getstate__(self) -> tuple[Any, ...]:
+        """As token lists, which no convention splits again."""
+        batch, examples = self._batch, range(len(self))
+        tables, precision_tables = (
+            column and list(map(column.entries, examples))
+            for column in (batch.tables, batch.precision_tables)
+        )
+        references = list(map(self._gold.references, examples))
+        return batch.settings, batch.overlap, references, tables, precision_tables
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        settings, overlap, references, tables, precision_tables = state
+        self._read(settings, references, tables, precision_tables, "per_example")
+        self._batch.overlap = overlap
+
     def __len__(self) -> int:
         return len(self._gold)
 
@@ -93,7 +120,7 @@ class Scorer:
         Without `indices` there is one prediction for each example. With one index, all the
         predictions are for that example.
         """
-        texts = Items("predictions", as_list("predictions", predictions))
+        texts = objects.prediction_items(predictions)
         examples = self._examples(indices, len(texts))
 
         def score_texts(part: Items) -> Columns:

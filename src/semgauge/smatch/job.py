@@ -25,7 +25,7 @@ _NODE_BYTES = 32  # of PENMAN text, roughly
 class Rows(NamedTuple):
     errors: list[InputError]  # if there are any, nothing was scored
     counts: Columns  # matched, test, gold and upper bound
-    broken: list[int]
+    broken: dict[int, InputError]  # the test graphs that count as empty
     test_ids: list[str | None]
     gold_ids: list[str | None]
     sentences: list[str | None]
@@ -42,16 +42,16 @@ class Job(NamedTuple):
     def score_chunk(self, chunk: Chunk) -> Rows:
         test, gold = chunk.parts["test"], chunk.parts["gold"]
         reader = self.settings.reader()
-        faults, broken = [], []
+        faults, broken = [], {}
         for fault in read_part(reader, test, chunk.first):
-            if self.on_error == "zero" and not fault.is_too_large:
-                broken.append(chunk.first + fault.position)
+            if self.on_error == "zero" and not fault.is_fatal:
+                broken[chunk.first + fault.position] = fault.error
             else:
                 faults.append(fault)
         faults += read_part(reader, gold, chunk.first)
         if faults or chunk.check_only:
             errors = [fault.error for fault in sorted(faults, key=lambda fault: fault.position)]
-            return Rows(errors, (), [], [], [], [], {}, {})
+            return Rows(errors, (), {}, [], [], [], {}, {})
 
         aligner = self.settings.aligner()
         searches: list[tuple[list[int], int, int]] | None = [] if self.explained else None

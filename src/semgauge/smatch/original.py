@@ -9,7 +9,7 @@ from typing import Any
 
 from semgauge._kernels.smatch.records import graph_starts
 from semgauge._kernels.smatch.triples import MAX_NODES, MAX_TRIPLES
-from semgauge.blocks import Block
+from semgauge.blocks import BOM, Block
 from semgauge.errors import InputError, ItemError
 from semgauge.parallel import Workers
 from semgauge.smatch.api import make_job, score_parts
@@ -122,7 +122,9 @@ def _align(settings: Settings, triples: Any, extents: Any, *searches: Any) -> tu
 def _block(name: str, lines: Iterable[str]) -> Block:
     if isinstance(lines, str):
         raise InputError("expected an open file or a list of lines; score_files takes paths", name)
-    text = "".join([line.rstrip("\r\n") + "\n" for line in lines]).removeprefix("\ufeff")
-    data = text.encode("utf-8", "surrogatepass")
+    encoded = [
+        line.encode("utf-8", "surrogatepass") if isinstance(line, str) else line for line in lines
+    ]
+    data = b"".join([line.rstrip(b"\r\n") + b"\n" for line in encoded]).removeprefix(BOM)
     starts, line_numbers = graph_starts(data, 1, True)
     return Block(str(getattr(lines, "name", name)), data, starts, line_numbers)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -20,13 +20,16 @@ _TURNED_BY_PENMAN = ("consist", "prep-on-behalf", "prep-out")
 class Fault(NamedTuple):
     position: int  # within the part that was read
     error: InputError
-    is_too_large: bool  # rather than broken
+    is_fatal: bool  # it is past a limit or of the wrong type, and not a parser's slip
 
 
 def graph_items(name: str, graphs: Any) -> Items:
     """A lone string or `penman.Graph` is a list of one."""
     lone = isinstance(graphs, str) or hasattr(graphs, "triples")
-    return Items(name, [graphs] if lone else as_list(name, graphs))
+    values = [graphs] if lone else as_list(name, graphs)
+    if set(map(type, values)) != {str}:  # they may be read twice
+        values = [list(graph) if isinstance(graph, Iterator) else graph for graph in values]
+    return Items(name, values)
 
 
 def read_part(reader: GraphReader, part: Part, first: int = 0) -> list[Fault]:
@@ -42,12 +45,12 @@ def read_part(reader: GraphReader, part: Part, first: int = 0) -> list[Fault]:
                 for graph in graphs:
                     _read_object(reader, graph)
     faults = []
-    for graph, line, cause, is_too_large in reader.problems[known:]:
+    for graph, line, cause, is_fatal in reader.problems[known:]:
         index = graph - before
         if isinstance(part, Block):
             [name] = fields(part.cut(index, index + 1), "id")
             cause += f" (graph {first + index + 1}{f', ::id {name}' if name else ''})"
-        faults.append(Fault(index, part.error(index, cause, line), is_too_large))
+        faults.append(Fault(index, part.error(index, cause, line), is_fatal))
     return faults
 
 
@@ -84,7 +87,11 @@ def _read_object(reader: GraphReader, graph: Any) -> None:
     try:
         reader.read_parts(*_parts(graph))
     except ItemError as error:
-        reader.skip(error.cause)
+        reader.skip(error.cause, False)
+    except (TypeError, ValueError, AttributeError):
+        expected = "a string, a penman.Graph or a list of (source, role, target) triples"
+        is_missing = graph is None or isinstance(graph, float)
+        reader.skip(f"expected {expected}, but found {reprlib.repr(graph)}", not is_missing)
 
 
 def _parts(
@@ -92,16 +99,10 @@ def _parts(
 ) -> tuple[list[tuple[str, str, bool]], list[tuple[int, str, str, bool]], int]:
     """The nodes, roles and root of a graph of (source, role, target) triples."""
     is_penman = hasattr(graph, "triples")
-    try:
-        triples = [
-            (str(source), role.removeprefix(":"), target)
-            for source, role, target in (graph.triples if is_penman else graph)
-        ]
-    except (TypeError, ValueError, AttributeError):
-        raise ItemError(
-            "expected a string, a penman.Graph or a list of (source, role, target) triples, "
-            f"but found {reprlib.repr(graph)}"
-        ) from None
+    triples = [
+        (str(source), role.removeprefix(":"), target)
+        for source, role, target in (graph.triples if is_penman else graph)
+    ]
     if not triples:
         raise ItemError("there is no graph")
     nodes = [

@@ -55,10 +55,14 @@ class Totals:
             error = combine(self._errors, self._error_count)
             cause = f"{error.cause}\n{further}" if further else error.cause
             raise InputError(cause, error.source, error.line) from None
+        suspect = next((error for rows in self._pieces for error in rows.broken.values()), None)
+        if further and suspect:
+            cause = f"{further.cause}\nThe first broken graph may be why: {suspect}"
+            raise InputError(cause, further.source, further.line) from None
 
     def result(self) -> SmatchResult:
         self.refuse_broken_graphs()
-        self._refuse_shuffled_ids()
+        self._check_ids()
         pieces = self._pieces
         check_selection(self._job.explained, len(self._ids))
         signature = self._job.settings.signature(self._job.on_error)
@@ -82,17 +86,23 @@ class Totals:
                     warn_unproven(part.unproven, len(part), f"{name} F lies between {between}")
         return result
 
-    def _refuse_shuffled_ids(self) -> None:
+    def _check_ids(self) -> None:
+        """Ids may be unrelated; but one that stands elsewhere in the other input is a shift."""
         if not self._unequal_ids:
             return
         _, test_ids, gold_ids = zip(*self._unequal_ids, strict=True)
-        if Counter(test_ids) == Counter(gold_ids):
-            index, test_id, gold_id = self._unequal_ids[0]
-            test, gold = self._sources
-            raise InputError(
-                f"{test} and {gold} have the same ::id values in a different order: "
-                f"graph {index + 1} is {test_id!r} in one and {gold_id!r} in the other"
-            )
+        inputs, known = " and ".join(self._sources), set(gold_ids)
+        for index, test_id, gold_id in self._unequal_ids:
+            if test_id in known:
+                example = f"graph {index + 1} is {test_id!r} in one and {gold_id!r} in the other"
+                if Counter(test_ids) == Counter(gold_ids):
+                    raise InputError(
+                        f"{inputs} have the same ::id values in a different order: {example}"
+                    )
+                warnings.warn(
+                    f"{inputs} share ::id values at different places: {example}", stacklevel=5
+                )
+                return
 
 
 def warn_unproven(unproven: int, pairs: int, consequence: str) -> None:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from semgauge._kernels.wordsim.vectors import VectorScanner, cosines
-from semgauge.blocks import BLOCK_BYTES, MAX_ITEM_BYTES, FilePath, open_input, source_name
+from semgauge.blocks import BLOCK_BYTES, BOM, MAX_ITEM_BYTES, FilePath, open_input, source_name
 from semgauge.errors import InputError, ItemError
 from semgauge.wordsim.frame import Frame
 
@@ -53,9 +53,7 @@ def read_vectors(path: FilePath, words: list[str]) -> tuple[dict[str, int], NDAr
     """Each of these distinct words' rows, if it has one, and the vectors."""
     source = source_name(path)
     with open_input(path) as (file, _):
-        data = (file.read(BLOCK_BYTES) + file.readline(MAX_ITEM_BYTES)).removeprefix(
-            b"\xef\xbb\xbf"
-        )
+        data = (file.read(BLOCK_BYTES) + file.readline(MAX_ITEM_BYTES)).removeprefix(BOM)
         header = _HEADER.match(data)
         start = header.end() if header else 0
         fields = data[start:].lstrip().partition(b"\n")[0].split()

@@ -34,8 +34,12 @@ cdef inline Py_ssize_t first_token(Column column, Py_ssize_t example) noexcept n
 
 
 cdef inline bint is_missing(object value) except -1:
-    """None, or the NaN that a data frame puts in an empty cell."""
-    return value is None or (isinstance(value, float) and value != value)
+    """None, or the NaN or NA that a data frame puts in an empty cell."""
+    if type(value) is list or type(value) is str:
+        return False
+    if isinstance(value, float):
+        return value != value
+    return value is None or type(value).__name__ == "NAType"
 
 
 cdef inline bint is_plain_ascii(PyObject* value) noexcept:

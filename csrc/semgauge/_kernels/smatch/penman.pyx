@@ -172,7 +172,7 @@ cdef class GraphReader(TripleBuilder):
     """Reads graphs into one set of arrays, in which equal labels have equal ids.
 
     A broken graph is read as an empty one. `problems` then gets (its index, the line within its
-    text counted from 0, the cause, whether it is merely too large).
+    text counted from 0, the cause, whether it is fatal, as being too large is).
     """
 
     cdef Ints open_nodes
@@ -326,9 +326,9 @@ cdef class GraphReader(TripleBuilder):
         else:
             self.end_graph(root)
 
-    def skip(self, str cause):
+    def skip(self, str cause, bint is_fatal):
         """Stand an empty graph in for one that the caller found broken."""
-        self.problems.append((len(self), 0, cause, False))
+        self.problems.append((len(self), 0, cause, is_fatal))
         self.begin_graph()
         self.end_graph(-1)
 

@@ -55,64 +55,82 @@ cdef bint awaits_value(const uint8_t* start, const uint8_t* end) noexcept nogil:
     return end > start and (end - 1)[0] == b":"
 
 
+cdef struct Record:
+    const uint8_t* start
+    Depth depth
+    Py_ssize_t lines     # of the graph, so far
+    bint has_graph       # one of them starts with "("
+    bint is_set_apart    # by blank lines or comments above it
+    Place end            # after the latest of them
+    Place if_unclosed    # a cut to make if the graph never closes
+    Place if_crowded     # a cut to make if stray text turns out to stand in a list of graphs
+
+
+cdef inline bint continues(Record* record, Place line, const uint8_t* first) noexcept nogil:
+    """Whether a line that is neither blank nor a comment belongs to the record."""
+    cdef bint gap = record.end.at != line.at
+    if first[0] in b":)":
+        return not gap or depth_at(&record.depth, record.end.at) > 0
+    if first[0] == b"(":
+        if awaits_value(record.start, record.end.at) and depth_at(&record.depth, record.end.at) > 0:
+            if record.if_unclosed.at == NULL and (gap or (first == line.at and record.lines == 1)):
+                record.if_unclosed = record.end
+            return record.if_unclosed.at == NULL or record.depth.open <= MAX_DOUBTFUL_DEPTH
+        if record.has_graph:
+            return False
+    elif depth_at(&record.depth, record.end.at) > 0:
+        return not gap or first[0] == b"/" or awaits_value(record.start, record.end.at)
+    # Stray text beside a graph spoils that graph where graphs are set apart. Where there is a graph
+    # on each line, it stands for a graph of its own.
+    if gap or not (record.is_set_apart or record.end.line - record.lines == 1):
+        return False
+    if record.if_crowded.at == NULL:
+        record.if_crowded = record.end
+    return True
+
+
 cdef Place record_end(Place start, const uint8_t* end, bint last_block) noexcept nogil:
     """The line after the last of this record's graph. `at` is NULL if the text does not tell."""
-    cdef Place place = start
-    cdef Place after_graph = Place(NULL, 0)    # after the graph's latest line
-    cdef Place after_comment = Place(NULL, 0)  # after comments that a blank line has ended
-    cdef Place doubt = Place(NULL, 0)          # a cut to make if the graph never closes
-    cdef Depth depth = Depth(start.at, 0)
-    cdef Py_ssize_t graph_lines = 0
-    cdef bint has_comment = False, gap, continues
+    cdef Place line = start, nowhere = Place(NULL, 0)
+    cdef Place after_comment = nowhere  # after comments that a blank line has ended
+    cdef Record record = Record(start.at, Depth(start.at, 0), 0, 0, 0, nowhere, nowhere, nowhere)
+    cdef bint has_comment = False, is_crowded = False
     cdef const uint8_t* first
     cdef const uint8_t* stop
-    while place.at < end:
-        first = skip_indent(place.at, end)
+    while line.at < end:
+        first = skip_indent(line.at, end)
         stop = find_byte(first, end, b"\n")
         first = skip_spaces(first, stop)
         if first >= stop:
-            if has_comment and not graph_lines:
-                after_comment, has_comment = place, False
+            if has_comment:
+                after_comment, has_comment = line, False
         elif first[0] == b"#":
             has_comment = True
-            if (
-                after_comment.at != NULL
-                and not graph_lines
-                and find_field(first, stop, "::id", 4) != NULL
-            ):
+            if (record.lines or after_comment.at) and find_field(first, stop, "::id", 4) != NULL:
+                if record.lines:
+                    break
                 if find_field(start.at, after_comment.at, "::id", 4) != NULL:
                     return after_comment  # an id whose graph is missing
-                after_comment.at = NULL
+                after_comment = nowhere
         else:
-            if graph_lines:
-                gap = after_graph.at != place.at
-                if first[0] == b"(":
-                    continues = (
-                        awaits_value(start.at, after_graph.at)
-                        and depth_at(&depth, after_graph.at) > 0
-                    )
-                    if continues and doubt.at == NULL:
-                        if gap or (first == place.at and graph_lines == 1):
-                            doubt = after_graph
-                    if doubt.at != NULL and depth.open > MAX_DOUBTFUL_DEPTH:
-                        return doubt
-                elif first[0] in b":)":
-                    continues = not gap or depth_at(&depth, after_graph.at) > 0
-                else:
-                    continues = depth_at(&depth, after_graph.at) > 0 and (
-                        not gap or first[0] == b"/" or awaits_value(start.at, after_graph.at)
-                    )
-                if not continues:
-                    break
-            graph_lines += 1
-            after_graph = Place(stop + 1, place.line + 1)
-        place = Place(stop + 1, place.line + 1)
+            if not record.lines:
+                record.is_set_apart = line.at != start.at
+            elif not continues(&record, line, first):
+                is_crowded = record.end.at == line.at
+                break
+            record.lines += 1
+            record.has_graph |= first[0] == b"("
+            record.end = Place(stop + 1, line.line + 1)
+        line = Place(stop + 1, line.line + 1)
     else:
         if not last_block:
-            return Place(NULL, 0)
-        if not graph_lines and find_field(start.at, end, "::id", 4) != NULL:
-            return place
-    return doubt if doubt.at != NULL and depth_at(&depth, after_graph.at) != 0 else after_graph
+            return nowhere
+        if not record.lines:
+            return line if find_field(start.at, end, "::id", 4) != NULL else nowhere
+        is_crowded = not record.is_set_apart
+    if record.if_unclosed.at != NULL and depth_at(&record.depth, record.end.at) != 0:
+        return record.if_unclosed
+    return record.if_crowded if is_crowded and record.if_crowded.at != NULL else record.end
 
 
 def graph_starts(bytes data not None, Py_ssize_t first_line, bint last_block):
