@@ -128,6 +128,13 @@ def test_strings_split_and_lower_as_python_does(text):
     assert column.tokens(0) == text.lower().split()
 
 
+@given(st.lists(st.text(st.characters(), max_size=40), min_size=1))
+def test_listed_tokens_keep_their_text(tokens):
+    column = Column()
+    column.add_texts([tokens])
+    assert column.tokens(0) == tokens
+
+
 def test_every_character_splits_and_lowers_as_python_does():
     text = " ".join(f"A{chr(code)}" for code in range(0x20000))
     column = Column()

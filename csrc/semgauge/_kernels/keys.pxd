@@ -7,7 +7,7 @@
 
 from cpython.unicode cimport PyUnicode_AsEncodedString, PyUnicode_DecodeUTF8
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
-from libc.string cimport memcmp, memcpy
+from libc.string cimport memcmp, memcpy, memset
 
 from semgauge._kernels.memory cimport Words, regrown, reserve_words
 from semgauge._kernels.portable cimport load_word
@@ -15,6 +15,9 @@ from semgauge._kernels.portable cimport load_word
 
 cdef extern from "Python.h" nogil:
     Py_UCS4 Py_UNICODE_TOLOWER(Py_UCS4 character)
+    int PyUnicode_KIND(object text)
+    const void* PyUnicode_DATA(object text)
+    Py_UCS4 PyUnicode_READ(int kind, const void* characters, Py_ssize_t index)
 
 
 cdef enum:
@@ -150,8 +153,29 @@ cdef inline Spelling spelling_of(bytes text) noexcept:
 
 
 cdef inline int make_string_key(Key* key, Words* store, str token) except -1:
-    cdef bytes encoded = utf8(token)
-    return make_key(key, store, spelling_of(encoded))
+    """Outside English every token comes this way, so a word gets no bytes object of its own."""
+    cdef uint8_t[16 + 3 * 32] buffer
+    cdef uint8_t* at = &buffer[16]
+    cdef int kind = PyUnicode_KIND(token)
+    cdef const void* characters = PyUnicode_DATA(token)
+    cdef Py_ssize_t i
+    cdef uint32_t code
+    cdef bytes encoded
+    if len(token) > 32 or kind == 4:  # 4: it has characters that take four bytes
+        encoded = utf8(token)
+        return make_key(key, store, spelling_of(encoded))
+    memset(buffer, 0, 16)
+    for i in range(len(token)):
+        code = PyUnicode_READ(kind, characters, i)
+        if code >= 0x800:
+            at[0], at[1] = 0xE0 | code >> 12, 0x80 | code >> 6 & 0x3F
+            at += 2
+        elif code >= 0x80:
+            at[0] = 0xC0 | code >> 6
+            at += 1
+        at[0] = code if code < 0x80 else 0x80 | code & 0x3F
+        at += 1
+    return make_key(key, store, Spelling(&buffer[16], at - &buffer[16]))
 
 
 cdef inline uint64_t ascii_lowered(uint64_t word) noexcept nogil:

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from semgauge._kernels.smatch.penman import GraphReader, block_fields, string_field
+from semgauge._kernels.smatch.comments import block_fields, string_field
+from semgauge._kernels.smatch.penman import GraphReader
 from semgauge.blocks import Block
 from semgauge.chunks import Items, Part, as_list
 from semgauge.errors import InputError, ItemError

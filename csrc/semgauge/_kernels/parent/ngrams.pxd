@@ -11,12 +11,8 @@ from libc.string cimport memset
 from semgauge._kernels.keys cimport Key, number_key
 from semgauge._kernels.memory cimport Arena, take, take_zeroed
 from semgauge._kernels.parent.cover cimport mark_positions
+from semgauge._kernels.parent.weights cimport Weights
 from semgauge._kernels.vocabulary cimport Vocabulary, count_ids, find_id, intern, restart_ids
-
-
-cdef struct Weights:  # the n-gram at position i weighs upper[i] - lower[i]
-    const double* upper
-    const double* lower
 
 
 cdef struct Shared:
@@ -84,7 +80,7 @@ cdef inline Shared match_reference(
     const int32_t* reference,
     Py_ssize_t size,
     Py_ssize_t position,
-    Weights weights,
+    const Weights* weights,
 ) noexcept nogil:
     """Lengthen the n-grams of the reference at `position`, and match them."""
     cdef Py_ssize_t i, shift = matcher.order - 1, count = size - shift

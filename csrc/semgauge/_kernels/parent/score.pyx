@@ -4,7 +4,7 @@ cimport cython
 from cpython cimport array
 from cpython.ref cimport PyObject
 from libc.math cimport exp, log, pow, sqrt
-from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint64_t
 from libc.stdlib cimport free
 
 from semgauge._kernels.arrays cimport new_array
@@ -15,7 +15,10 @@ from semgauge._kernels.parent.cooccurrence cimport Cooccurrence
 from semgauge._kernels.parent.cover cimport cover_entries
 from semgauge._kernels.parent.gold cimport Example, Gold, Texts
 from semgauge._kernels.parent.ngrams cimport (
-    Matcher, Shared, Weights, begin_matching, match_reference, next_order
+    Matcher, Shared, begin_matching, match_reference, next_order
+)
+from semgauge._kernels.parent.weights cimport (
+    Weights, set_order, total, total_weight, weigh_by_list, weigh_by_overlap
 )
 from semgauge._kernels.vocabulary cimport Index, build_index, find_all, free_vocabulary
 from semgauge._kernels.watch cimport Watch, tick
@@ -45,14 +48,6 @@ cdef inline double power(double base, double exponent) noexcept nogil:
 cdef inline double root(Product product, double degree) noexcept nogil:
     cdef double value = power(product.value, 1 / degree)
     return value * exp(product.logarithm / degree) if product.logarithm else value
-
-
-cdef inline double total(const double* values, Py_ssize_t count) noexcept nogil:
-    cdef double running = 0
-    cdef Py_ssize_t i
-    for i in range(count):
-        running += values[i]
-    return running
 
 
 @cython.final
@@ -85,14 +80,8 @@ cdef class Kernel:
     cdef Py_ssize_t item, size, positions
     cdef Example example
     cdef int32_t* prediction
-    cdef bint by_overlap
-    cdef Weights weights           # of the current order's n-grams; by overlap, times the order
-    cdef double* supported_before  # overlap: how many earlier positions the table supports
-    cdef uint64_t* running_totals  # overlap: the sum of those numbers over earlier positions
-    cdef double* logarithms        # co-occurrence: of each token's probability
-    cdef double* logarithm_sums    # co-occurrence: over the n-gram at each position
-    cdef double* ngram_weights     # co-occurrence and users' functions
-    cdef double* covers            # by entry
+    cdef Weights weights
+    cdef double* covers  # by entry
     cdef uint64_t* masks
     cdef uint64_t* cover_states
 
@@ -128,7 +117,6 @@ cdef class Kernel:
                 raise IndexError(examples[item])
         cdef array.array precisions = new_array("d", count), recalls = new_array("d", count)
         cdef array.array f_scores = new_array("d", count)
-        self.by_overlap = self.cooccurrence is None and self.weigh is None
         with nogil:
             for item in range(count):
                 self.item = item
@@ -169,32 +157,18 @@ cdef class Kernel:
             self.size,
             &predictions.store,
         )
-        if self.by_overlap:
-            return self.count_supported()
-        self.ngram_weights = <double*>take(arena, self.positions, sizeof(double))
-        self.weights = Weights(
-            self.ngram_weights, <double*>take_zeroed(arena, self.positions, sizeof(double))
-        )
-        return 0 if self.cooccurrence is None else self.weigh_by_cooccurrence(predictions, keys)
-
-    cdef int count_supported(self) except -1 nogil:
-        """Two running sums give any n-gram's weight, and any text's total, without a loop."""
-        cdef const int32_t* ids = self.prediction
-        cdef double* before = <double*>take(&self.arena, self.positions + 1, sizeof(double))
-        cdef uint64_t* totals = <uint64_t*>take(&self.arena, self.positions + 2, sizeof(uint64_t))
-        cdef uint32_t supported = self.example.supported
-        cdef Py_ssize_t i, count = 0, start = 0, stop = self.size
-        cdef uint64_t running = 0
-        self.supported_before, self.running_totals = before, totals
-        before[0] = totals[0] = totals[1] = 0
-        for _ in range(2):
-            for i in range(start, stop):
-                count += <uint32_t>(ids[i - start] - 1) < supported
-                running += count
-                before[i + 1], totals[i + 2] = count, running
-            ids = self.example.references.ids + self.example.references.bounds[0]
-            start, stop = stop, self.positions
-        return 0
+        if self.cooccurrence is None and self.weigh is None:
+            return weigh_by_overlap(
+                &self.weights,
+                arena,
+                self.prediction,
+                self.size,
+                references.ids + references.bounds[0],
+                self.positions,
+                self.example.supported,
+            )
+        weigh_by_list(&self.weights, arena, self.positions, self.weigh is None)
+        return self.weigh_by_cooccurrence(predictions, keys) if self.weigh is None else 0
 
     cdef int weigh_by_cooccurrence(self, Column predictions, const Key* keys) except -1 nogil:
         cdef Example example = self.example
@@ -204,47 +178,20 @@ cdef class Kernel:
         cdef Py_ssize_t i, known = self.cooccurrence.table_ids(
             table, example.keys, example.supported, &self.gold.vocabulary.store
         )
-        self.logarithms = <double*>take(&self.arena, self.positions, sizeof(double))
-        self.logarithm_sums = <double*>take_zeroed(&self.arena, self.positions, sizeof(double))
+        cdef double* logarithms = self.weights.logarithms
         for i in range(example.supported, example.id_count):
             by_id[i + 1] = log(self.cooccurrence.probability(
                 example.keys[i], &self.gold.vocabulary.store, table, known
             ))
             tick(&self.watch, known)
         for i in range(self.size):
-            self.logarithms[i] = by_id[self.prediction[i]] if self.prediction[i] else log(
+            logarithms[i] = by_id[self.prediction[i]] if self.prediction[i] else log(
                 self.cooccurrence.probability(keys[i], &predictions.store, table, known)
             )
             tick(&self.watch, known)
         for i in range(self.positions - self.size):
-            self.logarithms[self.size + i] = by_id[reference_ids[i]]
+            logarithms[self.size + i] = by_id[reference_ids[i]]
         return 0
-
-    cdef int weigh_order(self, Py_ssize_t order) except -1 nogil:
-        """Set `weights`. N-grams that run from one text into the next go unused."""
-        cdef double* sums = self.logarithm_sums
-        cdef Py_ssize_t i
-        if self.by_overlap:
-            self.weights = Weights(self.supported_before + order, self.supported_before)
-        elif self.cooccurrence is None:
-            with gil:
-                fill(self.ngram_weights, self.positions, self.weigh(self.item, order))
-        else:
-            for i in range(self.positions - order + 1):
-                sums[i] += self.logarithms[i + order - 1]
-                self.ngram_weights[i] = exp(sums[i] / order) if sums[i] else 1
-        return 0
-
-    cdef inline double total_weight(
-        self, Py_ssize_t position, Py_ssize_t ngrams, Py_ssize_t order
-    ) noexcept nogil:
-        cdef const uint64_t* totals
-        if ngrams <= 0:
-            return 0
-        if not self.by_overlap:
-            return total(self.ngram_weights + position, ngrams)
-        totals = self.running_totals + position
-        return <Py_ssize_t>(totals[ngrams + order] - totals[order] - totals[ngrams] + totals[0])
 
     cdef list token_weights(self):
         return [self.weights.upper[i] - self.weights.lower[i] for i in range(self.size)]
@@ -279,11 +226,14 @@ cdef class Kernel:
             self.example.id_count,
         )
         for order in range(1, orders + 1):
-            self.weigh_order(order)
+            set_order(&self.weights, order)
+            if self.weigh is not None:
+                with gil:
+                    fill(self.weights.listed, self.positions, self.weigh(self.item, order))
             next_order(&self.matcher)
-            scale = order if self.by_overlap else 1
+            scale = self.weights.scale
             ngrams = self.size - order + 1
-            entailed = self.total_weight(0, ngrams, order)
+            entailed = total_weight(&self.weights, 0, ngrams, order)
             if order == 1 and self.trace is not None:
                 with gil:
                     self.trace("tokens", self.token_weights())
@@ -295,9 +245,9 @@ cdef class Kernel:
                     references.ids + references.bounds[k],
                     size,
                     position,
-                    self.weights,
+                    &self.weights,
                 )
-                wanted = self.total_weight(position, size - order + 1, order)
+                wanted = total_weight(&self.weights, position, size - order + 1, order)
                 precision = 0
                 if ngrams > 0:
                     precision = (shared.count * scale + entailed - shared.weight) / (ngrams * scale)

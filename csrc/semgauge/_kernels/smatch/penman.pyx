@@ -4,11 +4,11 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t
 from libc.stdlib cimport free
 
-from semgauge._kernels.keys cimport Spelling, decoded, spelling_of, utf8
+from semgauge._kernels.keys cimport Spelling, spelling_of, utf8
 from semgauge._kernels.lines cimport find_byte
 from semgauge._kernels.memory cimport Ints, Sizes, push_int, push_size
 from semgauge._kernels.smatch.graph cimport NODE_LIMIT, TRIPLE_LIMIT
-from semgauge._kernels.smatch.syntax cimport find_field, string_end
+from semgauge._kernels.smatch.syntax cimport is_letter, string_end
 from semgauge._kernels.smatch.triples cimport TripleBuilder
 from semgauge._kernels.spaces cimport skip_indent, skip_spaces, space_width
 
@@ -58,10 +58,6 @@ cdef struct Cursor:
     const uint8_t* at
     const uint8_t* end
     Spelling culprit  # what a Problem is about
-
-
-cdef inline bint is_letter(uint8_t byte) noexcept nogil:
-    return b"a" <= byte | 0x20 <= b"z"
 
 
 cdef inline int peek(Cursor* cursor) noexcept nogil:
@@ -147,24 +143,6 @@ cdef Problem blame_next(Cursor* cursor, Problem problem) noexcept nogil:
 cdef str describe(Problem problem, Spelling culprit):
     text = culprit.bytes[:min(culprit.size, 200)].decode("utf-8", "ignore").rstrip()
     return CAUSES[problem].format(repr(text if len(text) <= 40 else text[:37] + "..."))
-
-
-cdef object field(const uint8_t* start, const uint8_t* end, bytes name):
-    """A field of the comments: its text up to the line's end or the next field."""
-    cdef const uint8_t* stop
-    start = find_field(start, end, name, len(name))
-    if start == NULL:
-        return None
-    end = find_byte(start, end, b"\n")
-    stop = find_byte(start, end, b":")
-    while stop < end:
-        if end - stop > 2 and (stop - 1)[0] <= b" " and stop[1] == b":" and is_letter(stop[2]):
-            break
-        stop = find_byte(stop + 1, end, b":")
-    start = skip_spaces(start, stop)
-    while stop > start and (stop - 1)[0] <= b" ":
-        stop -= 1
-    return decoded(Spelling(start, stop - start))
 
 
 @cython.final
@@ -331,24 +309,3 @@ cdef class GraphReader(TripleBuilder):
         self.problems.append((len(self), 0, cause, is_fatal))
         self.begin_graph()
         self.end_graph(-1)
-
-
-cdef object record_field(const uint8_t* start, const uint8_t* end, bytes name):
-    cdef Cursor cursor = Cursor(start, start, end, Spelling(start, 0))
-    peek(&cursor)
-    return field(start, cursor.at, name)
-
-
-def block_fields(bytes data not None, const Py_ssize_t[::1] starts, bytes name not None):
-    """For each record, a field such as b"::id" of the comments above its graph, or None."""
-    cdef const uint8_t* text = data
-    return [
-        record_field(text + starts[i], text + starts[i + 1], name)
-        for i in range(starts.shape[0] - 1)
-    ]
-
-
-def string_field(text, bytes name not None):
-    """The same for one graph in a string."""
-    cdef bytes data = utf8(str(text))
-    return record_field(data, <const uint8_t*>data + len(data), name)

@@ -94,7 +94,7 @@ cdef Place record_end(Place start, const uint8_t* end, bint last_block) noexcept
     cdef Place line = start, nowhere = Place(NULL, 0)
     cdef Place after_comment = nowhere  # after comments that a blank line has ended
     cdef Record record = Record(start.at, Depth(start.at, 0), 0, 0, 0, nowhere, nowhere, nowhere)
-    cdef bint has_comment = False, is_crowded = False
+    cdef bint has_comment = False, is_crowded = False, may_cut
     cdef const uint8_t* first
     cdef const uint8_t* stop
     while line.at < end:
@@ -106,7 +106,8 @@ cdef Place record_end(Place start, const uint8_t* end, bint last_block) noexcept
                 after_comment, has_comment = line, False
         elif first[0] == b"#":
             has_comment = True
-            if (record.lines or after_comment.at) and find_field(first, stop, "::id", 4) != NULL:
+            may_cut = record.lines > 0 or after_comment.at != NULL
+            if may_cut and find_field(first, stop, "::id", 4) != NULL:
                 if record.lines:
                     break
                 if find_field(start.at, after_comment.at, "::id", 4) != NULL:

@@ -1,10 +1,14 @@
-# The pieces of PENMAN notation that both the splitter and the parser recognise.
+# The pieces of PENMAN notation that several kernels recognise.
 
 from libc.stdint cimport uint8_t
 from libc.string cimport memcmp
 
 from semgauge._kernels.lines cimport find_byte
 from semgauge._kernels.spaces cimport space_width
+
+
+cdef inline bint is_letter(uint8_t byte) noexcept nogil:
+    return b"a" <= byte | 0x20 <= b"z"
 
 
 cdef inline const uint8_t* string_end(const uint8_t* at, const uint8_t* end) noexcept nogil:
