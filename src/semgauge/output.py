@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from semgauge.errors import InputError
@@ -41,3 +42,29 @@ def write_whole(path: str, data: bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"cannot write the file: {error.strerror}", path) from None
+
+
+class OwnFiles:
+    """The files of one kind that we wrote in a folder, and so may replace or remove."""
+
+    def __init__(self, folder: str | os.PathLike[str], kind: str) -> None:
+        self._folder = Path(folder)
+        self._list = self._folder / f".semgauge-{kind}"
+        self.names: set[str] = set()
+        with suppress(OSError, ValueError):
+            self.names = set(self._list.read_text("utf-8").split("\n"))
+
+    def replace(self, files: Mapping[str, bytes]) -> None:
+        """Write these, and remove the others of an earlier run."""
+        if not files and not self.names:
+            return
+        # Listed first, so that a run that is cut short leaves none of them looking like a user's.
+        write_whole(str(self._list), "\n".join(sorted(self.names | files.keys())).encode())
+        for name, data in files.items():
+            write_whole(str(self._folder / name), data)
+        for path in self._folder.iterdir():
+            if path.name in self.names and path.name not in files:
+                with suppress(OSError):
+                    path.unlink()
+        self.names = set(files)
+        write_whole(str(self._list), "\n".join(files).encode())

@@ -145,3 +145,17 @@ def test_bad_flags(run, flags, message):
     status, out, err = run(*KG, shutil.copy(FIRST, "copy.json"), *flags)
     assert (status, out) == (2, "")
     assert message in err
+
+
+def test_a_data_sets_files_are_not_overwritten(run):
+    shutil.copytree(EXAMPLES / "kg", "data")
+    assert (
+        "would overwrite"
+        in run(*KG, FIRST, "--dataset", "data", "--report-json", "data/train.tsv")[2]
+    )
+
+
+def test_predict_is_the_side_of_rows_that_name_none(run, write):
+    row = {"gold_head": "h", "gold_predicate": "r", "gold_tail": "t", "predictions": ["h", "t"]}
+    out = run(*KG, write("rows.jsonl", json.dumps(row)), "--predict", "head")[1]
+    assert overall(json.loads(out), "MR")["score"]["value"] == 1

@@ -63,3 +63,14 @@ def test_bad_arguments(run, arguments, message):
     status, out, err = run("wordsim", *arguments)
     assert (status, out) == (2, "")
     assert message in err
+
+
+def test_vectors_replace_their_own_frames_and_no_others(run):
+    before = Path("spelling/harbour-frame.csv").read_bytes()
+    status, _, err = run("wordsim", *VECTORS, "--output-dir", "spelling")
+    assert (status, "of another measure" in err) == (2, True)
+    assert Path("spelling/harbour-frame.csv").read_bytes() == before
+    shutil.copytree(FOLDER / "datasets", "both")
+    for datasets in ("both", "both", "both/harbour.csv"):
+        assert run("wordsim", *VECTORS[:3], datasets, "--output-dir", "both")[0] == 0
+    assert [path.name for path in Path("both").glob("*-frame.csv")] == ["harbour-frame.csv"]

@@ -61,7 +61,8 @@ def test_json_lines(write, count):
 
 def test_frames_arrays_and_numbers_for_names():
     rows = make_rows([(1, 0, np.int64(2))] * 2, true_rank=[None, np.float32(2)])
-    rows[0]["predictions"] = np.array([5, 6, 2])
+    rows[0]["predictions"] = ["x", 6, 2]
+    rows[1]["predictions"] = np.array([5, 2])
     assert kg.score(rows).ranks.tolist() == [3, 2]
     assert (
         kg.score(pd.DataFrame(ROWS), features="kind").to_dict()
@@ -202,7 +203,7 @@ def test_declared_bucketings():
     assert sizes(result, "size (2)") == {(1, 2.5): 2, (9, 9): 1}
     assert sizes(result, "true_link") == {"r": 2, "other": 1}
     assert sizes(result, "flag") == {"false": 1, "true": 2}
-    assert len(kg.score(rows, features="size", num_buckets=1).buckets["size"]) == 1
+    assert len(kg.score(rows, features="size", num_buckets=np.int64(1)).buckets["size"]) == 1
     assert (
         len(kg.score(rows, num_buckets={"tail_entity_length": 1}).buckets["tail_entity_length"])
         == 1
@@ -234,6 +235,7 @@ def test_sorting(options, keys):
         ({"features": {"kind": {"dtype": "float"}}}, "'kind': ranges need numbers"),
         ({"features": {"kind": 3}}, "declared features"),
         ({"train": [("a", "b", "r")]}, "none of the relations .* head, relation and tail"),
+        ({"labels": {"0": "an index"}}, "labels: its ids"),
         ({"dataset": "yago"}, "neither a folder nor a known data set"),
         ({"types": {"a": "person"}}, "lists of types"),
     ],
@@ -256,3 +258,24 @@ def test_only_runs_on_the_same_examples_are_compared():
         kg.compare({"a": kg.score(ROWS), "b": kg.score(ROWS[::-1])})
     with pytest.raises(InputError, match="at least two"):
         kg.compare({"a": kg.score(ROWS)})
+
+
+def test_side_inputs_from_pandas_and_numpy(tmp_path):
+    train = pd.DataFrame(TRIPLES, columns=["Head", "relation", "tail"])[
+        ["tail", "Head", "relation"]
+    ]
+    result = kg.score(
+        ROWS, train=train, labels=pd.Series({"d": "x y"}), system_details={"lr": np.float32(1)}
+    )
+    plain = kg.score(ROWS, train=TRIPLES, labels={"d": "x y"}, system_details={"lr": 1})
+    result.write_to_directory(tmp_path)
+    assert json.loads((tmp_path / "system_analysis.json").read_text()) == plain.to_report()
+
+
+def test_meta_analyses_need_the_same_examples_in_any_order():
+    flips = kg.RankFlippingMetaAnalysis(kg.score(ROWS), kg.score(ROWS[::-1]))
+    assert flips.run_meta_analysis("true_link")["MR"]["ranking_tied"] == 2
+    with pytest.raises(InputError, match="feature must be one of"):
+        flips.run_meta_analysis("typo")
+    with pytest.raises(InputError, match="not reports on the same examples"):
+        kg.RankingMetaAnalysis({"a": kg.score(ROWS[:2]), "b": kg.score(ROWS[1:])})

@@ -94,6 +94,7 @@ def test_a_memory_map_is_not_copied(tmp_path):
         (([1.0, 2.0], [0]), "rows of entities"),
         (([[1.0]], [0, 0]), "scores has 1, but targets has 2"),
         (([[1.0], [1.0]], [0, 1]), r"scores\[1\]: an answer is not one of the 1 columns"),
+        ((np.ma.array([[1.0]]), [0]), "mask would be lost"),
         (([[1.0]], [-1]), "not one of"),
         (([[1.0]], [0.0]), "whole number"),
         (([[1.0]], [0], [[True, False]]), "known: its shape"),
@@ -128,11 +129,15 @@ def test_a_ranker_filters_by_the_known_triples(seed, predict, by_name):
 
 
 def test_a_ranker_names_what_does_not_fit():
-    ranker = kg.Ranker([("a", "r", "stranger")], entities={"b": 1, "a": 0})
+    ranker = kg.Ranker([("a", "r", "stranger"), ("b", "r", "a")], entities={"b": 1, "a": 0})
     assert listed(ranker.add([[1, 2]], [("a", "r", "a")])) == [[2, 2, 2]]
     with pytest.raises(InputError, match=r"scores\[0\]: the answer 'stranger' is not an entity"):
         ranker.add([[1, 2]], [("a", "r", "stranger")])
     with pytest.raises(InputError, match="scores has 3, but the list of entities has 2"):
         ranker.add([[1, 2, 3]], [("a", "r", "b")])
+    with pytest.raises(InputError, match="scores have no feature"):
+        ranker.score(features=["absent"])
+    with pytest.raises(InputError, match="no triple joins two of the entities"):
+        kg.Ranker([("a", "b", "r")], entities=["a", "b"])
     with pytest.raises(InputError, match="for names, give `entities`"):
         kg.Ranker([("a", "r", "b")])

@@ -84,6 +84,7 @@ def test_numbers_parse_as_python_parses_them(write, numbers):
         (b"9 3\ncat 1 2 3\n", "the header says 9 words, but there are 1"),
         (as_binary(VECTORS, b"")[:-1], "the header says 5 words, but there are 4"),
         (b"1 999999999\ncat 1\n", "up to 100,000 numbers"),
+        (b"1 2\ncat 1 2 3\n", "line 2: expected 2 numbers after the word, but found 3"),
         (b"other 1 2 3\n", "no vector for any word"),
     ],
 )
@@ -103,7 +104,7 @@ def test_mappings(similarities):
 
 
 def test_functions(similarities):
-    answers = {"Dog": np.float32(0.5), "dog": None, "cat": 2, "nil": np.nan}
+    answers = {"Dog": np.float32(0.5), "dog": None, "cat": np.array([[2]]), "nil": np.nan}
     np.testing.assert_array_equal(
         similarities(lambda a, b: answers[b]), [0.5, np.nan, 2, np.nan, np.nan]
     )

@@ -24,6 +24,8 @@ RATED = "cat;big dog;1.5;0.5\ncat;é;7.0;-2.0\nx;y;0.0;\n"
             "My measure, 2nd run;;;;\n;;;;\nt;r;type;sim;\n" + TYPED.replace("\n", ";\n;;;;\n"),
             TYPED,
         ),
+        ("0;1;2;3\n" + TYPED, TYPED),
+        (";0;1;2;3\n" + "".join(f"{3 * i};{x}\n" for i, x in enumerate(RATED.splitlines())), RATED),
         ("sep=;\n" + "".join(f";{line}\n" for line in TYPED.splitlines()), TYPED),
         (" cat ; big dog ; 1,5 ; 0,5\ncat;é;7  ;\N{MINUS SIGN}2\nq;r;?;3\nx;y;0;", RATED),
         ('Word 1,Word 2,Human,Score\n"cat","big dog","1,5","0,5"\ncat,é,7,-2\nx,y,0,\n', RATED),
@@ -36,6 +38,7 @@ def test_frames_from_spreadsheets(write, text, same):
 @pytest.mark.parametrize(
     "text",
     [
+        ",a,b,value\n0,old,new,1.58\n1,smart,clever,9.2\n",
         "old new 1.58\nsmart clever 9.2\n",
         "word1\tword2\tPOS\tSimLex999\tconc\nold\tnew\tA\t1.58\t2.72\nsmart\tclever\tA\t9.2\t1.75\n",
         "# Rated pairs\nword1,word2,score\nold,new,1.58\nsmart,clever,9.2\n",
@@ -52,6 +55,10 @@ def test_other_data_sets(write, text):
     [
         (TYPED, "a;b;cousin;1", "'cousin' is neither a human score nor a type"),
         (TYPED, "a;b;cousin;", "'cousin' is neither"),
+        (TYPED, "a;b;related;", "'related' is neither"),
+        (TYPED, "a;b;hypr;NaN", "'hypr' is neither"),
+        (TYPED, "a;;b;hyper;1", "expected 4 fields, but found 5"),
+        (TYPED, "a,b,hyper,1", "expected 4 fields, but found 1"),
         (TYPED, "a;b;3.5;1", "'3.5' is neither"),
         (TYPED, "a;b;coord;high", "expected a score, but found 'high'"),
         (TYPED, "a;b;coord", "expected 4 fields, but found 3"),
@@ -102,3 +109,16 @@ def test_a_folders_frames_come_in_order_and_gaps_are_named(tmp_path):
     (tmp_path / "empty").mkdir()
     with pytest.raises(InputError, match="there is no frame"):
         wordsim.score_files(tmp_path / "empty")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a,b,,7\nc,d,1.5,7\ne,f,2.5,7", "line 1: the human score is missing"),
+        ("a,b,3,92\nc,d,1,5", "line 1: .* decimal comma"),
+        ("a,b,3\nc,d,1,5\ne,f,2", "line 2: expected 3 fields"),
+    ],
+)
+def test_a_data_sets_gold_is_not_guessed_at(write, text, message):
+    with pytest.raises(InputError, match=message):
+        read_frame(write("pairs.csv", text), is_frame=False)

@@ -32,6 +32,8 @@ def rank_flips(
 ) -> dict[str, dict[str, int]]:
     """For each score: in how many buckets two systems stand as they do overall, or not, or tie."""
     *places, overall = rank_systems({"first": first, "second": second}).rows
+    if feature is not None:
+        one_of("feature", feature, first.buckets)
     flips = {}
     for name, standing in overall.places.items():
         seen = [row.places[name] for row in places if feature in (None, row.feature)]
@@ -75,6 +77,8 @@ def rank_systems(systems: Mapping[str, Analysis]) -> Ranking:
     """Rank the systems in each bucket that they all have."""
     analyses = list(systems.values())
     measures = _shared_measures(analyses)
+    if len({analysis.overall.size for analysis in analyses}) > 1:
+        raise InputError(f"{' and '.join(systems)} were not run on the same items")
     rows = []
     for feature, buckets in _shared_buckets(analyses):
         places = {

@@ -10,6 +10,7 @@ from semgauge import kg
 from semgauge.analysis.breakdown import SORT_KEYS
 from semgauge.cli import common
 from semgauge.errors import InputError
+from semgauge.kg import catalogue
 from semgauge.kg.analyser import SPLITS, Analyser
 from semgauge.kg.api import MatrixOptions, score_outputs
 from semgauge.kg.layout import TASK
@@ -50,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--sort-ascending", action="store_true", help="for sorting by score or size")
     add("--entities", metavar="FILE", help="for .npy: the entity of each column")
     add("--valid", metavar="FILE", help="for .npy: validation triples to filter by")
-    add("--predict", choices=["head", "tail"], default="tail", help="for .npy (default: tail)")
+    add("--predict", choices=["head", "tail"], default="tail", help="where rows do not say")
     add("--ties", choices=TIES, default="realistic", help="for .npy (default: realistic)")
     add("--report-json", metavar="FILE", help="save the report here too")
     add("--output-dir", metavar="DIR", help="for figures (default: output); if given, reports too")
@@ -64,8 +65,6 @@ def run(options: argparse.Namespace) -> None:
     outputs, golds = options.system_outputs, options.custom_dataset_paths or [None]
     if len(golds) not in (1, len(outputs)):
         raise InputError("give one of --custom-dataset-paths, or one for each system output")
-    side_files = options.system_details, options.train, options.valid, options.labels, options.types
-    inputs = [*outputs, *golds, *side_files, options.entities]
     analyser = Analyser(
         metrics=options.metrics,
         features=options.features,
@@ -82,6 +81,10 @@ def run(options: argparse.Namespace) -> None:
         seed=options.seed,
         system_details=options.system_details,
     )
+    side_files = options.system_details, options.train, options.valid, options.labels, options.types
+    inputs = [*outputs, *golds, *side_files, options.entities]
+    if options.dataset and os.path.isdir(options.dataset):
+        inputs += [str(analyser.dataset_file(part)) for part in catalogue.PARTS]
     matrices = MatrixOptions(
         options.entities, options.valid, options.predict, options.ties, options.n_jobs
     )

@@ -82,7 +82,7 @@ class Analyser:
         self._type_levels = None if types is None else side_files.load_type_levels(types)
         if system_details is not None and not isinstance(system_details, Mapping):
             system_details = read_json(system_details, dict[str, Any], "a JSON object")
-        self._details = dict(system_details or {})
+        self._details = msgspec.to_builtins(dict(system_details or {}), enc_hook=_plain)
 
     def dataset_file(self, part: str) -> Path | None:
         return None if self._dataset is None else catalogue.find(self._dataset, part)
@@ -105,13 +105,15 @@ class Analyser:
             )
         return side_files.load_triples("gold", path)
 
-    def analyse_document(self, document: Document, gold: Triples | None) -> KgResult:
+    def analyse_document(
+        self, document: Document, gold: Triples | None, predict: str = "tail"
+    ) -> KgResult:
         named = {declaration.feature for declaration in self.declared}
         declared = [d for d in document.features if d.feature not in named] + self.declared
         # A declaration with no type or description only says how to bucket a built-in feature.
         own = [d.feature for d in declared if d.feature not in BUILT_IN or d.dtype or d.description]
         load_gold = (lambda: gold) if gold else self.load_split if self._dataset else None
-        output = read_output(document, list(dict.fromkeys(own)), load_gold)
+        output = read_output(document, list(dict.fromkeys(own)), load_gold, predict)
         if gold:
             check_gold(document, output.gold, gold)
         if output.contradiction:
@@ -165,7 +167,9 @@ class Analyser:
         uses: Counter[str] = Counter()
         for declaration in wanted:
             if (name := declaration.feature) not in features:
-                continue  # a built-in one whose input is absent
+                if name not in BUILT_IN:
+                    raise InputError(f"scores have no feature {name!r}", output.gold.source)
+                continue  # its input is absent
             uses[name] += 1
             title = name if uses[name] == 1 else f"{name} ({uses[name]})"
             done = _completed(declaration, features[name], name not in output.features, counts)
@@ -195,7 +199,7 @@ def _completed(
         method = "discrete"
     method = declaration.method or ("fixed" if declaration.setting else method)
     count = counts.get(name) if isinstance(counts, Mapping) else None
-    if isinstance(counts, int) and method == "continuous":
+    if counts is not None and not isinstance(counts, Mapping) and method == "continuous":
         count = counts
     return msgspec.structs.replace(
         declaration,
@@ -203,3 +207,7 @@ def _completed(
         method=method,
         num_buckets=declaration.num_buckets if count is None else count,
     )
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else str(value)

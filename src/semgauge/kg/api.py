@@ -102,7 +102,7 @@ def score_outputs(
             result = _score_matrix(path, loaded[gold] or analyser.load_split(), analyser, matrices)
         else:
             document = parse_document(read_whole(path), source_name(path))
-            result = analyser.analyse_document(document, loaded[gold])
+            result = analyser.analyse_document(document, loaded[gold], matrices.predict)
             del document  # before the next file is read
         results[name] = result.described(system_name=name)
     return results

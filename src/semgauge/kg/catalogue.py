@@ -11,7 +11,7 @@ from semgauge.errors import InputError
 
 _VILLMOW = "villmow/datasets_knowledge_embedding/9e392453d6804d1f51c13e5650ae58ed48b638d5"
 _CODEX = "tsafavi/codex/3132e426c2a6b643b70bad679905a3a6270be440"
-_STEMS = {
+PARTS = {
     "train": ["train"],
     "valid": ["valid", "validation", "dev"],
     "test": ["test"],
@@ -64,7 +64,7 @@ def find(dataset: FilePath, part: str) -> Path | None:
     """The train, valid, test, labels or entities file of a data set, if it has one."""
     if os.path.isdir(dataset):
         files = {path.name.lower().removesuffix(".gz"): path for path in Path(dataset).iterdir()}
-        names = (stem + suffix for stem in _STEMS[part] for suffix in _SUFFIXES)
+        names = (stem + suffix for stem in PARTS[part] for suffix in _SUFFIXES)
         found = (files[name] for name in names if name in files and not files[name].is_dir())
         return next(found, None)
     if (name := canonical_name(os.fspath(dataset))) not in NAMED:

@@ -7,8 +7,9 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 import msgspec
+import numpy as np
 
-from semgauge.analysis import rank_flips, rank_systems
+from semgauge.analysis import Analysis, rank_flips, rank_systems
 from semgauge.blocks import FilePath, read_whole, source_name
 from semgauge.datasets import canonical_name
 from semgauge.errors import InputError
@@ -113,12 +114,14 @@ class RankFlippingMetaAnalysis(NamedTuple):
 
     def run_meta_analysis(self, feature: str | None = None) -> dict[str, dict[str, int]]:
         """Over the buckets of every feature, or of one."""
-        return rank_flips(self.model1_report.analysis, self.model2_report.analysis, feature)
+        reports = {"model1_report": self.model1_report, "model2_report": self.model2_report}
+        first, second = _analyses(reports).values()
+        return rank_flips(first, second, feature)
 
 
 class RankingMetaAnalysis:
     def __init__(self, model_reports: Mapping[str, KgResult]) -> None:
-        self._ranking = rank_systems({name: r.analysis for name, r in model_reports.items()})
+        self._ranking = rank_systems(_analyses(model_reports))
 
     def run_meta_analysis(self) -> list[dict[str, Any]]:
         """For each bucket, the models' places from 0, in the order of `model_reports`."""
@@ -127,6 +130,16 @@ class RankingMetaAnalysis:
     def get_ranking_table(self, metric: str) -> Any:
         """A pandas DataFrame of places from 1, models by buckets, with `overall` last."""
         return self._ranking.table(metric)
+
+
+def _analyses(reports: Mapping[str, KgResult]) -> dict[str, Analysis]:
+    """Places need no pairing of rows, so the same examples may come in any order."""
+    golds = [report.gold for report in reports.values()]
+    numbered = [gold.numbered_as(golds[0].names)[gold.ids] for gold in golds]
+    examples = [ids[np.lexsort(ids.T)] for ids in numbered]
+    if not all(np.array_equal(other, examples[0]) for other in examples):
+        raise InputError(f"{' and '.join(reports)} are not reports on the same examples")
+    return {name: report.analysis for name, report in reports.items()}
 
 
 def _check_task(task: TaskType | str) -> None:

@@ -79,6 +79,11 @@ def built_in_features(
     """Those whose input is at hand."""
     names = output.gold.names
     slots = output.gold.ids.T.astype(np.int64)
+    for option, given in (("labels", labels), ("types", type_levels)):
+        if given and given.keys().isdisjoint(names):
+            ours, theirs = names[slots[TAIL][0]], next(iter(given))
+            cause = f"its ids, such as {theirs!r}, are not those of the examples, such as {ours!r}"
+            raise InputError(cause, option)
     lengths = [labels.get(name, name).count(" ") + 1 for name in names]
     yield "true_link", Feature(names, slots[PREDICATE])
     yield "tail_entity_length", Feature(lengths, slots[TAIL])

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from semgauge.blocks import source_name
 from semgauge.chunks import check_counts
 from semgauge.errors import InputError
 from semgauge.kg import side_files
@@ -34,6 +35,11 @@ class Ranker:
         self._numbers = {name: column for column, name in enumerate(self._entities or ())}
         self._relations: dict[str, int] = {}
         parts = [self._numbered("known", triples) for triples in known]
+        for triples, ids in zip(known, parts, strict=True):
+            if self._entities and not (ids[:, ::2] < len(self._entities)).all(axis=1).any():
+                source = source_name(triples) if side_files.is_path(triples) else "known"
+                cause = "no triple joins two of the entities; columns are head, relation and tail"
+                raise InputError(cause, getattr(triples, "source", source))
         self._known = np.concatenate([np.empty((0, 3), np.int64), *parts])
         self._indexes: dict[int, tuple[Ints, int, int]] = {}
         self._batches: list[tuple[Ints, int, Ranks]] = []

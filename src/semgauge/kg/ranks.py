@@ -65,7 +65,12 @@ def as_array(values: Any) -> NDArray[Any]:
         values = (
             values.float() if values.is_floating_point() and values.element_size() < 4 else values
         )
-    return np.asarray(values)
+    if type(values).__name__ == "MaskedArray":
+        raise InputError("a masked array's mask would be lost; pass it as `known`")
+    try:
+        return np.asarray(values)
+    except ValueError:
+        raise InputError("expected an array, but its rows differ in length") from None
 
 
 def as_scores(scores: Any, source: str = "scores") -> NDArray[Any]:

@@ -7,7 +7,7 @@ import reprlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import count
+from itertools import chain, count
 from numbers import Integral, Real
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -71,9 +71,12 @@ def read_gold(document: Document) -> Triples:
 
 
 def read_output(
-    document: Document, features: Sequence[str], load_gold: Callable[[], Triples] | None
+    document: Document,
+    features: Sequence[str],
+    load_gold: Callable[[], Triples] | None,
+    predict: str = "tail",
 ) -> Output:
-    """`load_gold` gives the gold fields of rows that have none."""
+    """`load_gold` gives the gold fields of rows that have none, and `predict` their side."""
     numbering, gold = _Numbering(), None
     values: dict[str, list[Any]] = {name: [] for name in features}
     pieces = []
@@ -90,7 +93,7 @@ def read_output(
                 for slot, key in enumerate(GOLD_KEYS)
             ]
             numbering.add(fields)
-            sides = _sides(columns["predict"])
+            sides = _sides(columns["predict"], predict)
             answers = [fields[side][row] for row, side in enumerate(sides)]
             places, lengths = _find_answers(answers, columns["predictions"])
             pieces.append(np.array([sides, _ranks(columns["true_rank"]), places, lengths]))
@@ -173,10 +176,10 @@ def _names(key: str, values: list[Any], spare: tuple[list[str], Any] | None) -> 
     ]
 
 
-def _sides(values: list[Any]) -> list[int]:
+def _sides(values: list[Any], default: str) -> list[int]:
     if values.count("tail") == len(values):
         return [TAIL] * len(values)
-    sides = ["tail" if value is None else str(value).strip().lower() for value in values]
+    sides = [default if value is None else str(value).strip().lower() for value in values]
     for row, side in enumerate(sides):
         if side not in SIDES:
             raise ItemError(f"predict must be head, predicate or tail, not {values[row]!r}", row)
@@ -185,8 +188,8 @@ def _sides(values: list[Any]) -> list[int]:
 
 def _find_answers(answers: list[str], lists: list[Any]) -> tuple[list[int], list[int]]:
     """Each answer's place in its list, from 1, or 0; and each list's length."""
-    for row, listed in enumerate(lists):
-        if type(listed) is not list or (listed and type(listed[0]) is not str):
+    if set(map(type, lists)) != {list} or not set(map(type, chain.from_iterable(lists))) <= {str}:
+        for row, listed in enumerate(lists):
             try:
                 entities = [] if listed is None else as_list("predictions", listed)
             except InputError as error:

@@ -6,7 +6,7 @@ import csv
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import closing
-from typing import Any
+from typing import Any, TypeGuard
 
 import msgspec
 
@@ -29,7 +29,7 @@ class _Described(msgspec.Struct, gc=False):
     label: str | None = None
 
 
-def is_path(value: Any) -> bool:
+def is_path(value: Any) -> TypeGuard[FilePath]:
     return isinstance(value, str | os.PathLike)
 
 
@@ -39,6 +39,10 @@ def load_triples(name: str, given: Any) -> Triples:
         return given
     if is_path(given):
         return _read_triples(given)
+    if hasattr(given, "columns"):
+        slots = [_HEADERS.get(str(column).lower()) for column in given.columns]
+        is_named = {HEAD, PREDICATE, TAIL} <= set(slots)
+        given = given.to_numpy()[:, list(map(slots.index, range(3))) if is_named else slice(None)]
     document = document_of(name, given)
     for index, row in enumerate(document.rows):
         if not isinstance(row, Mapping) and (isinstance(row, str) or len(as_list(name, row)) != 3):
@@ -53,7 +57,7 @@ def load_triples(name: str, given: Any) -> Triples:
 def load_labels(given: FilePath | Mapping[Any, Any]) -> dict[str, str]:
     """An entity with no label is left out."""
     shape, expected = dict[str, str | _Described | None], "an object from ids to labels"
-    if isinstance(given, Mapping):
+    if not is_path(given):
         labels = _convert("labels", given, shape, expected)
     elif first_byte(data := read_whole(given)) == b"{":
         labels = decode_json(data, source_name(given), msgspec.json.Decoder(shape).decode, expected)
@@ -70,7 +74,7 @@ def load_labels(given: FilePath | Mapping[Any, Any]) -> dict[str, str]:
 def load_type_levels(given: FilePath | Mapping[Any, Any]) -> dict[str, int]:
     """The level of each entity's most specific type, from 0."""
     shape, expected = dict[str, list[str | None] | None], "an object from ids to lists of types"
-    if isinstance(given, Mapping):
+    if not is_path(given):
         types = _convert("types", given, shape, expected)
     else:
         types = read_json(given, shape, expected)
@@ -104,10 +108,10 @@ def _numbered_entities(rows: list[list[str]], source: str) -> dict[str, int]:
     raise InputError("expected an entity on each line, alone or with its column from 0", source)
 
 
-def _convert(name: str, given: Mapping[Any, Any], shape: Any, expected: str) -> Any:
+def _convert(name: str, given: Any, shape: Any, expected: str) -> Any:
     try:
         return msgspec.convert({str(key): value for key, value in given.items()}, shape)
-    except msgspec.ValidationError as error:
+    except (AttributeError, msgspec.ValidationError) as error:
         raise InputError(f"expected {expected}: {error}", name) from None
 
 

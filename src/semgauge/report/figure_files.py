@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 import io
-import os
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from pathlib import Path
+from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from semgauge.blocks import FilePath
-from semgauge.output import write_whole
+from semgauge.output import OwnFiles
 
 DPI = 200
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#777777")
-STYLE = {
+STYLE: dict[Any, Any] = {
     "font.size": 8,
     "axes.titlesize": 9,
     "axes.linewidth": 0.6,
@@ -33,8 +31,7 @@ STYLE = {
     "pdf.fonttype": 42,  # journals refuse Type 3 fonts
     "svg.hashsalt": "semgauge",
 }
-_LIST = ".semgauge-figures"  # the files that we wrote, and so may remove
-_SAVING = {
+_SAVING: dict[str, dict[str, Any]] = {
     "png": {"pil_kwargs": {"compress_level": 2}},
     "pdf": {"metadata": {"CreationDate": None}},
     "svg": {"metadata": {"Date": None}},
@@ -53,25 +50,17 @@ def legend_labels(names: Iterable[str]) -> list[str]:
 
 def save_figures(
     folder: FilePath, figures: Iterable[tuple[str, Figure]], formats: Sequence[str]
-) -> list[Path]:
+) -> None:
     """`figures` are drawn as they are asked for, under our style."""
     stems: set[str] = set()
-    paths = []
-    with rc_context(STYLE):  # type: ignore[arg-type]
+    images = {}
+    with rc_context(STYLE):
         for name, figure in figures:
             stem = safe_name(name)
             while stem.lower() in stems:
                 stem += "_"
             stems.add(stem.lower())
             for suffix in formats:
-                figure.savefig(image := io.BytesIO(), format=suffix, dpi=DPI, **_SAVING[suffix])  # type: ignore[arg-type]
-                paths.append(Path(folder, f"{stem}.{suffix}"))
-                write_whole(os.fspath(paths[-1]), image.getvalue())
-    names = [path.name for path in paths]
-    with suppress(OSError, ValueError):
-        earlier = set(Path(folder, _LIST).read_text("utf-8").split("\n")) - set(names)
-        for path in Path(folder).iterdir():
-            if path.name in earlier:
-                path.unlink()
-    write_whole(os.path.join(folder, _LIST), "\n".join(names).encode())
-    return paths
+                figure.savefig(image := io.BytesIO(), format=suffix, dpi=DPI, **_SAVING[suffix])
+                images[f"{stem}.{suffix}"] = image.getvalue()
+    OwnFiles(folder, "figures").replace(images)

@@ -5,6 +5,8 @@ from __future__ import annotations
 import csv
 import io
 import math
+import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 from operator import itemgetter
@@ -18,7 +20,9 @@ LEFT_OUT = -1
 TYPE_NUMBERS = {name: number for number, name in enumerate(TYPES)}
 TYPE_NUMBERS |= {"random-n": RANDOM, "random-v": RANDOM, "random-j": RANDOM, "?": LEFT_OUT}
 _NO_ANSWER = ("", "na", "n/a", "#n/a", "null", "none")
-_HEADINGS = ("type", "rel", "score", "sim", "human", "gold", "mean", "label", "rating", "judg")
+_HEADING = re.compile(
+    r"\b(sim|judg|relatedness|(type|rel|relation|score|human|gold|mean|label|rating|value)s?\b)"
+)
 _SAMPLE_ROWS = 50
 
 
@@ -56,7 +60,7 @@ def read_cells(path: FilePath, is_frame: bool) -> Cells:
 
     def likeness(delimiter: str) -> int:
         sample = islice(reader(delimiter), _SAMPLE_ROWS)
-        return sum(_gold_column(_unpadded(row), is_frame) is not None for row in sample)
+        return sum(_has_gold(_unpadded(row), is_frame) for row in sample)
 
     try:
         lines = reader(max(";\t, ", key=likeness))
@@ -81,48 +85,75 @@ def _unpadded(row: list[str]) -> list[str]:
     return row[filled[0] : filled[-1] + 1] if filled else []
 
 
-def _gold_column(row: list[str], is_frame: bool) -> int | None:
-    for place, cell in enumerate(row[2:3] if is_frame else row[2:], 2):
-        if cell.strip().lower() in TYPE_NUMBERS or _is_number(cell):
-            return place
-    return None
+def _is_gold(cell: str) -> bool:
+    return cell.strip().lower() in TYPE_NUMBERS or _is_number(cell)
+
+
+def _has_gold(row: list[str], is_frame: bool) -> bool:
+    return any(map(_is_gold, row[2:3] if is_frame else row[2:]))
 
 
 def _is_heading(row: list[str]) -> bool:
-    """Tell a title or a header from a first row that is malformed."""
-    if len(row) > 3:
-        return not _is_number(row[3])
+    """Tell a title or a header from a first row, even a malformed one."""
+    if row == list(map(str, range(len(row)))):  # blank, or pandas' default names of columns
+        return True
+    if len(row) == 1:  # perhaps a row with another separator
+        return not _has_gold(re.split(r"[;,\t]", row[0]), True)
+    if _has_gold(row, False) or (len(row) > 3 and to_number(row[3]) is not None and row[3].strip()):
+        return False
     if len(row) == 3 and not any(" " in cell.strip() for cell in row):
-        return any(word in row[2].lower() for word in _HEADINGS)
+        return bool(_HEADING.search(row[2].lower().replace("_", " ")))
     return True
 
 
-def _first_row(source: str, rows: list[list[str]], is_frame: bool) -> tuple[int, list[int]]:
-    """The first row below any title and header, and the places of its fields."""
-    for number, row in enumerate(rows):
-        gold = _gold_column(filled := _unpadded(row), is_frame)
-        # Of a malformed row, whoever reads the cells will say what is wrong.
-        if gold is not None or not _is_heading(filled):
-            fields = (0, 1, gold or 2, 3)[: 3 + is_frame]
-            return number, [row.index(filled[0]) + place for place in fields]
-    expected = "target;relatum;type or human score" + ";score" * is_frame
-    raise InputError(f"there are no rows of {expected}", source)
+def _without_index(rows: list[list[str]]) -> list[list[str]]:
+    """pandas saves the rows' numbers in a first column that has no name."""
+    if len(rows) > 1 and len(rows[0]) > 3 and not rows[0][0] and all(rows[0][1:]):
+        numbers = [row[0] for row in rows[1:] if row]
+        if all(map(str.isdecimal, numbers)):
+            return [row[1:] for row in rows]
+    return rows
+
+
+def _gold_place(rows: list[list[str]], margin: int) -> int:
+    """In a data set: the first column after the words that mostly has numbers or types."""
+    sample = [row for row in rows[:_SAMPLE_ROWS] if _unpadded(row)]
+    for place in range(margin + 2, max(map(len, sample))):
+        if 2 * sum(any(map(_is_gold, row[place : place + 1])) for row in sample) >= len(sample):
+            return place
+    return margin + 2
 
 
 def _select(source: str, rows: list[list[str]], is_frame: bool) -> Cells:
-    first, places = _first_row(source, rows, is_frame)
+    rows = _without_index(rows)
+    first = next((n for n, row in enumerate(rows) if not _is_heading(_unpadded(row))), None)
+    if first is None:
+        expected = "target;relatum;type or human score" + ";score" * is_frame
+        raise InputError(f"there are no rows of {expected}", source)
     lines: Sequence[int] = range(first + 1, len(rows) + 1)
-    margin, width, rows = places[0], places[-1] + 1, rows[first:]
-    if margin or set(map(len, rows)) != {width} or not all(map(itemgetter(0), rows)):
+    rows = rows[first:]
+    margin = rows[0].index(_unpadded(rows[0])[0])
+    places = [margin, margin + 1]
+    places += [margin + 2, margin + 3] if is_frame else [_gold_place(rows, margin)]
+    least = most = places[-1] + 1
+    if not is_frame:
+        sizes = Counter(len(filled) for row in rows[:_SAMPLE_ROWS] if (filled := _unpadded(row)))
+        most = max(least, margin + sizes.most_common(1)[0][0])
+    if margin or set(map(len, rows)) != {least} or not all(map(itemgetter(0), rows)):
         kept = [number for number, row in enumerate(rows) if "".join(row).strip()]
         rows, lines = [rows[number] for number in kept], [lines[number] for number in kept]
         for line, row in zip(lines, rows, strict=True):
-            if len(row) < width or (is_frame and "".join(row[:margin] + row[width:]).strip()):
-                found = len(_unpadded(row))
-                raise InputError(
-                    f"expected {width - margin} fields, but found {found}", source, line
-                )
+            if len(row) < least or "".join(row[:margin] + row[most:]).strip():
+                cause = f"expected {most - margin} fields, but found {len(_unpadded(row))}"
+                raise InputError(cause, source, line)
+        if not is_frame and not first and all(_is_split_number(row[least - 1 :]) for row in rows):
+            cause = "the scores seem to be cut at a decimal comma; use points, or add a header"
+            raise InputError(cause, source, lines[0])
     return Cells(source, [list(map(itemgetter(place), rows)) for place in places], lines)
+
+
+def _is_split_number(cells: list[str]) -> bool:
+    return len(cells) == 2 and all(map(str.isdecimal, cells))
 
 
 def _read_mat(path: FilePath) -> list[list[str]]:

@@ -116,7 +116,10 @@ def _by_function(measure: Callable[[str, str], Any], frame: Frame) -> Frame:
             score = measure(target, relatum)
         except KeyError:
             score = None
-        if score is not None and not hasattr(score, "__float__"):
+        if hasattr(score, "tolist"):  # an array or a tensor, perhaps 1 x 1
+            score = score.tolist()
+        number = np.asarray(math.nan if score is None else score)
+        if number.size != 1 or number.dtype.kind not in "fiub":
             raise InputError(f"it returned {score!r} for {target!r} and {relatum!r}", "measure")
-        scores.append(math.nan if score is None else float(score))
+        scores.append(float(number.item()))
     return frame._replace(scores=np.array(scores))

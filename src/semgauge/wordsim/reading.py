@@ -34,11 +34,17 @@ STANDARD = {  # in their order: the rows that count, and the file's SHA-256
 }
 _SUFFIX = r"\.(csv|tsv|tab|txt|mat)(\.gz)?"
 _FRAME_FILE = re.compile(rf"([^.].*)-frame{_SUFFIX}", re.IGNORECASE)
-_DATA_SET_FILE = re.compile(rf"(?!readme|licen[cs]e)([^.].*?){_SUFFIX}", re.IGNORECASE)
+_DATA_SET_FILE = re.compile(
+    rf"(?!readme|licen[cs]e|scores\.txt|.*-frame\.)([^.].*?){_SUFFIX}", re.IGNORECASE
+)
+
+
+def find_frames(directory: FilePath) -> dict[str, str]:
+    return _files(directory, _FRAME_FILE)
 
 
 def read_frames(directory: FilePath) -> dict[str, Frame]:
-    paths = _files(directory, _FRAME_FILE)
+    paths = find_frames(directory)
     if not paths:
         raise InputError("there is no frame here, such as mc-frame.csv", os.fspath(directory))
     frames = {name: read_frame(path) for name, path in paths.items()}

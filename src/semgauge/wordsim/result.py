@@ -7,10 +7,13 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from semgauge.blocks import FilePath
+from semgauge.errors import InputError
+from semgauge.output import OwnFiles
 from semgauge.result import Result, view
 from semgauge.wordsim import distributions
 from semgauge.wordsim.correlation import Correlation
 from semgauge.wordsim.frame import Frame
+from semgauge.wordsim.reading import find_frames
 from semgauge.wordsim.relations import RelationRanking
 
 if TYPE_CHECKING:
@@ -53,11 +56,12 @@ class WordsimResult(Result):
         return distributions.compare_types(self.frames[name])
 
     def write_frames(self, directory: FilePath) -> None:
-        """Save them as `score_files` reads them."""
-        from semgauge.output import write_whole
-
-        for name, frame in self.frames.items():
-            write_whole(os.path.join(directory, f"{name}-frame.csv"), frame.to_csv())
+        """Save them as `score_files` reads them, in place of any that this wrote before."""
+        own = OwnFiles(directory, "frames")
+        for path in find_frames(directory).values() if os.path.isdir(directory) else ():
+            if os.path.basename(path) not in own.names:
+                raise InputError("this frame is of another measure; choose another folder", path)
+        own.replace({f"{name}-frame.csv": frame.to_csv() for name, frame in self.frames.items()})
 
     def to_dict(self) -> dict[str, Any]:
         frames: dict[str, dict[str, Any]] = {

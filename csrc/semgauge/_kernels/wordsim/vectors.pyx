@@ -113,8 +113,10 @@ cdef class VectorScanner:
             return 0
         with gil:
             # Some files have entries with spaces, and this word may only be the start of one.
-            if len(start[:end - start].split()) <= size:
-                raise ItemError(f"expected {size} numbers after the word", self.lines)
+            count = len(start[:end - start].split())
+            if count <= size or at != NULL:
+                cause = f"expected {size} numbers after the word, but found {count} fields"
+                raise ItemError(cause, self.lines)
         return 0
 
     def scan_text(self, bytes data not None, Py_ssize_t start):
