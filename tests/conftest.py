@@ -48,3 +48,4 @@ def write(tmp_path):
 def tiny_blocks(monkeypatch):
     """Makes items straddle the blocks in which files are read."""
     monkeypatch.setattr("semgauge.blocks.BLOCK_BYTES", 16)
+    monkeypatch.setattr("semgauge.blocks._WORTH_REOPENING", 0)

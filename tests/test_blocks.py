@@ -48,7 +48,7 @@ def test_any_part_of_a_block_reaches_a_process_whole(write, tiny_blocks, text, b
             assert (list(received.items()), received.lines) == (list(part.items()), part.lines)
 
 
-def test_a_file_that_shrinks_is_noticed(write):
+def test_a_file_that_shrinks_is_noticed(write, tiny_blocks):
     [block] = read_blocks(write("lines", "one\ntwo\n"), split_lines)
     write("lines", "one\n")
     with pytest.raises(InputError, match="changed while it was being read"):

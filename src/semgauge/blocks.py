@@ -26,6 +26,7 @@ FilePath = str | os.PathLike[str]
 BLOCK_BYTES = 1 << 19
 MAX_ITEM_BYTES = 1 << 26
 BOM = b"\xef\xbb\xbf"
+_WORTH_REOPENING = 1 << 13  # bytes
 _PIPE_BYTES = 1 << 26
 
 
@@ -79,9 +80,9 @@ class Block:
 
     def by_reference(self) -> Block:
         """The block without its data, for a process that reads the file faster than a pipe."""
-        return (
-            Block(self.source, b"", self.starts, self.lines, self.origin) if self.origin else self
-        )
+        if self.origin is None or self.size < _WORTH_REOPENING:
+            return self
+        return Block(self.source, b"", self.starts, self.lines, self.origin)
 
     def loaded(self) -> Block:
         """The block with its data again."""

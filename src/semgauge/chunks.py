@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Set
 from contextlib import ExitStack, closing
-from itertools import chain
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from semgauge.blocks import Block, FilePath, read_blocks, source_name
 from semgauge.errors import InputError
@@ -101,23 +100,17 @@ def file_chunks(
 ) -> Generator[Chunk, None, None]:
     """Read files side by side, and then check that they all ended together."""
     with ExitStack() as stack:
-        streams = [stack.enter_context(closing(read_blocks(*file))) for file in files.values()]
-        heads = [next(stream, None) for stream in streams]
+        cursors = [_Cursor(stack.enter_context(closing(read_blocks(*f)))) for f in files.values()]
         first = 0
-        while len(blocks := [head for head in heads if head]) == len(heads):
-            size = min(map(len, blocks))
-            parts = [block.cut(0, size) for block in blocks]
+        while size := min([cursor.available() for cursor in cursors]):
+            parts = [cursor.take(size) for cursor in cursors]
             seconds = byte_seconds * sum(part.size for part in parts)
             share = parts[0].share * parts[0].size
             yield Chunk(first, size, dict(zip(files, parts, strict=True)), share, seconds)
             first += size
-            heads = [
-                block.cut(size, len(block)) or next(stream, None)
-                for block, stream in zip(blocks, streams, strict=True)
-            ]
         counts = [
-            (source_name(path), first + (_count_filled(chain([head], stream)) if head else 0))
-            for (path, _), head, stream in zip(files.values(), heads, streams, strict=True)
+            (source_name(path), first + cursor.count_rest())
+            for (path, _), cursor in zip(files.values(), cursors, strict=True)
         ]
     check_counts(counts, noun)
 
@@ -134,11 +127,30 @@ def check_counts(counts: list[tuple[str, int]], noun: str) -> None:
         raise InputError(f"there are no {noun}", source)
 
 
-def _count_filled(blocks: Iterator[Block]) -> int:
-    """The number of items, less the blank ones at the end."""
-    seen = count = 0
-    for block in blocks:
-        if filled := block.count_to_last_filled():
-            count = seen + filled
-        seen += len(block)
-    return count
+class _Cursor:
+    """A place in a stream of blocks."""
+
+    def __init__(self, blocks: Iterator[Block]) -> None:
+        self._blocks = blocks
+        self._block: Block | None = None
+        self._taken = self._size = 0
+
+    def available(self) -> int:
+        """The items left in the current block, or in the next one; 0 at the end."""
+        if self._taken == self._size:
+            self._block = next(self._blocks, None)
+            self._taken, self._size = 0, len(self._block or ())
+        return self._size - self._taken
+
+    def take(self, count: int) -> Block:
+        self._taken += count
+        return cast(Block, self._block).cut(self._taken - count, self._taken)
+
+    def count_rest(self) -> int:
+        """The items that are left, less the blank ones at the end."""
+        seen = count = 0
+        while size := self.available():
+            if filled := self.take(size).count_to_last_filled():
+                count = seen + filled
+            seen += size
+        return count

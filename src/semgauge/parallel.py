@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
 
 Rows = TypeVar("Rows")
+GilShare = float | Callable[[Chunk], float]  # or a function that tells it from the first chunk
 
 THREAD_SECONDS = 0.002  # the least work that is worth a thread
 PROCESS_SECONDS = 0.02
@@ -48,7 +49,7 @@ def fan_out(
     chunks: Generator[Chunk, None, None],
     collect: Callable[[Rows], None],
     workers: Workers,
-    gil_share: float = 0.0,
+    gil_share: GilShare = 0.0,
 ) -> None:
     """Call collect(work(chunk)) for each chunk in order, with `work` run wherever is quickest.
 
@@ -73,10 +74,11 @@ def fan_out(
             return
         seconds = first.seconds / first.share if 0 < first.share < 0.999 else 0
         count = min(workers.limit(), int(seconds / THREAD_SECONDS))
+        gil_seconds = seconds * (gil_share(first) if callable(gil_share) else gil_share)
         if count < 2:
             for chunk in remaining:
                 finish(chunk, work(chunk))
-        elif seconds * gil_share > 3 * pools.process_start_seconds():
+        elif gil_seconds > 3 * pools.process_start_seconds():
             count = min(count, int(seconds / PROCESS_SECONDS))
             with pools.process_pool(count) as pool:
                 slim = (chunk.with_blocks(Block.by_reference) for chunk in remaining)

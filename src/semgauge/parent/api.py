@@ -74,7 +74,7 @@ def score_files(
     file_format = one_of("format", format or settings.convention.name, files.FORMATS)
     job = Job(settings, partial(files.read, file_format), selection(explain))
     chunks = files.chunks(file_format, predictions, references, tables, precision_tables)
-    gil_share = files.GIL_SHARE["totto" if settings.convention.totto_tokens else file_format]
+    gil_share = 0.9 if settings.convention.totto_tokens else partial(files.gil_share, file_format)
     return job.run(chunks, Workers(n_jobs, executor, progress), gil_share).to_result(settings)
 
 

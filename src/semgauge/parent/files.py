@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 FORMATS = ("kaijuml", "google", "totto")
 BYTE_SECONDS = {"kaijuml": 4e-9, "google": 3e-9, "totto": 1e-8}
-GIL_SHARE = {"kaijuml": 0.75, "google": 0.1, "totto": 0.9}
+GIL_SHARE = {"kaijuml": 0.9, "google": 0.15, "totto": 0.9}  # of the time for the tables' bytes
 
 
 def chunks(
@@ -48,6 +48,12 @@ def chunks(
     for position, path in enumerate(reference_paths or ()):
         files[f"references[{position}]"] = (path, split_lines)
     return file_chunks(files, "examples", BYTE_SECONDS[file_format])
+
+
+def gil_share(file_format: str, chunk: Chunk) -> float:
+    """References and predictions are read without the GIL, so with many of them threads do well."""
+    sizes = {role: cast(Block, block).size for role, block in chunk.parts.items()}
+    return GIL_SHARE[file_format] * sizes["tables"] / sum(sizes.values())
 
 
 def read(file_format: str, parts: Mapping[str, Part], batch: Batch, predictions: Column) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from semgauge._kernels.parent.column import Column
 from semgauge.chunks import Chunk, Part
 from semgauge.options import check_selection
-from semgauge.parallel import Workers, fan_out
+from semgauge.parallel import GilShare, Workers, fan_out
 from semgauge.parent.batch import Batch, Locate, prediction_column
 from semgauge.parent.evaluate import evaluate, explain_example
 from semgauge.parent.explanation import Explanation
@@ -63,7 +63,7 @@ class Job(NamedTuple):
         return Rows(scores, batch.overlap, explanations, batch.precision_tables is not None)
 
     def run(
-        self, chunks: Generator[Chunk, None, None], workers: Workers, gil_share: float = 0.0
+        self, chunks: Generator[Chunk, None, None], workers: Workers, gil_share: GilShare = 0.0
     ) -> Rows:
         if self.settings.has_functions:  # which need not be picklable, or safe in threads
             workers = workers if workers.executor else workers._replace(n_jobs=1)
