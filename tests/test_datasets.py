@@ -9,6 +9,8 @@ import pytest
 
 from semgauge import SemgaugeError, datasets, kg
 from semgauge.datasets import RemoteFile, fetch
+from semgauge.wordsim.reading import STANDARD
+from tests.places import DATA, needs_data
 
 TRIPLES = "a\tr\tb\nb\tr\ta\n"
 FILE = RemoteFile(
@@ -63,3 +65,16 @@ def test_a_named_data_set_brings_its_triples_and_labels(requests_made, write, mo
     result = kg.score([{"true_rank": 1}, {"true_rank": 2}], dataset="Toy_Set")
     assert [bucket.key for bucket in result.buckets["symmetry"]] == ["symmetric"]
     assert [bucket.key for bucket in result.buckets["tail_entity_length"]] == [(1, 1), (2, 2)]
+
+
+@needs_data
+def test_the_recorded_sums_are_those_of_the_public_files():
+    def checksum(data):
+        return hashlib.sha256(data).hexdigest()
+
+    for name, (_, expected) in STANDARD.items():
+        assert checksum((DATA / "wordsim" / "datasets" / f"{name}.csv").read_bytes()) == expected
+    for name, folder in (("fb15k237", "fb15k-237"), ("codexs", "codex-s")):
+        for part in ("valid", "test"):
+            data = (DATA / "kg" / folder / f"{part}.tsv").read_bytes()
+            assert checksum(data) == kg.catalogue.NAMED[name][part].sha256
