@@ -12,7 +12,7 @@ from semgauge.pools import poll
 from semgauge.result import make_signature
 from semgauge.smatch.graphs import Kind
 
-DEFAULT_BUDGET = 50_000
+DEFAULT_BUDGET = 40_000
 SOLVERS = ("exact", "hillclimb")
 _KINDS = {
     "all": sum(1 << kind for kind in Kind),
