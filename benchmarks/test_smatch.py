@@ -54,7 +54,7 @@ def original():
 
 
 @pytest.fixture
-def against_original(ratio, report, original, graphs, tmp_path):
+def against_original(original, ratio, report, graphs, tmp_path):
     def compare(name, target, **options):
         tests, golds = graphs(name, LONG_PAIRS if name == "long10" else None)
         paths = generate.write_graphs(tmp_path, tests, golds)
@@ -109,7 +109,7 @@ def test_beside_smatchpp_ilp(ratio, report, graphs, name):
     report(f"{per_pair(seconds, tests)}, {1 / times:,.0f} x as fast")
 
 
-def test_get_amr_match(ratio, report, original, graphs):
+def test_get_amr_match(original, ratio, report, graphs):
     tests, golds = (list(map(one_line, side)) for side in graphs("lpp_parser"))
 
     def peer():
@@ -121,7 +121,7 @@ def test_get_amr_match(ratio, report, original, graphs):
     report(f"{per_pair(seconds, tests)}, {1 / times:,.0f} x as fast")
 
 
-def test_command(ratio, report, original, graphs, tmp_path):
+def test_command(original, ratio, report, graphs, tmp_path):
     paths = generate.write_graphs(tmp_path, *graphs("lpp_parser"))
     peer = [sys.executable, find_spec("smatch").origin, "-f", *paths]
     seconds, times = ratio(command(paths), peer, 7, 3)
