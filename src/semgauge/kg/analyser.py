@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import warnings
 from array import array
 from collections import Counter
@@ -75,6 +76,7 @@ class Analyser:
         self._num_buckets = num_buckets
         self._dataset, self._split = dataset, one_of("split", split, SPLITS)
         self._train = train
+        self._triple_files: dict[str, Triples] = {}
         self._order = Order(sort_by, sort_by_metric, sort_ascending)
         self._confidence = Confidence(confidence_alpha, whole_number("seed", seed, 0, 2**64 - 1))
         labels = self.dataset_file("labels") if labels is None else labels
@@ -87,12 +89,20 @@ class Analyser:
     def dataset_file(self, part: str) -> Path | None:
         return None if self._dataset is None else catalogue.find(self._dataset, part)
 
+    def load_triples(self, name: str, given: Any) -> Triples:
+        """A file is read once, however many systems or roles it serves."""
+        if not side_files.is_path(given):
+            return side_files.load_triples(name, given)
+        if (path := os.fspath(given)) not in self._triple_files:
+            self._triple_files[path] = side_files.load_triples(name, path)
+        return self._triple_files[path]
+
     @cached_property
     def train(self) -> Triples | None:
         given = self.dataset_file("train") if self._train is None else self._train
         if given is None and self._dataset is not None:
             raise InputError("the folder has no train file", str(self._dataset))
-        return None if given is None else side_files.load_triples("train", given)
+        return None if given is None else self.load_triples("train", given)
 
     @cached_property
     def _train_counts(self) -> TrainCounts | None:
@@ -103,7 +113,7 @@ class Analyser:
             raise InputError(
                 f"the gold triples are needed: give a file or a data set's {self._split}"
             )
-        return side_files.load_triples("gold", path)
+        return self.load_triples("gold", path)
 
     def analyse_document(
         self, document: Document, gold: Triples | None, predict: str = "tail"

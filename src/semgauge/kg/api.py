@@ -92,29 +92,34 @@ def score_outputs(
 ) -> dict[str, KgResult]:
     """By the names of the systems. Each side file is read once."""
     results = {}
-    loaded: dict[FilePath | None, Triples | None] = {None: None}
     for name, path, gold in zip(distinct_names(paths), paths, golds, strict=True):
         if gold is not None and os.fspath(gold) == os.fspath(path):
             gold = None  # it agrees with itself
-        if gold is not None and gold not in loaded:
-            loaded[gold] = side_files.load_triples("gold", gold)
+        triples = None if gold is None else analyser.load_triples("gold", gold)
         if source_name(path).lower().endswith(".npy"):
-            result = _score_matrix(path, loaded[gold] or analyser.load_split(), analyser, matrices)
+            triples = triples or analyser.load_split()
+            matrices = matrices._replace(entities=_entities(path, analyser, matrices.entities))
+            result = _score_matrix(path, triples, analyser, matrices)
         else:
             document = parse_document(read_whole(path), source_name(path))
-            result = analyser.analyse_document(document, loaded[gold], matrices.predict)
+            result = analyser.analyse_document(document, triples, matrices.predict)
             del document  # before the next file is read
         results[name] = result.described(system_name=name)
     return results
+
+
+def _entities(path: FilePath, analyser: Analyser, given: Any) -> list[str]:
+    entities = analyser.dataset_file("entities") if given is None else given
+    if entities is None:
+        cause = "scores need `entities`: a file with the entity of each column"
+        raise InputError(cause, source_name(path))
+    return side_files.load_entities(entities)
 
 
 def _score_matrix(
     path: FilePath, gold: Triples, analyser: Analyser, options: MatrixOptions
 ) -> KgResult:
     source = source_name(path)
-    entities = analyser.dataset_file("entities") if options.entities is None else options.entities
-    if entities is None:
-        raise InputError("scores need `entities`: a file with the entity of each column", source)
     try:
         scores = np.load(path, mmap_mode="r")
     except (OSError, ValueError, EOFError) as error:
@@ -125,6 +130,7 @@ def _score_matrix(
         message = f"{source}: the ranks are not filtered by any {' or '.join(lacking)} triples"
         warnings.warn(message, stacklevel=4)
     known["test"] = analyser.dataset_file("test")
-    ranker = Ranker(*[part for part in known.values() if part is not None], gold, entities=entities)
+    filters = [analyser.load_triples("known", part) for part in known.values() if part is not None]
+    ranker = Ranker(*filters, gold, entities=options.entities)
     ranker.add(scores, gold, options.predict, n_jobs=options.n_jobs, source=source)
     return ranker.analyse(analyser, options.ties, source)

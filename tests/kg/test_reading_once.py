@@ -1,0 +1,36 @@
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+from semgauge import blocks
+from semgauge.kg.analyser import Analyser
+from semgauge.kg.api import MatrixOptions, score_outputs
+
+
+def test_several_systems_share_one_reading_of_each_side_file(tmp_path, monkeypatch):
+    files = {
+        "train.txt": "a\tr\tb\n",
+        "valid.txt": "b\tr\tc\n",
+        "test.txt": "a\tr\tc\n",
+        "entities.txt": "a\nb\nc\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    np.save(tmp_path / "good.npy", [[0.0, 2.0, 1.0]])
+    np.save(tmp_path / "poor.npy", [[3.0, 2.0, 1.0]])
+    opened, open_input = Counter(), blocks.open_input
+
+    def counting(path):
+        opened[Path(path).name] += 1
+        return open_input(path)
+
+    monkeypatch.setattr(blocks, "open_input", counting)
+    results = score_outputs(
+        [tmp_path / "good.npy", tmp_path / "poor.npy"],
+        [None, None],
+        Analyser(dataset=tmp_path),
+        MatrixOptions(None, None, "tail", "realistic", 1),
+    )
+    assert {name: r.ranks.tolist() for name, r in results.items()} == {"good": [1], "poor": [2]}
+    assert opened == dict.fromkeys(files, 1)
