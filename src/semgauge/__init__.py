@@ -1,19 +1,42 @@
 """Fast, exact evaluation of NLP systems.
 
-    from semgauge import kg, parent, smatch, wordsim
+    from semgauge import compare, kg, parent, smatch, wordsim
 
 Importing this package imports no metric, so that each pays only for its own start-up.
 """
 
 from semgauge.errors import InputError, SemgaugeError
 
+TYPE_CHECKING = False  # importing `typing` would slow `semgauge --help`
+if TYPE_CHECKING:
+    from semgauge import kg, parent, smatch, wordsim
+    from semgauge.comparison import Comparison, check_baseline, compare
+    from semgauge.saved import load
+
 __version__ = "0.1.0"
-__all__ = ["InputError", "SemgaugeError", "__version__", "kg", "parent", "smatch", "wordsim"]
+__all__ = [
+    "Comparison",
+    "InputError",
+    "SemgaugeError",
+    "__version__",
+    "check_baseline",
+    "compare",
+    "kg",
+    "load",
+    "parent",
+    "smatch",
+    "wordsim",
+]
+
+METRICS = ("smatch", "parent", "kg", "wordsim")
 
 
 def __getattr__(name: str) -> object:
-    if name in ("kg", "parent", "smatch", "wordsim"):
-        from importlib import import_module
+    from importlib import import_module
 
+    if name in METRICS:
         return import_module(f"{__name__}.{name}")
+    if name in __all__:
+        home = "saved" if name == "load" else "comparison"
+        return getattr(import_module(f"{__name__}.{home}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

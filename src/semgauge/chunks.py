@@ -58,21 +58,19 @@ class Chunk(NamedTuple):
     def held_bytes(self) -> int:
         return sum(part.held_bytes() for part in self.parts.values() if isinstance(part, Block))
 
+    def cut(self, start: int, stop: int) -> Chunk:
+        parts = {role: part.cut(start, stop) for role, part in self.parts.items()}
+        fraction = (stop - start) / self.size
+        return Chunk(
+            self.first + start, stop - start, parts, self.share * fraction, self.seconds * fraction
+        )
+
     def divided(self) -> Generator[Chunk, None, None]:
         """Equal pieces: short enough to share out evenly, and long enough to be worth a task."""
         target = max(MIN_CHUNK_SECONDS, min(self.seconds / self.share / 256, MAX_CHUNK_SECONDS))
         count = max(1, min(round(self.seconds / target), self.size))
         for piece in range(count):
-            start, stop = self.size * piece // count, self.size * (piece + 1) // count
-            parts = {role: part.cut(start, stop) for role, part in self.parts.items()}
-            fraction = (stop - start) / self.size
-            yield Chunk(
-                self.first + start,
-                stop - start,
-                parts,
-                self.share * fraction,
-                self.seconds * fraction,
-            )
+            yield self.cut(self.size * piece // count, self.size * (piece + 1) // count)
 
 
 def as_list(name: str, values: Any) -> list[Any]:

@@ -3,16 +3,25 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
+from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, TypeVar
 
 from semgauge import __version__
+from semgauge.errors import InputError
+from semgauge.options import whole_number
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+    from semgauge.archive import KeptInput
+    from semgauge.tables.table import Table
+
     Columns = Sequence[array[Any]]  # of equal length: a row for each item
 
+Why = TypeVar("Why")
+
+FORMAT_VERSION = 1  # of `to_dict()`, which users store; docs/format.md describes it
 _DTYPES = {"d": "float64", "i": "int32", "q": "int64"}
 
 
@@ -20,6 +29,11 @@ def make_signature(metric: str, settings: dict[str, object]) -> str:
     """One line that names the version and every setting that affects the score."""
     fields = "|".join([f"{name}:{value}" for name, value in settings.items()])
     return f"semgauge:{__version__}|metric:{metric}|{fields}"
+
+
+def signature_settings(signature: str) -> dict[str, str]:
+    """Its fields, less the version."""
+    return dict(field.partition(":")[::2] for field in signature.split("|")[1:])
 
 
 def concatenate(pieces: Iterable[Columns]) -> Columns:
@@ -41,12 +55,13 @@ def view(column: array[Any]) -> NDArray[Any]:
 class Result:
     """Corpus scores, which follow from a row of numbers for each item. It cannot be changed."""
 
-    metric: ClassVar[str]
+    metric: str
     score_names: ClassVar[tuple[str, ...]] = ("precision", "recall", "f1")
     column_names: ClassVar[tuple[str, ...]]
 
     signature: str
     _columns: Columns
+    _digest: int | None = None
 
     def __init__(self, signature: str, columns: Columns, **details: Any) -> None:
         """`details` are the attributes that a metric declares, where not their defaults."""
@@ -64,16 +79,88 @@ class Result:
         scores = ", ".join(f"{name}={value:.4f}" for name, value in self.scores.items())
         return f"{type(self).__name__}({scores}, items={len(self)}, signature={self.signature!r})"
 
+    def _repr_html_(self) -> str:
+        return self.table().to_html()
+
     @property
     def scores(self) -> dict[str, float]:
         return {name: getattr(self, name) for name in self.score_names}
 
-    def to_dict(self) -> dict[str, Any]:
-        """The whole result as plain values, which any JSON library can write."""
-        columns = zip(self.column_names, self._columns, strict=True)
+    @property
+    def gold_digest(self) -> str:
+        """Equal for results on the same gold data, however that was laid out; "" if not known."""
+        return "" if self._digest is None else f"{self._digest % 2**64:016x}"
+
+    def table(self) -> Table:
+        """The corpus scores."""
+        from semgauge.tables.cells import Score
+        from semgauge.tables.table import Table
+
+        rows: list[Any] = [(name, Score(value)) for name, value in self.scores.items()]
+        return Table(f"{len(self):,} items", ["score", self.metric], rows, note=self.signature)
+
+    def contents(self) -> dict[str, Any]:
+        """What `to_dict` gives, with columns not yet turned into lists."""
         return {
+            "format_version": FORMAT_VERSION,
             "metric": self.metric,
             "signature": self.signature,
+            "gold_digest": self.gold_digest,
             "scores": self.scores,
-            "items": {name: column.tolist() for name, column in columns},
+            "items": dict(zip(self.column_names, self._columns, strict=True)),
         }
+
+    def completed(self, samples: list[Any]) -> list[Any]:
+        """The samples of `contents` that a comparison takes, with what only this object knows."""
+        return samples
+
+    def to_dict(self) -> dict[str, Any]:
+        """The whole result as plain values, which any JSON library can write."""
+        return _listed(self.contents())  # type: ignore[no-any-return]
+
+    def to_pandas(self) -> Any:
+        """A DataFrame with a row for each item."""
+        from semgauge.tables.table import data_frame
+
+        whole = self.contents()
+        return data_frame(_listed(whole.get("features", {}) | whole["items"]))
+
+
+class ExplainedResult(Result, Generic[Why]):
+    """A result that can say why an item got its score."""
+
+    #: By index, for the items that the `explain` option asked for.
+    explanations: Mapping[int, Why] = MappingProxyType({})
+    _input: KeptInput | None = None
+
+    def can_explain(self, index: int) -> bool:
+        return self._input is not None or index in self.explanations
+
+    def explain(self, index: int) -> Why:
+        """Any item, if the result was scored with `keep_input`."""
+        index = whole_number("index", index, 0, len(self) - 1)
+        if index in self.explanations:
+            return self.explanations[index]
+        if self._input is None:
+            raise InputError("to explain an item afterwards, score with keep_input=True")
+        archive, explain, system = self._input
+        row, explanation = explain(archive.item(index), system)
+        if row != [column[index] for column in self._columns]:
+            raise InputError(f"the input of item {index + 1} has changed since it was scored")
+        return explanation  # type: ignore[no-any-return]
+
+
+def systems_dict(results: Mapping[str, Result]) -> dict[str, Any]:
+    """What `--json` prints: one system's result, or those of several by name."""
+    systems = {name: result.to_dict() for name, result in results.items()}
+    if len(systems) == 1:
+        return systems.popitem()[1]
+    return {"format_version": FORMAT_VERSION, "systems": systems}
+
+
+def _listed(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _listed(member) for key, member in value.items()}
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return list(value) if isinstance(value, tuple) else value

@@ -2,11 +2,8 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy import stats
 
-from semgauge._kernels.resampling import resample_sums
 from semgauge.analysis import Confidence, Measure
 from semgauge.analysis.intervals import estimate
 from semgauge.analysis.measure import Groups
@@ -21,26 +18,6 @@ def equal_groups(count, size):
 
 def ratio(means):
     return means[0] / means[1]
-
-
-def resample_twin(values, resamples, state, flip_signs):
-    def below(limit):
-        nonlocal state
-        state = (state * 6364136223846793005 + 1442695040888963407) % 2**64
-        return (state >> 32) * limit >> 32
-
-    return [
-        sum(x * (2 * below(2) - 1) if flip_signs else values[below(len(values))] for x in values)
-        for _ in range(resamples)
-    ]
-
-
-@given(st.lists(st.lists(st.integers(-9, 9)), min_size=1), st.integers(0, 2**64 - 1), st.booleans())
-def test_resampling_equals_its_twin(groups, seed, flip_signs):
-    values = np.array([[x for group in groups for x in group]], float)
-    sums = np.empty((1, len(groups), 3))
-    resample_sums(values, np.array(list(map(len, groups)), np.int64), sums, seed, flip_signs)
-    assert sums[0].tolist() == [resample_twin(group, 3, seed, flip_signs) for group in groups]
 
 
 @pytest.mark.parametrize(("hits", "size"), [(0, 5), (1, 30), (7, 7), (400, 1000)])

@@ -54,16 +54,16 @@ def test_two_outputs_give_their_difference(run):
     )
     assert overall(report, "MRR")["score"]["value"] == pytest.approx(first - second)
     assert overall(report, "MRR")["p_value"]["value"] < 0.01
-    assert "frequency minus neighbours" in err
+    assert "Differences from frequency" in err
 
 
 def test_more_outputs_give_a_ranking(run):
     Path("other").mkdir()
-    _, out, err = run(*KG, FIRST, SECOND, shutil.copy(SECOND, "other"))
+    _, out, err = run(*KG, FIRST, SECOND, shutil.copy(SECOND, "other"), "--buckets")
     report = json.loads(out)
     assert list(report["system_reports"]) == ["kg_frequency", "kg_neighbours", "other_neighbours"]
     assert report["ranking"][-1]["MR_model_ranking"] == [2, 0, 0]
-    assert "places by MRR" in err
+    assert "Places by MRR" in err
 
 
 def test_a_matrix_of_scores(run, write):
@@ -76,7 +76,8 @@ def test_a_matrix_of_scores(run, write):
         write(f"data/{name}.txt", text)
     np.save("scores.npy", [[1.0, 2, 2, 1]])
     assert json.loads(run(*KG, "scores.npy", "--dataset", "data", "--json")[1])["items"] == {
-        "ranks": [1.5]
+        "ranks": [1.5],
+        "candidates": [2],
     }
     files = "--custom-dataset-paths", "data/test.txt", "--train", "data/train.txt"
     assert "need `entities`" in run(*KG, "scores.npy", *files)[2]

@@ -13,7 +13,7 @@ from semgauge.analysis.measure import Groups, Measure
 from semgauge.options import one_of
 
 if TYPE_CHECKING:
-    from semgauge.analysis.measure import Ints
+    from semgauge.arrays import Ints
 
 SORT_KEYS = ("key", "performance_value", "n_bucket_samples")
 WORST_ITEMS = 50

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import count
+from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -14,10 +15,11 @@ from semgauge.errors import InputError
 from semgauge.options import one_of, whole_number
 
 if TYPE_CHECKING:
-    from semgauge.analysis.measure import Ints
+    from semgauge.arrays import Ints
 
 METHODS = ("discrete", "continuous", "fixed")
 DEFAULT_RANGES = 4
+MOST_VALUES = 50  # that get a bucket each, where nothing else is asked for
 Key = str | tuple[float, float]  # a bucket's name, or its smallest and largest value
 
 
@@ -78,6 +80,32 @@ class Bucketing(NamedTuple):
         return buckets.largest(most) if most else buckets
 
 
+def buckets_of(values: Sequence[Any]) -> Buckets:
+    """Numbers go by range and the rest by value. None, NaN and "" are "unknown"."""
+    try:
+        feature = Feature.of(values)
+    except TypeError:
+        raise InputError("a feature's values must be strings or numbers") from None
+    plain = [_plain_value(value) for value in feature.values]
+    known = np.array([value is not None for value in plain])[feature.codes]
+    keys: list[Key] = []
+    members = np.zeros(len(known), np.int64)
+    if known.any():
+        is_named = any(isinstance(value, str) for value in plain)
+        bucketing = Bucketing("discrete", MOST_VALUES) if is_named else Bucketing("continuous")
+        keys, groups = bucketing.apply(Feature(plain, feature.codes[known]))
+        members[known] = groups.members
+    members[~known] = len(keys)
+    return _with_other(keys, members, "unknown")
+
+
+def _plain_value(value: Any) -> str | float | None:
+    if isinstance(value, Real) and not isinstance(value, bool):
+        number = int(value) if isinstance(value, Integral) else float(value)
+        return number if abs(number) < 1e300 else None
+    return None if value is None or type(value).__name__ == "NAType" else str(value) or None
+
+
 def label(key: Key) -> str:
     if isinstance(key, str):
         return key
@@ -120,9 +148,8 @@ def _fixed(values: Sequence[Any], codes: Ints, setting: Sequence[Any] | None) ->
     return _with_other(keys, chosen[codes])
 
 
-def _with_other(keys: list[Key], members: Ints) -> Buckets:
-    """Items of bucket len(keys) form "other". Empty buckets are dropped."""
-    other = "other"
+def _with_other(keys: list[Key], members: Ints, other: str = "other") -> Buckets:
+    """Items of bucket len(keys) form the other one. Empty buckets are dropped."""
     while other in keys:
         other += " (the rest)"
     is_used = np.bincount(members, minlength=len(keys) + 1) > 0

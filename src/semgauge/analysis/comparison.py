@@ -12,11 +12,11 @@ from semgauge.analysis.breakdown import Analysis, Bucket, Estimate, Order
 from semgauge.analysis.buckets import Key, label
 from semgauge.analysis.measure import Groups, Measure
 from semgauge.analysis.significance import paired_p_values
-from semgauge.errors import InputError, SemgaugeError
+from semgauge.errors import InputError
 from semgauge.options import one_of
 
 if TYPE_CHECKING:
-    from semgauge.analysis.measure import Floats
+    from semgauge.arrays import Floats
 
 
 def difference(first: Analysis, second: Analysis) -> Analysis:
@@ -54,8 +54,12 @@ class Places(NamedTuple):
     places: dict[str, list[int]]  # by score: each system's place from 0; tied ones share theirs
 
     @property
+    def label(self) -> str:
+        return label(self.key)
+
+    @property
     def title(self) -> str:
-        return f"{self.feature}: {label(self.key)}" if self.feature else label(self.key)
+        return f"{self.feature}: {self.label}" if self.feature else self.label
 
 
 class Ranking(NamedTuple):
@@ -64,13 +68,11 @@ class Ranking(NamedTuple):
 
     def table(self, score: str) -> Any:
         """A pandas DataFrame of places from 1, systems by buckets."""
-        try:
-            import pandas as pd
-        except ImportError:
-            raise SemgaugeError("a ranking table needs pandas: `pip install pandas`") from None
+        from semgauge.tables.table import data_frame
+
         one_of("the metric", score, self.rows[-1].places)
         places = np.array([row.places[score] for row in self.rows]).T + 1
-        return pd.DataFrame(places, self.systems, [row.title for row in self.rows])
+        return data_frame(places.tolist(), index=self.systems, columns=[r.title for r in self.rows])
 
 
 def rank_systems(systems: Mapping[str, Analysis]) -> Ranking:
@@ -82,14 +84,15 @@ def rank_systems(systems: Mapping[str, Analysis]) -> Ranking:
     rows = []
     for feature, buckets in _shared_buckets(analyses):
         places = {
-            measure.name: _places([b.estimates[measure.name].score for b in buckets], measure)
+            measure.name: places_of([b.estimates[measure.name].score for b in buckets], measure)
             for measure in measures
         }
         rows.append(Places(feature, buckets[0].key, buckets[0].size, places))
     return Ranking(list(systems), rows)
 
 
-def _places(scores: list[float], measure: Measure) -> list[int]:
+def places_of(scores: list[float], measure: Measure) -> list[int]:
+    """From 0; tied scores share theirs."""
     sign = 1 if measure.higher_is_better else -1
 
     def beats(other: float, score: float) -> bool:

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-import math
 from statistics import NormalDist
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from semgauge.analysis.measure import Groups, Measure
+from semgauge.analysis.resampling import resample_groups
+from semgauge.errors import InputError
+from semgauge.options import fraction, whole_number
 
 if TYPE_CHECKING:
-    from semgauge.analysis.measure import Floats
+    from semgauge.arrays import Floats
 
 RESAMPLES = 1000
 MOST_RESAMPLED = 50  # items in a group; above that, three moments tell as much
@@ -21,22 +23,46 @@ class Confidence(NamedTuple):
     alpha: float = 0.05
     seed: int = 0
 
+    @classmethod
+    def checked(cls, alpha: float, seed: int) -> Confidence:
+        if not 1e-9 <= fraction("confidence_alpha", alpha) < 1:
+            raise InputError("confidence_alpha must lie between 0 and 1")
+        return cls(float(alpha), whole_number("seed", seed, 0, 2**64 - 1))
+
 
 def estimate(measure: Measure, groups: Groups, confidence: Confidence) -> Floats:
     """Rows of scores, lower ends and upper ends. A group of one has NaN for its ends."""
     means = groups.means(measure.columns)
     scores = measure.combine(means)
-    z = NormalDist().inv_cdf(1 - confidence.alpha / 2)
+    z = _normal_quantile(confidence.alpha)
     if measure.is_proportion:
         ends = _wilson(scores, groups.sizes.astype(np.float64), z)
     else:
-        t = _student_quantile(z, np.maximum(groups.sizes - 1.0, 1))
+        t = _student_quantile(z, groups.sizes)
         ends = scores + _skewed_margins(measure, groups, means, t)
-        _bootstrap_small_groups(measure, groups, t, confidence.seed, ends)
+        _bootstrap_small_groups(measure, groups, scores, confidence, ends)
     ends = ends.clip(*measure.limits)
     estimates = np.array([scores, np.minimum(ends[0], scores), np.maximum(ends[1], scores)])
     estimates[1:, groups.sizes < 2] = np.nan
     return estimates
+
+
+def widening(sizes: Any, alpha: float) -> Any:
+    """How much wider than their percentiles resampled scores must spread, for so few items.
+
+    Resampling knows neither Student's t nor the n - 1 in a variance.
+    """
+    z = _normal_quantile(alpha)
+    return _student_quantile(z, sizes) / z * np.sqrt(sizes / np.maximum(sizes - 1, 1))
+
+
+def percentile_place(resamples: int, alpha: float) -> int:
+    """Among sorted resamples: the index of the lower end, and from the back that of the upper."""
+    return max(int((resamples + 1) * alpha / 2) - 1, 0)
+
+
+def _normal_quantile(alpha: float) -> float:
+    return NormalDist().inv_cdf(1 - alpha / 2)
 
 
 def _wilson(shares: Floats, sizes: Floats, z: float) -> Floats:
@@ -45,8 +71,9 @@ def _wilson(shares: Floats, sizes: Floats, z: float) -> Floats:
     return ends / (1 + z**2 / sizes)
 
 
-def _student_quantile(z: float, degrees: Floats) -> Floats:
+def _student_quantile(z: float, sizes: Any) -> Any:
     """Fisher's expansion, which spares importing scipy. It is within 1% from 4 degrees on."""
+    degrees = np.maximum(sizes - 1.0, 1)
     return z + (z**3 + z) / (4 * degrees) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * degrees**2)
 
 
@@ -69,16 +96,15 @@ def _skewed_margins(measure: Measure, groups: Groups, means: Floats, t: Floats) 
 
 
 def _bootstrap_small_groups(
-    measure: Measure, groups: Groups, t: Floats, seed: int, ends: Floats
+    measure: Measure, groups: Groups, scores: Floats, confidence: Confidence, ends: Floats
 ) -> None:
-    """The expanded percentile interval: plain percentiles are too narrow for few items."""
     is_small = (groups.sizes > 1) & (groups.sizes <= MOST_RESAMPLED)
     if not is_small.any():
         return
     items = np.flatnonzero(is_small[groups.members])
-    for some, sums in groups.resample(measure.columns, items, RESAMPLES, seed):
+    place = percentile_place(RESAMPLES, confidence.alpha)
+    for some, sums in resample_groups(groups, measure.columns, items, RESAMPLES, confidence.seed):
         sizes = groups.sizes[some]
-        scores = np.sort(measure.combine(sums / sizes[:, None]))
-        tails = [math.erfc(x) / 2 for x in (t[some] * np.sqrt(sizes / (2 * sizes - 2))).tolist()]
-        places, rows = (np.array(tails) * RESAMPLES).astype(np.intp), np.arange(len(some))
-        ends[:, some] = scores[rows, places], scores[rows, -1 - places]
+        drawn = np.sort(measure.combine(sums / sizes[:, None])).T
+        margins = (drawn[[place, -1 - place]] - scores[some]) * widening(sizes, confidence.alpha)
+        ends[:, some] = (scores[some] + margins).clip(drawn[0], drawn[-1])

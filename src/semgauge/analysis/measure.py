@@ -2,20 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from semgauge._kernels.resampling import resample_sums
-
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    Floats = NDArray[np.float64]
-    Ints = NDArray[np.int64]
-
-_GROUPS_AT_ONCE = 256  # bounds the memory of resampling
+    from semgauge.arrays import Floats, Ints
 
 
 def plain_mean(means: Floats) -> Floats:
@@ -26,7 +19,7 @@ class Measure(NamedTuple):
     """A score that is a function of the means of some per-item columns.
 
     `combine` gets an array whose first axis is the columns, and returns the scores for its other
-    axes. A ratio of sums is a ratio of means, so it fits too.
+    axes. A ratio of sums is a ratio of means, so it fits too. Measures may share their columns.
     """
 
     name: str
@@ -35,6 +28,12 @@ class Measure(NamedTuple):
     limits: tuple[float, float] = (0.0, 1.0)
     combine: Callable[[Floats], Floats] = plain_mean
     is_proportion: bool = False  # the plain mean of zeros and ones
+    #: For columns that change with the items drawn, as ranks do: counts[resample, item] -> scores.
+    rescore: Callable[[Ints], Floats] | None = None
+
+    @property
+    def score(self) -> float:
+        return float(self.combine(self.columns.mean(axis=1, keepdims=True))[0])
 
     def slopes(self, means: Floats) -> Floats:
         """How the score changes with each mean, by central differences."""
@@ -64,18 +63,3 @@ class Groups:
         # numpy sorts 16-bit numbers in linear time.
         keys = self.members[items].astype(np.min_scalar_type(len(self.sizes)))
         return items[np.argsort(keys, kind="stable")]
-
-    def resample(
-        self, columns: Floats, items: Ints, count: int, seed: int, flip_signs: bool = False
-    ) -> Iterator[tuple[Ints, Floats]]:
-        """Resample these items within their groups: (groups, sums[column, group, resample])."""
-        items = self.sort(items)
-        sizes = np.bincount(self.members[items]).astype(np.int64, copy=False)
-        groups, first = np.flatnonzero(sizes), 0
-        for start in range(0, len(groups), _GROUPS_AT_ONCE):
-            some = groups[start : start + _GROUPS_AT_ONCE]
-            stop = first + sizes[some].sum()
-            sums = np.empty((len(columns), len(some), count))
-            resample_sums(columns.take(items[first:stop], 1), sizes[some], sums, seed, flip_signs)
-            yield some, sums
-            first = stop

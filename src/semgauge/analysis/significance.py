@@ -1,17 +1,19 @@
-"""The paired permutation test, for each group."""
+"""P-values: the paired permutation test for each group, and Holm's correction."""
 
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from semgauge.analysis.intervals import MOST_RESAMPLED
 from semgauge.analysis.measure import Groups, Measure
+from semgauge.analysis.resampling import resample_groups
 
 if TYPE_CHECKING:
-    from semgauge.analysis.measure import Floats
+    from semgauge.arrays import Floats
 
 PERMUTATIONS = 1999
 
@@ -20,7 +22,8 @@ def paired_p_values(first: Measure, second: Measure, groups: Groups, seed: int) 
     """Two-sided. If the systems are alike, each item's difference might have had either sign."""
     slopes = first.slopes(groups.means((first.columns + second.columns) / 2))
     differences = (slopes[:, groups.members] * (first.columns - second.columns)).sum(axis=0)
-    observed = np.abs(groups.sums(differences))
+    totals = groups.sums(differences)
+    observed = np.abs(totals)
     differs = differences != 0
     counts = groups.sums(differs.astype(np.float64))
 
@@ -31,7 +34,20 @@ def paired_p_values(first: Measure, second: Measure, groups: Groups, seed: int) 
     p_values = np.array([math.erfc(x) for x in ((observed - smallest).clip(0) / spreads).tolist()])
 
     items = np.flatnonzero(differs & (counts <= MOST_RESAMPLED)[groups.members])
-    for some, sums in groups.resample(differences[None], items, PERMUTATIONS, seed, True):
-        as_extreme = np.abs(sums[0]) >= observed[some, None] * (1 - 1e-9) - 1e-12
-        p_values[some] = (as_extreme.sum(axis=1) + 1) / (PERMUTATIONS + 1)
+    for some, sums in resample_groups(groups, differences[None], items, PERMUTATIONS, seed, True):
+        flipped = totals[some, None] - 2 * sums[0]
+        p_values[some] = share_at_least(np.abs(flipped), observed[some, None])
     return p_values
+
+
+def share_at_least(draws: Floats, observed: Any) -> Any:
+    """Along the last axis. The observation counts as a draw, as do rounded ties and NaN."""
+    below = (draws < observed * (1 - 1e-9) - 1e-12).sum(axis=-1)
+    return 1 - below / (draws.shape[-1] + 1)
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Corrected so that the chance of any false alarm among them stays below the level."""
+    order = np.argsort(p_values, kind="stable")
+    scaled = np.take(p_values, order) * np.arange(len(order), 0, -1)
+    return np.maximum.accumulate(scaled).clip(0, 1)[np.argsort(order)].tolist()  # type: ignore[no-any-return]

@@ -65,7 +65,7 @@ def run_command(name: str, program: str, arguments: list[str]) -> int:
         with warnings.catch_warnings():
             warnings.simplefilter("always", UserWarning)
             warnings.showwarning = show_warning
-            command.run(options)
+            return command.run(options) or 0
     except SemgaugeError as error:
         print(f"{program}: error: {error}", file=sys.stderr)
         return 2
@@ -73,7 +73,6 @@ def run_command(name: str, program: str, arguments: list[str]) -> int:
         return 130
     except BrokenPipeError:  # the reader has left, as `head` does
         return 141
-    return 0
 
 
 def _parser(program: str, description: str | None) -> argparse.ArgumentParser:

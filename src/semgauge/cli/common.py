@@ -5,10 +5,15 @@ from __future__ import annotations
 import argparse
 import os
 import sys
-from collections.abc import Iterable
-from typing import Any, TextIO
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, TextIO
 
 from semgauge.errors import InputError, SemgaugeError
+from semgauge.result import Result, systems_dict
+
+if TYPE_CHECKING:
+    from semgauge.cli.comparing import Comparing
 
 
 def add_common_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,6 +23,108 @@ def add_common_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--json", action="store_true", help="print the whole result as JSON, with each item's row"
     )
+
+
+def add_scheduler_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="score on this Dask cluster")
+
+
+@contextmanager
+def workers(options: argparse.Namespace) -> Iterator[Any]:
+    """The keyword arguments that say who does the work."""
+    if options.scheduler is None:
+        yield {"n_jobs": options.n_jobs}
+        return
+    from semgauge.cluster import connected
+
+    with connected(options.scheduler) as executor:
+        yield {"n_jobs": options.n_jobs, "executor": executor}
+
+
+def add_comparison_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("comparing systems").add_argument
+    add("--ci", action="store_true", help="give bootstrap intervals")
+    add("--html", metavar="FILE", help="write a page with charts, and the worst items")
+    add("--buckets", nargs="*", metavar="FEATURE", help="score by bucket (no name: all features)")
+    add(
+        "--feature-file",
+        action="append",
+        default=[],
+        metavar="[NAME=]FILE",
+        help="a feature of your own, with a value on each line",
+    )
+    add("--score", metavar="NAME", help="that buckets show, and regressions are judged by")
+    add("--test", choices=("permutation", "bootstrap"), default="permutation", help="that counts")
+    add("--resamples", type=int, default=1000, metavar="N", help="default: 1000")
+    add(
+        "--confidence-alpha",
+        "--confidence_alpha",
+        type=float,
+        default=0.05,
+        metavar="A",
+        help="default: 0.05",
+    )
+    add("--baseline", metavar="OLD.json", help="compare with what --json printed earlier")
+    add(
+        "--fail-on-regression",
+        action="store_true",
+        help="exit with 1 if a system is significantly worse than the baseline, or the first",
+    )
+    add(
+        "--show",
+        nargs="+",
+        choices=("scores", "tests", "buckets", "ranking", "flips", "worst", "changes"),
+        metavar="TABLE",
+        help="any of %(choices)s",
+    )
+    add(
+        "--output-format",
+        choices=("text", "markdown", "latex", "csv", "json"),
+        help="print the tables, and nothing else",
+    )
+
+
+def start_comparing(
+    options: argparse.Namespace, systems: int, inputs: Iterable[str | None]
+) -> Comparing | None:
+    """None if nothing of the kind is asked for; then none of it is imported."""
+    flags = [options.ci, options.html, options.feature_file, options.buckets is not None]
+    flags += [options.baseline, options.fail_on_regression, options.show, options.output_format]
+    if systems == 1 and not any(flags):
+        return None
+    from semgauge.cli.comparing import Comparing
+
+    return Comparing(options, systems, inputs)
+
+
+def print_results(
+    options: argparse.Namespace,
+    results: Mapping[str, Result],
+    comparing: Comparing | None,
+    own_lines: Callable[[], Iterable[str]],
+    own_json: Callable[[], dict[str, Any]] | None = None,
+) -> int:
+    """Print JSON, or the metric's own lines and the tables, and return the exit status."""
+    if comparing:
+        comparing.compare(results)
+    if options.json:
+        whole = own_json() if own_json else systems_dict(results)
+        print_json(whole | {"comparison": comparing.comparison.to_dict()} if comparing else whole)
+    else:
+        lines = [] if comparing and options.output_format else list(own_lines())
+        tables = comparing.lines() if comparing else []
+        print_lines(lines + [""] * bool(lines and tables))
+        print_lines(tables, encoding="utf-8")
+    note(next(iter(results.values())).signature)
+    return comparing.exit_status() if comparing else 0
+
+
+def by_system(lines: Mapping[str, list[str]]) -> list[str]:
+    """Each system's lines, under its name if there are several."""
+    if len(lines) == 1:
+        return next(iter(lines.values()))
+    blocks = [["", f"== {name}", *some] for name, some in lines.items() if some]
+    return [line for block in blocks for line in block][1:]
 
 
 def add_explain_argument(parser: argparse.ArgumentParser, item: str) -> None:
@@ -41,10 +148,10 @@ def explained(options: argparse.Namespace) -> bool | list[int]:
     return options.explain is not None and (options.explain or True)
 
 
-def print_lines(lines: Iterable[str], stream: TextIO | None = None) -> None:
+def print_lines(lines: Iterable[str], stream: TextIO | None = None, encoding: str = "") -> None:
     stream = stream or sys.stdout
     text = "".join([line + os.linesep for line in lines])
-    _write(stream, text.encode(stream.encoding, "backslashreplace"))
+    _write(stream, text.encode(encoding or stream.encoding, "backslashreplace"))
 
 
 def to_json(value: Any) -> bytes:

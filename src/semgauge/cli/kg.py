@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import argparse
 import os
+import sys
 from collections.abc import Mapping
+from typing import Any
 
 from semgauge import kg
 from semgauge.analysis.breakdown import SORT_KEYS
@@ -16,9 +18,10 @@ from semgauge.kg.api import MatrixOptions, score_outputs
 from semgauge.kg.layout import TASK
 from semgauge.kg.ranks import TIES
 from semgauge.options import one_of
-from semgauge.report import analysis_text
+from semgauge.tables.cells import Score
+from semgauge.tables.table import Table
 
-_PREFERRED_SCORES = ("MRR", "Hits1", "Hits10")  # for figures and the ranking table
+_PREFERRED_SCORES = ("MRR", "Hits1", "Hits10")  # for figures
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,7 +41,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--sub-dataset", choices=["origin"], help="there is only this one")
     add("--split", choices=SPLITS, default="test", help="default: test")
     add("--metrics", nargs="+", metavar="NAME", help="Hits<k>, MRR, MR, AMRI")
-    add("--confidence-alpha", type=float, default=0.05, metavar="A", help="default: 0.05")
     add("--seed", type=int, default=0, help="of the intervals (default: 0)")
     add("--system-details", metavar="FILE", help="a JSON object to put in the report")
     add("--train", metavar="FILE", help="train triples, for the features that need them")
@@ -59,9 +61,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_figure_formats(parser)
     add("--figure-metrics", nargs="+", metavar="NAME", help="default: MRR, Hits1 and Hits10")
     common.add_common_arguments(parser)
+    common.add_comparison_arguments(parser)
 
 
-def run(options: argparse.Namespace) -> None:
+def run(options: argparse.Namespace) -> int:
     outputs, golds = options.system_outputs, options.custom_dataset_paths or [None]
     if len(golds) not in (1, len(outputs)):
         raise InputError("give one of --custom-dataset-paths, or one for each system output")
@@ -85,6 +88,7 @@ def run(options: argparse.Namespace) -> None:
     inputs = [*outputs, *golds, *side_files, options.entities]
     if options.dataset and os.path.isdir(options.dataset):
         inputs += [str(analyser.dataset_file(part)) for part in catalogue.PARTS]
+    comparing = common.start_comparing(options, len(outputs), inputs)
     matrices = MatrixOptions(
         options.entities, options.valid, options.predict, options.ties, options.n_jobs
     )
@@ -94,25 +98,32 @@ def run(options: argparse.Namespace) -> None:
     first = next(iter(results.values()))
     comparison = kg.compare(results) if len(results) > 1 else None
     scores = _shown_scores(results, options.figure_metrics)
-    report = (comparison or first).to_report()
+    whole = comparison or first
 
     if options.report_json:
-        common.write_json(options.report_json, report, inputs)
+        common.write_json(options.report_json, whole.to_report(), inputs)
     for name, result in results.items() if options.output_dir else ():
         path = os.path.join(options.output_dir, "reports", f"{name}.json")
         common.write_json(path, result.to_report(), inputs)
     if not options.no_figures:
         folder = os.path.join(options.output_dir or "output", "figures")
         _save_figures(results, scores, folder, options.figure_formats)
-    common.print_json((comparison or first).to_dict() if options.json else report)
+    if options.json or options.output_format:
+        return common.print_results(options, results, comparing, list, whole.to_dict)
 
-    analyses = {name: result.analysis for name, result in results.items()}
-    if comparison and comparison.difference:
-        analyses[" minus ".join(results)] = comparison.difference
-    common.note("\n".join(analysis_text.summary_lines(analyses)))
-    if comparison and not comparison.difference:
-        common.note("\n".join(["", *analysis_text.ranking_lines(comparison.ranking, scores[0])]))
+    # Standard output is the report, so the tables go to standard error.
+    if comparing:
+        comparing.compare(results)
+    common.print_json(whole.to_report())
+    common.print_lines((comparing and comparing.lines()) or _summary(first), sys.stderr, "utf-8")
     common.note(first.signature)
+    return comparing.exit_status() if comparing else 0
+
+
+def _summary(result: kg.KgResult) -> list[str]:
+    rows: list[Any] = [(name, Score(*estimate[:3])) for name, estimate in result.overall.items()]
+    header = [f"{len(result):,} examples", result.about["system_name"]]
+    return Table("", header, rows).to_text().splitlines()
 
 
 def _bucket_counts(given: list[str] | None) -> int | dict[str, int] | None:

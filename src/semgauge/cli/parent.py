@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import argparse
 import os
+from collections.abc import Mapping
+from typing import Any
 
 from semgauge import parent
 from semgauge.cli import common
@@ -22,9 +24,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-p",
         "--generations",
         "--prediction_path",
+        nargs="+",
+        action="extend",
         required=True,
         metavar="FILE",
-        help="a prediction on each line",
+        help="a prediction on each line; a file for each system",
     )
     add(
         "--references",
@@ -59,38 +63,49 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--avg_results", action="store_true", help="print the means, and write them to --dest")
     add("--dest", metavar="FILE", help="write each example's scores as JSON")
     add("--tqdm", type=str.lower, choices=_PROGRESS, default="true", help="the progress bar")
-    add("--seed", type=int, default=0, help="has no effect: nothing in PARENT is random")
+    add("--seed", type=int, default=0, help="of the resamples (default: 0)")
     common.add_explain_argument(parser, "example")
     common.add_common_arguments(parser)
+    common.add_scheduler_argument(parser)
+    common.add_comparison_arguments(parser)
 
 
-def run(options: argparse.Namespace) -> None:
+def run(options: argparse.Namespace) -> int:
     _check_destination(options)
-    result = parent.score_files(
-        options.predictions,
-        options.references,
-        options.tables,
-        format=options.format,
-        precision_tables=options.precision_tables,
-        explain=common.explained(options),
-        n_jobs=options.n_jobs,
-        progress=_PROGRESS[options.tqdm],  # type: ignore[arg-type]
-        convention=options.convention,
-        lambda_weight=options.lambda_weight,
-        smoothing=options.smoothing,
-        max_order=options.max_order,
-        entailment_fn=options.entailment_fn,
-        cooccurrence_counts=options.cooccurrence_counts,
-    )
+    inputs = [*options.predictions, options.tables, *(options.references or ())]
+    inputs += [options.precision_tables, options.cooccurrence_counts]
+    comparing = common.start_comparing(options, len(options.predictions), inputs)
+    with common.workers(options) as workers:
+        results = parent.score_systems(
+            options.predictions,
+            options.references,
+            options.tables,
+            format=options.format,
+            precision_tables=options.precision_tables,
+            explain=common.explained(options),
+            keep_input=bool(options.html),
+            progress=_PROGRESS[options.tqdm],  # type: ignore[arg-type]
+            convention=options.convention,
+            lambda_weight=options.lambda_weight,
+            smoothing=options.smoothing,
+            max_order=options.max_order,
+            entailment_fn=options.entailment_fn,
+            cooccurrence_counts=options.cooccurrence_counts,
+            **workers,
+        )
     if options.dest:
-        _write_destination(options, result)
-    if options.json:
-        common.print_json(result.to_dict())
-    else:
-        if options.avg_results or not options.dest:
-            common.print_lines(parent_text.score_lines(result, options.convention))
-        common.print_lines(parent_text.explanation_lines(result))
-    common.note(result.signature)
+        _check_destination(options)  # again, since another run may have finished meanwhile
+        common.write_json(options.dest, _saved_scores(results, options.avg_results), inputs)
+
+    def lines(result: parent.ParentResult) -> list[str]:
+        is_shown = len(results) == 1 and (options.avg_results or not options.dest)
+        scores = parent_text.score_lines(result, options.convention) if is_shown else ()
+        return [*scores, *parent_text.explanation_lines(result)]
+
+    def own_lines() -> list[str]:
+        return common.by_system({name: lines(result) for name, result in results.items()})
+
+    return common.print_results(options, results, comparing, own_lines)
 
 
 def _check_destination(options: argparse.Namespace) -> None:
@@ -100,14 +115,14 @@ def _check_destination(options: argparse.Namespace) -> None:
         )
 
 
-def _write_destination(options: argparse.Namespace, result: parent.ParentResult) -> None:
-    scores = result.to_dict()["items"]
-    if options.avg_results:
-        scores = dict(zip(scores, result.scores.values(), strict=True))
-    _check_destination(options)  # again, since another run may have finished meanwhile
-    inputs = [options.predictions, options.tables, *(options.references or ())]
-    inputs += [options.precision_tables, options.cooccurrence_counts]
-    common.write_json(options.dest, scores, inputs)
+def _saved_scores(results: Mapping[str, parent.ParentResult], means: bool) -> dict[str, Any]:
+    """KaijuML's layout; for several systems, that under each name."""
+    saved = {}
+    for name, result in results.items():
+        columns = result.contents()["items"]
+        values = result.scores.values() if means else [x.tolist() for x in columns.values()]
+        saved[name] = dict(zip(columns, values, strict=True))
+    return saved if len(saved) > 1 else saved[name]
 
 
 def _weight(text: str) -> Weight:

@@ -7,6 +7,7 @@ import sys
 
 from semgauge import smatch
 from semgauge.cli import common
+from semgauge.errors import InputError
 from semgauge.options import whole_number
 from semgauge.report import smatch_text
 from semgauge.smatch.api import ON_ERROR
@@ -15,7 +16,13 @@ from semgauge.smatch.settings import CONVENTIONS, DEFAULT_BUDGET, SOLVERS, Optio
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("-f", nargs=2, required=True, metavar=("TEST", "GOLD"), help="two files of PENMAN graphs")
+    add(
+        "-f",
+        nargs="+",
+        required=True,
+        metavar="FILE",
+        help="files of PENMAN graphs: each system's, and last the gold one",
+    )
     add("--ms", "-ms", action="store_true", help="print a score for each pair")
     add("--pr", action="store_true", help="print precision and recall too")
     add("--significant", type=int, metavar="N", help="decimals (default: 2; for --fine, 3)")
@@ -33,6 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     common.add_explain_argument(parser, "pair")
     add_scoring_arguments(parser)
+    common.add_comparison_arguments(parser)
 
 
 def add_scoring_arguments(parser: argparse.ArgumentParser) -> None:
@@ -54,8 +62,9 @@ def add_scoring_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="STEPS",
         help=f"the exact solver's work for each pair (default: {DEFAULT_BUDGET})",
     )
-    add("--seed", type=int, default=0, help="of the restarts (default: 0)")
+    add("--seed", type=int, default=0, help="of restarts and resamples (default: 0)")
     common.add_common_arguments(parser)
+    common.add_scheduler_argument(parser)
 
 
 def scoring_options(options: argparse.Namespace) -> Options:
@@ -68,49 +77,67 @@ def scoring_options(options: argparse.Namespace) -> Options:
     )
 
 
-def run(options: argparse.Namespace) -> None:
-    decimals = options.significant
-    if decimals is not None:
-        whole_number("--significant", decimals, 0, 100)
-    verbose, explained = options.v or options.vv, common.explained(options)
-    scoring = scoring_options(options)
+def run(options: argparse.Namespace) -> int:
+    *tests, gold = options.f
+    if not tests:
+        raise InputError("-f takes a file of test graphs, or several, and then the gold file")
+    if options.significant is not None:
+        whole_number("--significant", options.significant, 0, 100)
+    comparing = common.start_comparing(options, len(tests), options.f)
+    verbose, scoring = options.v or options.vv, scoring_options(options)
     scoring["justinstance"] = options.justinstance
     scoring["justattribute"] = options.justattribute
     scoring["justrelation"] = options.justrelation
-    result = smatch.score_files(
-        *options.f,
-        on_error=options.on_error,
-        fine=options.fine,
-        explain=explained or verbose,
-        n_jobs=options.n_jobs,
-        progress=True,
-        **scoring,
-    )
+    with common.workers(options) as workers:
+        results = smatch.score_systems(
+            tests,
+            gold,
+            on_error=options.on_error,
+            fine=options.fine,
+            explain=common.explained(options) or verbose,
+            fields=[name for name in options.buckets or () if name.startswith("::")],
+            keep_input=bool(options.html),
+            progress=True,
+            **workers,
+            **scoring,
+        )
     if verbose:
-        common.print_lines(
-            smatch_text.explanation_lines(result, with_search=options.vv), sys.stderr
-        )
-    if result.broken:
-        numbers = ", ".join(str(index + 1) for index in result.broken[:10])
-        common.note(
-            f"{len(result.broken)} of {len(result)} test graphs are broken, and were scored as "
-            f"having no triples: {numbers}{', ...' if len(result.broken) > 10 else ''}"
-        )
-    if options.json:
-        common.print_json(result.to_dict())
-    else:
-        lines = list(
-            smatch_text.score_lines(
-                result,
-                per_pair=options.ms,
-                with_pr=options.pr,
-                decimals=2 if decimals is None else decimals,
-                isi=options.convention == "isi",
+        details = {
+            name: list(smatch_text.explanation_lines(result, with_search=options.vv))
+            for name, result in results.items()
+        }
+        common.print_lines(common.by_system(details), sys.stderr)
+    for name, result in results.items():
+        if broken := result.broken:
+            numbers = ", ".join(str(index + 1) for index in broken[:10])
+            common.note(
+                f"{f'{name}: ' * (len(tests) > 1)}{len(broken)} of {len(result)} test graphs are "
+                "broken, and were scored as having no triples: "
+                f"{numbers}{', ...' * (len(broken) > 10)}"
             )
+
+    def own_lines() -> list[str]:
+        return common.by_system(
+            {n: _lines(r, options, len(tests) == 1) for n, r in results.items()}
         )
-        if options.fine:
-            lines += smatch_text.fine_lines(result, 3 if decimals is None else decimals)
-        if explained:
-            lines += smatch_text.explanation_lines(result)
-        common.print_lines(lines)
-    common.note(result.signature)
+
+    return common.print_results(options, results, comparing, own_lines)
+
+
+def _lines(result: smatch.SmatchResult, options: argparse.Namespace, is_alone: bool) -> list[str]:
+    """The corpus scores of several systems are left to their table."""
+    lines: list[str] = []
+    decimals = options.significant
+    if is_alone or options.ms:
+        lines += smatch_text.score_lines(
+            result,
+            per_pair=options.ms,
+            with_pr=options.pr,
+            decimals=2 if decimals is None else decimals,
+            isi=options.convention == "isi",
+        )
+    if is_alone and options.fine:
+        lines += smatch_text.fine_lines(result, 3 if decimals is None else decimals)
+    if common.explained(options):
+        lines += smatch_text.explanation_lines(result)
+    return lines

@@ -29,9 +29,10 @@ def run(options: argparse.Namespace) -> None:
     if not ids:
         raise InputError("there are no ids; give them with -f or in a file with --fl", options.fl)
     annotations = _find_annotations(options.fd, options.p, ids)
-    results = smatch.agreement(
-        annotations, n_jobs=options.n_jobs, progress=True, **scoring_options(options)
-    )
+    with common.workers(options) as workers:
+        results = smatch.agreement(
+            annotations, progress=True, **workers, **scoring_options(options)
+        )
     if options.v:
         common.print_lines(smatch_text.agreement_detail_lines(ids, results), sys.stderr)
     if options.json:

@@ -5,12 +5,15 @@ from __future__ import annotations
 import argparse
 import os
 from collections.abc import Mapping
+from typing import Any
 
 from semgauge import wordsim
 from semgauge.cli import common
 from semgauge.errors import InputError
-from semgauge.output import distinct_names, write_whole
+from semgauge.names import distinct_names
+from semgauge.output import write_whole
 from semgauge.report import wordsim_text
+from semgauge.result import systems_dict
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,13 +40,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="default: DIR, or output/<vectors' name>",
     )
     common.add_figure_formats(parser)
+    add("--seed", type=int, default=0, help="of the resamples (default: 0)")
     common.add_common_arguments(parser)
+    common.add_comparison_arguments(parser)
 
 
-def run(options: argparse.Namespace) -> None:
+def run(options: argparse.Namespace) -> int:
     paths = [*options.directories, *options.vectors]
     if not paths or (options.datasets and not options.vectors):
         raise InputError("give a folder of frames, or --vectors with any --datasets")
+    comparing = common.start_comparing(options, len(paths), [*paths, *(options.datasets or ())])
     scoring = {"it_num": options.it_num, "gamma": options.gamma}
     scored = [wordsim.score_files(directory, **scoring) for directory in options.directories]
     scored += [wordsim.score(path, options.datasets, **scoring) for path in options.vectors]
@@ -63,21 +69,21 @@ def run(options: argparse.Namespace) -> None:
             sources = {key: os.path.join(folders[name], f"{key}-frame.csv") for key in sources}
         reports[name] = list(wordsim_text.report_lines(name, path.rstrip("/"), result, sources))
 
-    if not options.json:
-        common.print_lines(line for report in reports.values() for line in report)
-        if len(results) > 1:
-            common.print_lines(wordsim_text.comparison_lines(results, tests))
-    elif len(results) > 1:
-        systems = {name: result.to_dict() for name, result in results.items()}
-        common.print_json({"systems": systems, "williams": [test._asdict() for test in tests]})
-    else:
-        common.print_json(scored[0].to_dict())
+    def own_lines() -> list[str]:
+        lines = [line for report in reports.values() for line in report]
+        return lines + list(wordsim_text.comparison_lines(results, tests)) * (len(results) > 1)
+
+    def own_json() -> dict[str, Any]:
+        williams = {"williams": [test._asdict() for test in tests]} if len(results) > 1 else {}
+        return systems_dict(results) | williams
+
+    status = common.print_results(options, results, comparing, own_lines, own_json)
     for name, report in reports.items():
         text = "".join(f"{line}\n" for line in report)
         write_whole(os.path.join(folders[name], "scores.txt"), os.fsencode(text))
     if options.plots:
         _save_plots(results, folders, options)
-    common.note(scored[0].signature)
+    return status
 
 
 def _save_plots(

@@ -23,7 +23,7 @@ from semgauge.kg.features import BUILT_IN, TrainCounts, built_in_features
 from semgauge.kg.metrics import DEFAULT_METRICS, make_measures, parse_metrics
 from semgauge.kg.result import KgResult
 from semgauge.kg.rows import Output, Triples, check_gold, read_output
-from semgauge.options import fraction, one_of, whole_number
+from semgauge.options import one_of
 from semgauge.result import make_signature
 
 if TYPE_CHECKING:
@@ -69,8 +69,6 @@ class Analyser:
         seed: int = 0,
         system_details: FilePath | Mapping[str, Any] | None = None,
     ) -> None:
-        if not 1e-9 <= fraction("confidence_alpha", confidence_alpha) < 1:
-            raise InputError("confidence_alpha must lie between 0 and 1")
         self._metrics = parse_metrics(metrics) if metrics else None
         self.declared = declared_features(features, None, "features")
         self._num_buckets = num_buckets
@@ -78,7 +76,7 @@ class Analyser:
         self._train = train
         self._triple_files: dict[str, Triples] = {}
         self._order = Order(sort_by, sort_by_metric, sort_ascending)
-        self._confidence = Confidence(confidence_alpha, whole_number("seed", seed, 0, 2**64 - 1))
+        self._confidence = Confidence.checked(confidence_alpha, seed)
         labels = self.dataset_file("labels") if labels is None else labels
         self._labels = {} if labels is None else side_files.load_labels(labels)
         self._type_levels = None if types is None else side_files.load_type_levels(types)
@@ -151,6 +149,8 @@ class Analyser:
             analysis=analysis,
             gold=output.gold,
             sides=output.sides,
+            depth=output.depth,
+            candidates=output.candidates,
             metrics={name: metric for name, (metric, _) in measures.items()},
             declarations=declarations,
             about={

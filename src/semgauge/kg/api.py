@@ -18,7 +18,7 @@ from semgauge.kg.documents import document_of, parse_document
 from semgauge.kg.ranker import Ranker
 from semgauge.kg.result import KgComparison, KgResult
 from semgauge.kg.rows import Triples
-from semgauge.output import distinct_names
+from semgauge.names import distinct_names
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack

@@ -14,7 +14,7 @@ from semgauge.errors import InputError
 from semgauge.kg.rows import Output
 
 if TYPE_CHECKING:
-    from semgauge.analysis.measure import Floats
+    from semgauge.arrays import Floats, Ints
 
 DEFAULT_METRICS = ("Hits1", "Hits2", "Hits3", "Hits5", "Hits10", "MRR", "MR")
 _ALIASES = {"MEANRECIPROCALRANK": "MRR", "MEANRANK": "MR"}
@@ -41,25 +41,13 @@ def make_measures(output: Output, wanted: Mapping[str, str]) -> dict[str, tuple[
     ranks, depth = output.ranks, output.depth
     measures, lacking = {}, []
     for name, metric in wanted.items():
-        if metric.startswith("Hits") and (depth is None or int(metric[4:]) <= depth):
-            hits = (ranks <= int(metric[4:])).astype(np.float64)
-            measure = Measure(name, hits[None], is_proportion=True)
-        elif depth is not None:
+        is_listed = metric.startswith("Hits") and int(metric[4:]) <= (depth or 0)
+        if depth is not None and not is_listed:
             lacking.append(name)
             if metric != "MRR":
                 continue
             name = f"{name}@{depth}"
-            measure = Measure(name, ((ranks <= depth) / ranks)[None])
-        elif metric == "MRR":
-            measure = Measure(name, (1 / ranks)[None])
-        elif metric == "MR":
-            measure = Measure(name, ranks[None], False, (1, np.inf))
-        elif output.candidates is None:
-            raise InputError("AMRI needs the numbers of candidates, which come with ranking scores")
-        else:
-            columns = np.array([ranks, (output.candidates + 1) / 2])
-            measure = Measure(name, columns, True, (-1, 1), adjusted_index)
-        measures[name] = metric, measure
+        measures[name] = metric, make_measure(name, metric, ranks, depth, output.candidates)
     if lacking:
         cause = (
             f"{', '.join(lacking)} cannot be known: {np.isinf(ranks).sum()} of {len(ranks)} rows "
@@ -69,6 +57,22 @@ def make_measures(output: Output, wanted: Mapping[str, str]) -> dict[str, tuple[
             raise InputError(cause, output.gold.source)
         warnings.warn(f"{output.gold.source}: {cause}", stacklevel=4)
     return measures
+
+
+def make_measure(
+    name: str, metric: str, ranks: Floats, depth: int | None, candidates: Ints | None
+) -> Measure:
+    """With a `depth`, only the ranks up to it are known."""
+    if metric.startswith("Hits"):
+        hits = (ranks <= int(metric[4:])).astype(np.float64)
+        return Measure(name, hits[None], is_proportion=True)
+    if metric == "MRR":
+        return Measure(name, ((ranks <= (depth or np.inf)) / ranks)[None])
+    if metric == "MR":
+        return Measure(name, ranks[None], False, (1, np.inf))
+    if candidates is None:
+        raise InputError("AMRI needs the numbers of candidates, which come with ranking scores")
+    return Measure(name, np.array([ranks, (candidates + 1) / 2]), True, (-1, 1), adjusted_index)
 
 
 def _spelled(metric: str) -> str:

@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import os
+import zlib
 from collections.abc import Mapping
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
+import numpy as np
 
-from semgauge.analysis import Analysis, Bucket, Estimate, Ranking
+from semgauge.analysis import Analysis, Bucket, Estimate, Ranking, Sample
 from semgauge.blocks import FilePath
 from semgauge.kg import layout
 from semgauge.kg.declarations import Declaration
-from semgauge.kg.rows import Triples
-from semgauge.result import Result, view
+from semgauge.kg.rows import GOLD_KEYS, SIDES, Triples
+from semgauge.result import Result, systems_dict, view
 
 if TYPE_CHECKING:
-    import numpy as np
     from numpy.typing import NDArray
 
 
@@ -29,6 +31,8 @@ class KgResult(Result):
     analysis: Analysis
     gold: Triples
     sides: NDArray[np.int64]
+    depth: int | None  # if some ranks are unknown: the length of the shortest of their lists
+    candidates: NDArray[np.int64] | None  # of each row, if the ranks come from scores
     metrics: Mapping[str, str]  # the metric behind each score's name
     declarations: Mapping[str, Declaration]  # how each feature was bucketed
     about: Mapping[str, Any]  # the report's names of the system and the data, and the details
@@ -55,10 +59,40 @@ class KgResult(Result):
         details: dict[str, Any] = vars(self) | {"about": {**self.about, **about}}
         return KgResult(details.pop("signature"), details.pop("_columns"), **details)
 
+    @cached_property
+    def gold_digest(self) -> str:
+        import hashlib
+
+        names = [zlib.crc32(name.encode("utf-8", "surrogatepass")) for name in self.gold.names]
+        rows = np.column_stack([np.array(names, np.int64)[self.gold.ids], self.sides])
+        return hashlib.sha256(rows.astype("<u4").tobytes()).hexdigest()[:16]
+
+    def contents(self) -> dict[str, Any]:
+        whole = super().contents()
+        whole.update(metrics=dict(self.metrics), depth=self.depth)
+        if self.depth is not None:
+            whole["items"]["ranks"] = [r if r < np.inf else None for r in self._columns[0]]
+        if self.candidates is not None:
+            whole["items"]["candidates"] = self.candidates
+        return whole
+
+    def completed(self, samples: list[Sample]) -> list[Sample]:
+        def label(index: int) -> str:
+            names = list(self.gold.spelled(index))
+            names[self.sides[index]] = f"[{names[self.sides[index]]}]"  # what is predicted
+            return " \N{RIGHTWARDS ARROW} ".join(names)
+
+        buckets = self.analysis.features
+        features = {name: partial(buckets.__getitem__, name) for name in buckets}
+        return [sample._replace(label=label, features=features) for sample in samples]
+
     def to_dict(self) -> dict[str, Any]:
-        whole = super().to_dict()
-        whole["items"]["ranks"] = [r if r < float("inf") else None for r in whole["items"]["ranks"]]
-        return whole | self.analysis.to_dict() | dict(self.about)
+        return super().to_dict() | self.analysis.to_dict() | dict(self.about)
+
+    def to_pandas(self) -> Any:
+        triples = np.array(self.gold.names, object)[self.gold.ids].T
+        frame = super().to_pandas().assign(ranks=self.ranks, predict=np.array(SIDES)[self.sides])
+        return frame.assign(**dict(zip(GOLD_KEYS, triples, strict=True)))
 
     def to_report(self) -> dict[str, Any]:
         """The report in ExplainaBoard's layout."""
@@ -79,9 +113,8 @@ class KgComparison(NamedTuple):
     rank_flips: dict[str, dict[str, int]] | None
 
     def to_dict(self) -> dict[str, Any]:
-        systems = {name: result.to_dict() for name, result in self.systems.items()}
         difference = self.difference and self.difference.to_dict()
-        return {"systems": systems, "difference": difference} | self._standings()
+        return systems_dict(self.systems) | {"difference": difference} | self._standings()
 
     def to_report(self) -> dict[str, Any]:
         """For two systems, a report of their differences. Each one's own is in `system_reports`."""

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from semgauge._kernels.parent.score import mean
 from semgauge.blocks import FilePath
 from semgauge.chunks import MIN_CHUNK_SECONDS, Chunk
+from semgauge.names import named_paths
 from semgauge.options import one_of, selection
 from semgauge.parallel import Workers
 from semgauge.parent import files, objects
+from semgauge.parent.evaluate import evaluate
 from semgauge.parent.explanation import Explanation
-from semgauge.parent.job import Job, Rows
+from semgauge.parent.job import Job
 from semgauge.parent.result import ParentResult
 from semgauge.parent.settings import EntailmentFn, MentionFn, Options, Weight, make_settings
 from semgauge.progress import ProgressStyle
@@ -32,6 +34,7 @@ def score(
     references_layout: str | None = None,
     precision_tables: Iterable[Any] | None = None,
     explain: bool | Iterable[int] = False,
+    keep_input: bool = False,
     n_jobs: int | None = None,
     executor: Executor | None = None,
     progress: ProgressStyle = False,
@@ -45,37 +48,52 @@ def score(
     `precision_tables`, they entail the n-grams, and `tables` are only to be covered.
 
     The options are `convention`, `lambda_weight`, `smoothing`, `max_order`, `entailment_fn`,
-    `mention_fn` and `cooccurrence_counts`. `explain` is True, or the indices to explain.
+    `mention_fn` and `cooccurrence_counts`. `explain` is True, or the indices to explain; with
+    `keep_input`, the result can explain any example later.
     """
     job = Job(make_settings(**options), objects.read, selection(explain))
     whole = objects.gather(predictions, references, tables, precision_tables, references_layout)
-    return _score_objects(job, whole, n_jobs, executor, progress).to_result(job.settings)
+    if _is_small(whole) and executor is None and not (job.explained or keep_input):
+        return job.results(job.score_chunk(whole))[0]
+    return job.run(whole.divided(), Workers(n_jobs, executor, progress), keep_input)[0]
 
 
 def score_files(
     predictions: FilePath,
     references: FilePath | Sequence[FilePath] | None,
     tables: FilePath,
-    *,
-    format: str | None = None,
-    precision_tables: FilePath | None = None,
-    explain: bool | Iterable[int] = False,
-    n_jobs: int | None = None,
-    executor: Executor | None = None,
-    progress: ProgressStyle = False,
-    **options: Unpack[Options],
+    **options: Any,
 ) -> ParentResult:
     """Score files that have an example on each line, without holding them in memory.
 
     `format` is "kaijuml", "google" or "totto", by default the convention's own. ToTTo's JSON Lines
-    are given as `tables`, with None for `references`. The rest is as for `score`.
+    are given as `tables`, with None for `references`. The other options are `score`'s.
     """
-    settings = make_settings(**options)
+    return score_systems({"": predictions}, references, tables, **options)[""]
+
+
+def score_systems(
+    predictions: Mapping[str, FilePath] | Iterable[FilePath],
+    references: FilePath | Sequence[FilePath] | None,
+    tables: FilePath,
+    *,
+    format: str | None = None,
+    precision_tables: FilePath | None = None,
+    explain: bool | Iterable[int] = False,
+    keep_input: bool = False,
+    n_jobs: int | None = None,
+    executor: Executor | None = None,
+    progress: ProgressStyle = False,
+    **options: Unpack[Options],
+) -> dict[str, ParentResult]:
+    """Score several systems' files, by name, in one pass over the references and tables."""
+    settings, named = make_settings(**options), named_paths(predictions)
     file_format = one_of("format", format or settings.convention.name, files.FORMATS)
     job = Job(settings, partial(files.read, file_format), selection(explain))
-    chunks = files.chunks(file_format, predictions, references, tables, precision_tables)
+    chunks = files.chunks(file_format, named.values(), references, tables, precision_tables)
     gil_share = 0.9 if settings.convention.totto_tokens else partial(files.gil_share, file_format)
-    return job.run(chunks, Workers(n_jobs, executor, progress), gil_share).to_result(settings)
+    results = job.run(chunks, Workers(n_jobs, executor, progress), keep_input, gil_share)
+    return dict(zip(named, results, strict=True))
 
 
 def explain(
@@ -118,15 +136,17 @@ def parent(
         "kaijuml", lambda_weight, smoothing, max_order, entailment_fn, mention_fn
     )
     whole = objects.gather(predictions, references, tables, None, references_layout)
-    scores = _score_objects(Job(settings, objects.read), whole, n_jobs, None, use_tqdm).scores
+    job = Job(settings, objects.read)
+    if _is_small(whole):
+        batch, gold = job.prepare(whole)
+        scores = evaluate(batch, gold, batch.predictions["predictions"])
+    else:
+        [scores] = job.gather(whole.divided(), Workers(n_jobs, None, use_tqdm)).scores
     if avg_results:
         return mean(scores[0]), mean(scores[1]), mean(scores[2])
     return scores[0].tolist(), scores[1].tolist(), scores[2].tolist()
 
 
-def _score_objects(
-    job: Job, whole: Chunk, n_jobs: int | None, executor: Executor | None, progress: ProgressStyle
-) -> Rows:
-    if whole.seconds < MIN_CHUNK_SECONDS and executor is None and not job.explained:
-        return job.score_chunk(whole)  # fan-out would cost more than a few examples do
-    return job.run(whole.divided(), Workers(n_jobs, executor, progress))
+def _is_small(whole: Chunk) -> bool:
+    """Fan-out would cost more than a few examples do."""
+    return whole.seconds < MIN_CHUNK_SECONDS

@@ -40,6 +40,7 @@ class Batch:
         self.tables = Tables(self._tokenise, self.with_attributes)
         self.precision_tables: Tables | None = None
         self.references: dict[str, Column] = {}
+        self.predictions: dict[str, Column] = {}  # a column for each system
         self.overlap: list[bool | None] = []  # ToTTo's `overlap_subset`
 
     def table_column(self, role: str) -> Tables:
@@ -53,6 +54,10 @@ class Batch:
         if role not in self.references:
             self.references[role] = Column(self._tokenise)
         return self.references[role]
+
+    def system_column(self, role: str) -> Column:
+        self.predictions[role] = column = prediction_column(self.settings)
+        return column
 
     @property
     def entailing_tables(self) -> Tables:

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any, cast
 
 from semgauge._kernels.lines import slices
-from semgauge._kernels.parent.column import Column
 from semgauge._kernels.parent.tables import Tables
 from semgauge.blocks import Block, FilePath, split_filled_lines, split_lines
 from semgauge.chunks import Chunk, Part, file_chunks
@@ -26,12 +25,12 @@ GIL_SHARE = {"kaijuml": 0.9, "google": 0.15, "totto": 0.9}  # of the time for th
 
 def chunks(
     file_format: str,
-    predictions: FilePath | None,
+    predictions: Iterable[FilePath],
     references: FilePath | Sequence[FilePath] | None,
     tables: FilePath,
     precision_tables: FilePath | None,
 ) -> Generator[Chunk, None, None]:
-    """`predictions` is None when only the gold side is read."""
+    """`predictions` has a file for each system, and none when only the gold side is read."""
     reference_paths = [references] if isinstance(references, str | os.PathLike) else references
     if file_format == "totto" and (reference_paths or precision_tables):
         raise InputError(
@@ -43,8 +42,8 @@ def chunks(
     files: dict[str, tuple[FilePath, Splitter]] = {"tables": (tables, split_filled_lines)}
     if precision_tables is not None:
         files["precision_tables"] = (precision_tables, split_filled_lines)
-    if predictions is not None:
-        files["predictions"] = (predictions, split_lines)
+    for system, path in enumerate(predictions):
+        files[f"predictions[{system}]"] = (path, split_lines)
     for position, path in enumerate(reference_paths or ()):
         files[f"references[{position}]"] = (path, split_lines)
     return file_chunks(files, "examples", BYTE_SECONDS[file_format])
@@ -56,10 +55,10 @@ def gil_share(file_format: str, chunk: Chunk) -> float:
     return GIL_SHARE[file_format] * sizes["tables"] / sum(sizes.values())
 
 
-def read(file_format: str, parts: Mapping[str, Part], batch: Batch, predictions: Column) -> None:
+def read(file_format: str, parts: Mapping[str, Part], batch: Batch) -> None:
     for role, block in cast("Mapping[str, Block]", parts).items():
-        if role == "predictions":
-            predictions.add_lines(block.read(), block.starts)
+        if role.startswith("predictions"):
+            batch.system_column(role).add_lines(block.read(), block.starts)
         elif role.startswith("references"):
             column = batch.reference_column(role)
             column.add_lines(block.read(), block.starts, file_format == "google")

@@ -1,37 +1,47 @@
-"""Scores chunks of examples, and gathers their rows."""
+"""Scores chunks of examples, for one system or several, and gathers their rows."""
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable, Container, Generator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from semgauge._kernels.parent.column import Column
+from semgauge._kernels.parent.gold import Gold
+from semgauge.archive import Archive
 from semgauge.chunks import Chunk, Part
 from semgauge.options import check_selection
 from semgauge.parallel import GilShare, Workers, fan_out
-from semgauge.parent.batch import Batch, Locate, prediction_column
+from semgauge.parent.batch import Batch, Locate
 from semgauge.parent.evaluate import evaluate, explain_example
 from semgauge.parent.explanation import Explanation
-from semgauge.parent.result import ParentResult, overlap_subsets
+from semgauge.parent.result import ParentResult
 from semgauge.parent.settings import Settings
 from semgauge.result import concatenate
 
 if TYPE_CHECKING:
     from semgauge.result import Columns
 
-Reader = Callable[[Mapping[str, Part], Batch, Column], None]
+Reader = Callable[[Mapping[str, Part], Batch], None]
 
 
 class Rows(NamedTuple):
-    scores: Columns  # precisions, recalls and F-scores
+    scores: list[Columns]  # for each system: precisions, recalls and F-scores
+    explanations: list[dict[int, Explanation]]  # for each system
     overlap: list[bool | None]
-    explanations: dict[int, Explanation]
     has_precision_tables: bool
+    gold_digest: int
+    gold_traits: array[int]
 
-    def to_result(self, settings: Settings) -> ParentResult:
-        signature = settings.signature(self.has_precision_tables)
-        subsets = overlap_subsets(signature, self.scores, self.overlap)
-        return ParentResult(signature, self.scores, subsets=subsets, explanations=self.explanations)
+    def joined(self, later: Rows) -> Rows:
+        """With the rows of the next chunk. Ours are extended in place."""
+        for scores, more in zip(self.scores, later.scores, strict=True):
+            concatenate([scores, more])
+        for explanations, others in zip(self.explanations, later.explanations, strict=True):
+            explanations.update(others)
+        self.overlap.extend(later.overlap)
+        self.gold_traits.extend(later.gold_traits)
+        return self._replace(gold_digest=self.gold_digest + later.gold_digest)
 
 
 def reference_locator(parts: Mapping[str, Part]) -> Locate:
@@ -47,35 +57,72 @@ class Job(NamedTuple):
     read: Reader
     explained: Container[int] = ()
 
+    def prepare(self, chunk: Chunk, explains: bool = False) -> tuple[Batch, Gold]:
+        batch = Batch(self.settings, explains)
+        self.read(chunk.parts, batch)
+        return batch, batch.prepare(reference_locator(chunk.parts))
+
     def score_chunk(self, chunk: Chunk) -> Rows:
         indices = range(chunk.first, chunk.first + chunk.size) if self.explained else ()
         explained = [index for index in indices if index in self.explained]
-        batch = Batch(self.settings, bool(explained))
-        predictions = prediction_column(self.settings)
-        self.read(chunk.parts, batch, predictions)
-        gold = batch.prepare(reference_locator(chunk.parts))
-        scores = evaluate(batch, gold, predictions)
-        explanations = {}
-        for index in explained:
-            prediction = Column()
-            prediction.add_texts([predictions.tokens(index - chunk.first)])
-            explanations[index] = explain_example(batch, gold, prediction, index - chunk.first)
-        return Rows(scores, batch.overlap, explanations, batch.precision_tables is not None)
+        batch, gold = self.prepare(chunk, bool(explained))
+        scores, explanations = [], []
+        for predictions in batch.predictions.values():
+            scores.append(evaluate(batch, gold, predictions))
+            explanations.append(
+                {i: _explain(batch, gold, predictions, i - chunk.first) for i in explained}
+            )
+        has_tables = batch.precision_tables is not None
+        return Rows(scores, explanations, batch.overlap, has_tables, *gold.describe(chunk.first))
+
+    def explain_item(self, chunk: Chunk, system: int) -> tuple[list[float], Explanation]:
+        rows = self._replace(explained=[chunk.first]).score_chunk(chunk)
+        return [column[0] for column in rows.scores[system]], rows.explanations[system][chunk.first]
 
     def run(
+        self,
+        chunks: Generator[Chunk, None, None],
+        workers: Workers,
+        keep_input: bool,
+        gil_share: GilShare = 0.0,
+    ) -> list[ParentResult]:
+        archive = Archive() if keep_input else None
+        chunks = archive.watch(chunks) if archive else chunks
+        return self.results(self.gather(chunks, workers, gil_share), archive)
+
+    def gather(
         self, chunks: Generator[Chunk, None, None], workers: Workers, gil_share: GilShare = 0.0
     ) -> Rows:
         if self.settings.has_functions:  # which need not be picklable, or safe in threads
             workers = workers if workers.executor else workers._replace(n_jobs=1)
         if self.settings.counts is not None:  # too large to send to a process with each chunk
             gil_share = 0.0
-        pieces: list[Rows] = []
-        fan_out(self.score_chunk, chunks, pieces.append, workers, gil_share)
-        rows = Rows(
-            concatenate(piece.scores for piece in pieces),
-            [flag for piece in pieces for flag in piece.overlap],
-            {index: why for piece in pieces for index, why in piece.explanations.items()},
-            pieces[0].has_precision_tables,
-        )
-        check_selection(self.explained, len(rows.scores[0]))
-        return rows
+        whole: list[Rows] = []
+
+        def collect(rows: Rows) -> None:
+            whole[:] = [whole[0].joined(rows) if whole else rows]
+
+        fan_out(self.score_chunk, chunks, collect, workers, gil_share)
+        check_selection(self.explained, len(whole[0].scores[0][0]))
+        return whole[0]
+
+    def results(self, rows: Rows, archive: Archive | None = None) -> list[ParentResult]:
+        signature = self.settings.signature(rows.has_precision_tables)
+        return [
+            ParentResult(
+                signature,
+                scores,
+                explanations=rows.explanations[system],
+                _overlap=rows.overlap,
+                _digest=rows.gold_digest,
+                _traits=rows.gold_traits,
+                _input=archive and archive.kept(self.explain_item, system),
+            )
+            for system, scores in enumerate(rows.scores)
+        ]
+
+
+def _explain(batch: Batch, gold: Gold, predictions: Column, example: int) -> Explanation:
+    prediction = Column()
+    prediction.add_texts([predictions.tokens(example)])
+    return explain_example(batch, gold, prediction, example)

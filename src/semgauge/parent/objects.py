@@ -7,7 +7,6 @@ from collections.abc import Iterator, Mapping, Sized
 from itertools import islice
 from typing import Any, cast
 
-from semgauge._kernels.parent.column import Column
 from semgauge.chunks import Chunk, Items, Part, as_list, whole_chunk
 from semgauge.errors import InputError
 from semgauge.options import one_of
@@ -55,10 +54,11 @@ def prediction_items(predictions: Any) -> Items:
     return Items("predictions", texts)
 
 
-def read(parts: Mapping[str, Part], batch: Batch, predictions: Column) -> None:
+def read(parts: Mapping[str, Part], batch: Batch) -> None:
     for role, part in cast("Mapping[str, Items]", parts).items():
         if role == "predictions":
-            fill(predictions, part.error, predictions.add_texts, part.values)
+            column = batch.system_column(role)
+            fill(column, part.error, column.add_texts, part.values)
         elif role.endswith("tables"):
             tables = batch.table_column(role)
             fill(tables, part.error, tables.add_tables, part.values)

@@ -3,32 +3,42 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import compress
-from types import MappingProxyType
+from operator import floordiv
 from typing import TYPE_CHECKING, Any
 
 from semgauge._kernels.parent.score import mean
 from semgauge.parent.explanation import Explanation
-from semgauge.result import Result, view
+from semgauge.result import ExplainedResult, view
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from semgauge.result import Columns
+_SUBSETS: dict[bool | None, str] = {True: "overlap", False: "non-overlap"}
 
 
-class ParentResult(Result):
+class ParentResult(ExplainedResult[Explanation]):
     """Each example's scores, and their means."""
 
     metric = "parent"
     column_names = ("precisions", "recalls", "f_scores")
 
-    #: For ToTTo's files: the results on "overlap" and "non-overlap", if they have examples.
-    subsets: Mapping[str, ParentResult] = MappingProxyType({})
-    #: By index, for the examples that `explain` asked for.
-    explanations: Mapping[int, Explanation] = MappingProxyType({})
+    _overlap: Sequence[bool | None] = ()  # ToTTo's `overlap_subset` for each row, or empty
+    _traits: array[int] | None = None  # of each example: its entries, references and their tokens
+
+    @cached_property
+    def subsets(self) -> Mapping[str, ParentResult]:
+        """For ToTTo's files: the results on "overlap" and "non-overlap", if they have examples."""
+        subsets = {}
+        for wanted, name in _SUBSETS.items():
+            if wanted in self._overlap:
+                kept = [flag is wanted for flag in self._overlap]
+                columns = [array("d", compress(column, kept)) for column in self._columns]
+                subsets[name] = ParentResult(self.signature, columns)
+        return subsets
 
     @property
     def precisions(self) -> NDArray[np.float64]:
@@ -54,27 +64,23 @@ class ParentResult(Result):
     def f1(self) -> float:
         return mean(self._columns[2])
 
-    def to_dict(self) -> dict[str, Any]:
-        whole = super().to_dict()
+    def contents(self) -> dict[str, Any]:
+        whole = super().contents()
+        if (traits := self._traits) is not None:
+            tokens, references = traits[2::3], traits[1::3]
+            if references.count(1) < len(references):
+                tokens = array("i", map(floordiv, tokens, references))
+            whole["features"] = {
+                "table_size": traits[::3],
+                "reference_length": tokens,
+                "references": references,
+            }
         if self.subsets:
-            whole["subsets"] = {name: subset.to_dict() for name, subset in self.subsets.items()}
+            whole["features"]["subset"] = list(map(_SUBSETS.get, self._overlap))
+            whole["subsets"] = {name: subset.contents() for name, subset in self.subsets.items()}
         if self.explanations:
             whole["explanations"] = [
                 {"index": index} | explanation.to_dict()
                 for index, explanation in self.explanations.items()
             ]
         return whole
-
-
-def overlap_subsets(
-    signature: str, columns: Columns, overlap: list[bool | None]
-) -> dict[str, ParentResult]:
-    """`overlap` has ToTTo's `overlap_subset` for each row, or is empty."""
-    subsets = {}
-    for name, wanted in (("overlap", True), ("non-overlap", False)):
-        if wanted in overlap:
-            kept = [flag is wanted for flag in overlap]
-            subsets[name] = ParentResult(
-                signature, [array("d", compress(c, kept)) for c in columns]
-            )
-    return subsets

@@ -19,7 +19,7 @@ from semgauge.parent.batch import Batch, Locate, fill, prediction_column
 from semgauge.parent.evaluate import evaluate, explain_example
 from semgauge.parent.explanation import Explanation
 from semgauge.parent.job import reference_locator
-from semgauge.parent.result import ParentResult, overlap_subsets
+from semgauge.parent.result import ParentResult
 from semgauge.parent.settings import Options, Settings, make_settings
 from semgauge.result import concatenate
 
@@ -60,7 +60,7 @@ class Scorer:
     ) -> None:
         batch = Batch(settings, explains=True)
         whole = objects.gather(None, references, tables, precision_tables, layout)
-        objects.read(whole.parts, batch, Column())
+        objects.read(whole.parts, batch)
         self._prepare(batch, reference_locator(whole.parts))
 
     @classmethod
@@ -77,9 +77,9 @@ class Scorer:
         batch = Batch(make_settings(**options), explains=True)
         file_format = one_of("format", format or batch.settings.convention.name, files.FORMATS)
         source = source_name(tables)
-        with closing(files.chunks(file_format, None, references, tables, precision_tables)) as run:
+        with closing(files.chunks(file_format, (), references, tables, precision_tables)) as run:
             for chunk in run:
-                files.read(file_format, chunk.parts, batch, Column())
+                files.read(file_format, chunk.parts, batch)
                 source = chunk.parts.get("references[0]", chunk.parts["tables"]).source
         scorer = cls.__new__(cls)
         scorer._prepare(batch, lambda index, cause: InputError(cause, source, index + 1))
@@ -88,6 +88,7 @@ class Scorer:
     def _prepare(self, batch: Batch, locate_reference: Locate) -> None:
         self._batch = batch
         self._gold: Gold = batch.prepare(locate_reference)
+        self._gold.describe(0)  # which keeps each example's digest, so that no later call writes
         self._signature = batch.settings.signature(batch.precision_tables is not None)
 
     def __getstate__(self) -> tuple[Any, ...]:
@@ -97,7 +98,8 @@ class Scorer:
             column and list(map(column.entries, examples))
             for column in (batch.tables, batch.precision_tables)
         )
-        references = list(map(self._gold.references, examples))
+        counts = self._gold.describe(0)[1][1::3]  # less any padding
+        references = [self._gold.references(index)[: counts[index]] for index in examples]
         return batch.settings, batch.overlap, references, tables, precision_tables
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
@@ -139,8 +141,8 @@ class Scorer:
             )
             rows = concatenate(pieces)
         overlap = self._batch.overlap and [self._batch.overlap[index] for index in examples]
-        subsets = overlap_subsets(self._signature, rows, overlap)
-        return ParentResult(self._signature, rows, subsets=subsets)
+        digest, traits = self._gold.describe(0, examples)
+        return ParentResult(self._signature, rows, _overlap=overlap, _digest=digest, _traits=traits)
 
     def explain(self, prediction: Any, index: int) -> Explanation:
         column = self._column(Items("predictions", [prediction]))

@@ -15,7 +15,8 @@ from matplotlib.textpath import TextToPath
 from matplotlib.ticker import MaxNLocator
 
 from semgauge.analysis import Analysis, Bucket
-from semgauge.report.figure_files import COLOURS, legend_labels
+from semgauge.report.colours import COLOURS
+from semgauge.report.figure_files import legend_labels
 
 MOST_BUCKETS = 15
 _LINE_LENGTH = 46

@@ -14,8 +14,6 @@ from semgauge.blocks import FilePath
 from semgauge.output import OwnFiles
 
 DPI = 200
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
-COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#777777")
 STYLE: dict[Any, Any] = {
     "font.size": 8,
     "axes.titlesize": 9,

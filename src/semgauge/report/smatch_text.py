@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from semgauge.report.columns import aligned
 from semgauge.smatch import SmatchResult, compute_f
+from semgauge.tables.columns import aligned
 
 
 def score_lines(
@@ -13,7 +13,7 @@ def score_lines(
 ) -> Iterator[str]:
     """The original's output. ISI's release calls the corpus score "Document F-score"."""
     if per_pair:
-        items = result.to_dict()["items"]
+        items = result.contents()["items"]
         scores = list(
             map(compute_f, items["matched"], items["test_triples"], items["gold_triples"])
         )

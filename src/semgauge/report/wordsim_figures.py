@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from semgauge.report.figure_files import COLOURS, legend_labels
+from semgauge.report.colours import COLOURS
+from semgauge.report.figure_files import legend_labels
 from semgauge.wordsim import WordsimResult
 from semgauge.wordsim.distributions import TUKEY_ALPHA, Box, TypeComparison
 from semgauge.wordsim.frame import TYPES
 
 if TYPE_CHECKING:
-    from semgauge.wordsim.frame import Floats
+    from semgauge.arrays import Floats
 
 _COLOURS = dict(zip(TYPES, COLOURS, strict=True)) | {"all": "black", "relation": COLOURS[0]}
 _CURVES = {

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping, Sequence
 
-from semgauge.report.columns import aligned
+from semgauge.tables.columns import aligned
 from semgauge.wordsim import WilliamsTest, WordsimResult
 
 _RULE = "=" * 60

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from semgauge.smatch.api import explain, score, score_files
+from semgauge.smatch.api import explain, score, score_files, score_systems
 from semgauge.smatch.explanation import Explanation
 from semgauge.smatch.original import get_amr_match, get_best_match, score_amr_pairs
 from semgauge.smatch.result import SmatchResult, compute_f
@@ -22,6 +22,7 @@ __all__ = [
     "score",
     "score_amr_pairs",
     "score_files",
+    "score_systems",
 ]
 
 

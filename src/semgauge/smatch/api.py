@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Mapping
 from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
 from semgauge._kernels.smatch.records import graph_starts
+from semgauge.archive import Archive
 from semgauge.blocks import FilePath, source_name
 from semgauge.chunks import Chunk, Part, file_chunks, whole_chunk
 from semgauge.errors import InputError
+from semgauge.names import named_paths
 from semgauge.options import one_of, selection
 from semgauge.parallel import Workers, fan_out
 from semgauge.progress import ProgressStyle
@@ -35,6 +37,8 @@ def score(
     on_error: str = "raise",
     fine: bool = False,
     explain: bool | Iterable[int] = False,
+    fields: Iterable[str] = (),
+    keep_input: bool = False,
     n_jobs: int | None = None,
     executor: Executor | None = None,
     progress: ProgressStyle = False,
@@ -44,36 +48,47 @@ def score(
 
     The options are `convention`, `solver`, `restarts`, `budget`, `seed`, and one of `justinstance`,
     `justattribute` and `justrelation`. `on_error="zero"` scores a broken test graph as empty.
-    `fine` adds the fine-grained scores. `explain` is True, or the indices of the pairs to explain.
+    `fine` adds the fine-grained scores. `explain` is True, or the indices of the pairs to explain;
+    with `keep_input`, the result can explain any pair later. `fields` are `::` fields to keep.
     """
     return score_parts(
-        make_job(options, on_error, fine, explain),
+        make_job(options, on_error, fine, explain, fields),
         graph_items("test_graphs", test_graphs),
         graph_items("gold_graphs", gold_graphs),
         Workers(n_jobs, executor, progress),
+        keep_input,
     )
 
 
-def score_files(
-    test_path: FilePath,
+def score_files(test_path: FilePath, gold_path: FilePath, **options: Any) -> SmatchResult:
+    """Score two files of graphs, without holding them in memory. The options are `score`'s."""
+    return score_systems({"": test_path}, gold_path, **options)[""]
+
+
+def score_systems(
+    test_paths: Mapping[str, FilePath] | Iterable[FilePath],
     gold_path: FilePath,
     *,
     on_error: str = "raise",
     fine: bool = False,
     explain: bool | Iterable[int] = False,
+    fields: Iterable[str] = (),
+    keep_input: bool = False,
     n_jobs: int | None = None,
     executor: Executor | None = None,
     progress: ProgressStyle = False,
     **options: Unpack[Options],
-) -> SmatchResult:
-    """Score two files of graphs, without holding them in memory. The rest is as for `score`."""
-    job = make_job(options, on_error, fine, explain)
-    files = {"test": (test_path, graph_starts), "gold": (gold_path, graph_starts)}
-    totals = Totals(job, source_name(test_path), source_name(gold_path))
+) -> dict[str, SmatchResult]:
+    """Score several systems' files, by name, in one pass over the gold file."""
+    job, named = make_job(options, on_error, fine, explain, fields), named_paths(test_paths)
+    paths = [*named.values(), gold_path]
+    files = {str(number): (path, graph_starts) for number, path in enumerate(paths)}
+    totals = Totals(job, list(map(source_name, paths)))
+    workers = Workers(n_jobs, executor, progress)
     gil_share = 0.9 if explain is True else 0.3 if fine else 0.05
     with closing(file_chunks(files, "graphs", BYTE_SECONDS)) as chunks:
-        _run(job, job.divide(chunks), totals, Workers(n_jobs, executor, progress), gil_share)
-    return totals.result()
+        results = _run(job, job.divide(chunks), totals, workers, keep_input, gil_share)
+    return dict(zip(named, results, strict=True))
 
 
 def explain(test_graph: Any, gold_graph: Any, **options: Unpack[Options]) -> Explanation:
@@ -86,21 +101,25 @@ def make_job(
     on_error: str = "raise",
     fine: bool = False,
     explain: bool | Iterable[int] = False,
+    fields: Iterable[str] = (),
 ) -> Job:
     settings = make_settings(**options)
     if fine and settings.triples != "all":
         raise InputError(f"the fine-grained scores need all triples; drop just{settings.triples}")
-    return Job(settings, one_of("on_error", on_error, ON_ERROR), fine, selection(explain))
+    names = [name.removeprefix("::") for name in ([fields] if isinstance(fields, str) else fields)]
+    on_error = one_of("on_error", on_error, ON_ERROR)
+    return Job(settings, on_error, fine, selection(explain), tuple(names))
 
 
-def score_parts(job: Job, test: Part, gold: Part, workers: Workers) -> SmatchResult:
-    totals = Totals(job, test.source, gold.source)
+def score_parts(
+    job: Job, test: Part, gold: Part, workers: Workers, keep_input: bool = False
+) -> SmatchResult:
+    totals = Totals(job, [test.source, gold.source])
     whole = whole_chunk({"test": test, "gold": gold}, "graphs", 0.0)
-    if whole.size == 1 and workers.executor is None:  # fan-out would cost more than the pair does
-        totals.add(job.score_chunk(whole))
-    else:
-        _run(job, job.divide([whole]), totals, workers)
-    return totals.result()
+    if whole.size > 1 or workers.executor is not None or keep_input:
+        return _run(job, job.divide([whole]), totals, workers, keep_input)[0]
+    totals.add(job.score_chunk(whole))  # fan-out would cost more than the pair does
+    return totals.results()[0]
 
 
 def _run(
@@ -108,10 +127,14 @@ def _run(
     chunks: Generator[Chunk, None, None],
     totals: Totals,
     workers: Workers,
+    keep_input: bool,
     gil_share: float = 0.0,
-) -> None:
+) -> list[SmatchResult]:
+    archive = Archive() if keep_input else None
+    chunks = archive.watch(chunks) if archive else chunks
     try:
         fan_out(job.score_chunk, totals.watch(chunks), totals.add, workers, gil_share)
     except InputError as error:
         totals.refuse_broken_graphs(error)
         raise
+    return totals.results(archive)

@@ -1,7 +1,8 @@
-"""Scores a chunk of pairs. This is what runs in a worker."""
+"""Scores a chunk of pairs, for one system or several. This is what runs in a worker."""
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Container, Generator, Iterable
 from operator import length_hint
 from typing import TYPE_CHECKING, NamedTuple
@@ -22,66 +23,105 @@ BYTE_SECONDS = 3e-9
 _NODE_BYTES = 32  # of PENMAN text, roughly
 
 
-class Rows(NamedTuple):
-    errors: list[InputError]  # if there are any, nothing was scored
+class SystemRows(NamedTuple):
     counts: Columns  # matched, test, gold and upper bound
     broken: dict[int, InputError]  # the test graphs that count as empty
-    test_ids: list[str | None]
-    gold_ids: list[str | None]
-    sentences: list[str | None]
+    ids: list[str | None]
+    fields: list[list[str | None]]  # `snt` and the job's: the gold graph's, else the test graph's
     fine: dict[str, Columns]
     explanations: dict[int, Explanation]
 
 
+class Rows(NamedTuple):
+    errors: list[InputError]  # if there are any, nothing was scored
+    systems: list[SystemRows]
+    gold_ids: list[str | None]
+    gold_digest: int
+    gold_traits: array[int]
+
+
 class Job(NamedTuple):
+    """A chunk's parts are each system's graphs, and then the gold ones."""
+
     settings: Settings
     on_error: str
     fine: bool
     explained: Container[int]
+    fields: tuple[str, ...]
 
     def score_chunk(self, chunk: Chunk) -> Rows:
-        test, gold = chunk.parts["test"], chunk.parts["gold"]
+        *tests, gold = chunk.parts.values()
         reader = self.settings.reader()
-        faults, broken = [], {}
-        for fault in read_part(reader, test, chunk.first):
-            if self.on_error == "zero" and not fault.is_fatal:
-                broken[chunk.first + fault.position] = fault.error
-            else:
-                faults.append(fault)
+        faults, broken = [], []
+        for test in tests:
+            forgiven = {}
+            for fault in read_part(reader, test, chunk.first):
+                if self.on_error == "zero" and not fault.is_fatal:
+                    forgiven[chunk.first + fault.position] = fault.error
+                else:
+                    faults.append(fault)
+            broken.append(forgiven)
         faults += read_part(reader, gold, chunk.first)
         if faults or chunk.check_only:
             errors = [fault.error for fault in sorted(faults, key=lambda fault: fault.position)]
-            return Rows(errors, (), {}, [], [], [], {}, {})
+            return Rows(errors, [], [], 0, array("i"))
 
+        names = ("snt", *self.fields)
+        gold_fields = [fields(gold, name) for name in names]
+        systems = []
+        for number, test in enumerate(tests):
+            try:
+                counts, fine, explanations = self._align(reader, chunk, number)
+            except ItemError as error:
+                raise test.error(error.index, error.cause) from None
+            merged = [
+                first_given(values, fields(test, name)) if None in values else values
+                for name, values in zip(names, gold_fields, strict=True)
+            ]
+            ids = fields(test, "id")
+            systems.append(SystemRows(counts, broken[number], ids, merged, fine, explanations))
+        description = reader.describe(len(tests) * chunk.size, chunk.first)
+        return Rows([], systems, fields(gold, "id"), *description)
+
+    def explain_item(self, chunk: Chunk, system: int) -> tuple[list[int], Explanation]:
+        *tests, gold = chunk.parts.values()
+        job = self._replace(fine=False, explained=[chunk.first])
+        rows = job.score_chunk(chunk._replace(parts={"test": tests[system], "gold": gold}))
+        if rows.errors:
+            raise rows.errors[0]
+        [scored] = rows.systems
+        return [column[0] for column in scored.counts], scored.explanations[chunk.first]
+
+    def _align(
+        self, reader: GraphReader, chunk: Chunk, system: int
+    ) -> tuple[Columns, dict[str, Columns], dict[int, Explanation]]:
+        size, tests, golds = chunk.size, system * chunk.size, len(reader) - chunk.size
         aligner = self.settings.aligner()
         searches: list[tuple[list[int], int, int]] | None = [] if self.explained else None
-        fine = {}
-        try:
-            counts = aligner.align(*reader.arrays(), None, searches)
-            if self.fine:
-                from semgauge.smatch.fine import fine_counts
+        triples, extents = reader.arrays()
+        if golds > size:
+            extents = extents[4 * tests : 4 * (tests + size)] + extents[4 * golds :]
+        counts = aligner.align(triples, extents, None, searches)
+        fine, explanations = {}, {}
+        if self.fine:
+            from semgauge.smatch.fine import fine_counts
 
-                fine = fine_counts(reader, self._read_as_written(test, gold), aligner)
-        except ItemError as error:
-            raise test.error(error.index, error.cause) from None
-
-        explanations = {}
+            parts = list(chunk.parts.values())
+            normal = reader if golds == size else self._read_again(parts[system], parts[-1], True)
+            fine = fine_counts(normal, self._read_again(parts[system], parts[-1], False), aligner)
         if searches is not None:
             multiplies = self.settings.convention.original_faults
             explainer = Explainer(reader, Graphs.of(reader), reader.label_names(), multiplies)
             explanations = {
-                chunk.first + i: explainer.explain(i, chunk.size + i, counts[3][i], search)
+                chunk.first + i: explainer.explain(tests + i, golds + i, counts[3][i], search)
                 for i, search in enumerate(searches)
                 if chunk.first + i in self.explained
             }
-        sentences = fields(gold, "snt")
-        if None in sentences:
-            sentences = first_given(sentences, fields(test, "snt"))
-        ids = fields(test, "id"), fields(gold, "id")
-        return Rows([], counts, broken, *ids, sentences, fine, explanations)
+        return counts, fine, explanations
 
-    def _read_as_written(self, test: Part, gold: Part) -> GraphReader:
-        convention = self.settings.convention._replace(role_exceptions=False)
+    def _read_again(self, test: Part, gold: Part, normal: bool) -> GraphReader:
+        convention = self.settings.convention
+        convention = convention._replace(role_exceptions=normal and convention.role_exceptions)
         reader = self.settings._replace(convention=convention).reader()
         read_part(reader, test)
         read_whole(reader, [gold])
@@ -90,9 +130,9 @@ class Job(NamedTuple):
     def divide(self, chunks: Iterable[Chunk]) -> Generator[Chunk, None, None]:
         """Cut chunks by their likely cost, since a few long graphs are much work."""
         for chunk in chunks:
-            test, gold = (_likely_nodes(part) for part in chunk.parts.values())
-            seconds = chunk.size * self.settings.pair_seconds(test, gold) * (5 if self.fine else 1)
-            yield from chunk._replace(seconds=seconds).divided()
+            *tests, gold = map(_likely_nodes, chunk.parts.values())
+            each = sum([self.settings.pair_seconds(test, gold) for test in tests])
+            yield from chunk._replace(seconds=chunk.size * each * (5 if self.fine else 1)).divided()
 
 
 def first_given(values: list[str | None], others: list[str | None]) -> list[str | None]:

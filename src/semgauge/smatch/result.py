@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Mapping
 from functools import cached_property
 from operator import ne
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
-from semgauge.result import Result, view
+from semgauge.result import ExplainedResult, view
 from semgauge.smatch.explanation import Explanation
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ def count_unproven(columns: Columns) -> int:
     return 0 if matched.tobytes() == upper_bound.tobytes() else sum(map(ne, matched, upper_bound))
 
 
-class SmatchResult(Result):
+class SmatchResult(ExplainedResult[Explanation]):
     """Each pair's counts of triples, and the scores of their sums."""
 
     metric = "smatch"
@@ -47,12 +48,13 @@ class SmatchResult(Result):
     #: The `::id` and `::snt` of each pair: the gold graph's, else the test graph's, else None.
     ids: tuple[str | None, ...] = ()
     sentences: tuple[str | None, ...] = ()
+    #: Likewise by name, the other fields that the `fields` option asked for.
+    fields: Mapping[str, tuple[str | None, ...]] = MappingProxyType({})
     #: The indices of the test graphs that `on_error="zero"` scored as empty.
     broken: tuple[int, ...] = ()
     #: The fine-grained scores by name; None where neither side has anything to score.
     fine: Mapping[str, SmatchResult | None] = MappingProxyType({})
-    #: By index, for the pairs that `explain` asked for.
-    explanations: Mapping[int, Explanation] = MappingProxyType({})
+    _traits: array[int] | None = None  # of each gold graph: its nodes and its reentrancies
 
     @property
     def matched(self) -> NDArray[np.int64]:
@@ -103,16 +105,19 @@ class SmatchResult(Result):
         matched, test, gold, _ = self._columns
         return compute_f(sum(matched), sum(test), sum(gold))
 
-    def to_dict(self) -> dict[str, Any]:
-        whole = super().to_dict()
+    def contents(self) -> dict[str, Any]:
+        whole = super().contents()
         whole.update(unproven=self.unproven, f1_upper_bound=self.f1_upper_bound)
         for name, values in (("ids", self.ids), ("sentences", self.sentences)):
             if any(values):
-                whole["items"][name] = list(values)
+                whole["items"][name] = values
+        if (traits := self._traits) is not None:
+            whole["features"] = {"graph_size": traits[::2], "reentrancies": traits[1::2]}
+            whole["features"] |= {f"::{name}": values for name, values in self.fields.items()}
         if self.broken:
             whole["broken"] = list(self.broken)
         if self.fine:
-            whole["fine"] = {name: part and part.to_dict() for name, part in self.fine.items()}
+            whole["fine"] = {name: part and part.contents() for name, part in self.fine.items()}
         if self.explanations:
             whole["explanations"] = [
                 {"index": index} | explanation._asdict()

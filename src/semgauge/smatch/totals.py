@@ -1,31 +1,36 @@
-"""Gathers the rows of a job's chunks, checks them as a whole, and makes the result."""
+"""Gathers the rows of a job's chunks, checks them as a whole, and makes the results."""
 
 from __future__ import annotations
 
 import warnings
+from array import array
 from collections import Counter
 from collections.abc import Generator
 from contextlib import closing
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from semgauge.chunks import Chunk
 from semgauge.errors import InputError
 from semgauge.options import check_selection
 from semgauge.result import concatenate
-from semgauge.smatch.job import Job, Rows, first_given
+from semgauge.smatch.job import Job, Rows, SystemRows, first_given
 from semgauge.smatch.reading import LISTED_FAULTS, combine
 from semgauge.smatch.result import SmatchResult
 
+if TYPE_CHECKING:
+    from semgauge.archive import Archive
+
 
 class Totals:
-    def __init__(self, job: Job, test_source: str, gold_source: str) -> None:
+    def __init__(self, job: Job, sources: list[str]) -> None:
+        """`sources` name each system's input, and then the gold one."""
         self._job = job
-        self._sources = test_source, gold_source
-        self._pieces: list[Rows] = []
+        self._systems = [_System(test, sources[-1]) for test in sources[:-1]]
         self._errors: list[InputError] = []
         self._error_count = 0
-        self._ids: list[str | None] = []
-        self._unequal_ids: list[tuple[int, str | None, str | None]] = []
+        self._digest = 0
+        self._traits = array("i")
 
     def watch(self, chunks: Generator[Chunk, None, None]) -> Generator[Chunk, None, None]:
         """Once a graph has proved broken, the rest are only searched for more."""
@@ -34,20 +39,13 @@ class Totals:
                 yield chunk._replace(check_only=True) if self._errors else chunk
 
     def add(self, rows: Rows) -> None:
-        self._error_count += len(rows.errors)
-        self._errors = (self._errors + rows.errors)[:LISTED_FAULTS]
-        ids = rows.gold_ids
-        if rows.test_ids != ids:
-            ids = first_given(ids, rows.test_ids)
-            if any(rows.test_ids) and any(rows.gold_ids):
-                both = enumerate(zip(rows.test_ids, rows.gold_ids, strict=True), len(self._ids))
-                self._unequal_ids += [
-                    (index, test, gold)
-                    for index, (test, gold) in both
-                    if test and gold and test != gold
-                ]
-        self._ids += ids
-        self._pieces.append(rows._replace(test_ids=[], gold_ids=[]))
+        if rows.errors:
+            self._error_count += len(rows.errors)
+            self._errors = (self._errors + rows.errors)[:LISTED_FAULTS]
+        self._digest += rows.gold_digest
+        self._traits += rows.gold_traits
+        for system, scored in zip(self._systems, rows.systems, strict=False):
+            system.add(scored, rows.gold_ids)
 
     def refuse_broken_graphs(self, further: InputError | None = None) -> None:
         """A `further` error, such as unequal counts, may well follow from the broken graphs."""
@@ -55,43 +53,83 @@ class Totals:
             error = combine(self._errors, self._error_count)
             cause = f"{error.cause}\n{further}" if further else error.cause
             raise InputError(cause, error.source, error.line) from None
-        suspect = next((error for rows in self._pieces for error in rows.broken.values()), None)
-        if further and suspect:
-            cause = f"{further.cause}\nThe first broken graph may be why: {suspect}"
-            raise InputError(cause, further.source, further.line) from None
+        if further:
+            pieces = (rows for system in self._systems for rows in system.pieces)
+            for suspect in (error for rows in pieces for error in rows.broken.values()):
+                cause = f"{further.cause}\nThe first broken graph may be why: {suspect}"
+                raise InputError(cause, further.source, further.line) from None
 
-    def result(self) -> SmatchResult:
+    def results(self, archive: Archive | None = None) -> list[SmatchResult]:
         self.refuse_broken_graphs()
-        self._check_ids()
-        pieces = self._pieces
-        check_selection(self._job.explained, len(self._ids))
-        signature = self._job.settings.signature(self._job.on_error)
+        return [self._result(number, archive) for number in range(len(self._systems))]
+
+    def _result(self, number: int, archive: Archive | None) -> SmatchResult:
+        job, system = self._job, self._systems[number]
+        system.check_ids()
+        pieces = system.pieces
+        check_selection(job.explained, len(system.ids))
+        signature = job.settings.signature(job.on_error)
         fine = {}
         for name in pieces[0].fine:
             counts = concatenate(piece.fine[name] for piece in pieces)
-            fine[name] = SmatchResult(signature, counts) if any(map(any, counts)) else None
+            if any(map(any, counts)):
+                fine[name] = SmatchResult(signature, counts, _digest=self._digest)
+        sentences, *others = [
+            tuple(chain.from_iterable(columns))
+            for columns in zip(*[piece.fields for piece in pieces], strict=True)
+        ]
+        for name, values in zip(job.fields, others, strict=True):
+            if not any(values):
+                raise InputError(f"no graph has the field ::{name}", system.sources[1])
         result = SmatchResult(
             signature,
             concatenate([piece.counts for piece in pieces]),
-            ids=tuple(self._ids),
-            sentences=tuple(chain.from_iterable([piece.sentences for piece in pieces])),
+            ids=tuple(system.ids),
+            sentences=sentences,
+            fields=dict(zip(job.fields, others, strict=True)),
             broken=tuple([index for piece in pieces for index in piece.broken]),
-            fine=fine,
+            fine={name: fine.get(name) for name in pieces[0].fine},
             explanations={i: why for piece in pieces for i, why in piece.explanations.items()},
+            _digest=self._digest,
+            _traits=self._traits,
+            _input=archive and archive.kept(job.explain_item, number),
         )
-        if self._job.settings.solver == "exact":
+        if job.settings.solver == "exact":
+            whose = f" of {system.sources[0]}" if len(self._systems) > 1 else ""
             for name, part in (("the corpus", result), *fine.items()):
-                if part and part.unproven:
-                    between = f"{part.f1:.6f} and {part.f1_upper_bound:.6f}"
-                    warn_unproven(part.unproven, len(part), f"{name} F lies between {between}")
+                if part.unproven:
+                    between = f"between {part.f1:.6f} and {part.f1_upper_bound:.6f}"
+                    warn_unproven(part.unproven, len(part), f"{name} F{whose} lies {between}")
         return result
 
-    def _check_ids(self) -> None:
+
+class _System:
+    def __init__(self, test_source: str, gold_source: str) -> None:
+        self.sources = test_source, gold_source
+        self.pieces: list[SystemRows] = []
+        self.ids: list[str | None] = []
+        self._unequal_ids: list[tuple[int, str | None, str | None]] = []
+
+    def add(self, rows: SystemRows, gold_ids: list[str | None]) -> None:
+        ids = gold_ids
+        if rows.ids != ids:
+            ids = first_given(ids, rows.ids)
+            if any(rows.ids) and any(gold_ids):
+                both = enumerate(zip(rows.ids, gold_ids, strict=True), len(self.ids))
+                self._unequal_ids += [
+                    (index, test, gold)
+                    for index, (test, gold) in both
+                    if test and gold and test != gold
+                ]
+        self.ids += ids
+        self.pieces.append(rows._replace(ids=[]))
+
+    def check_ids(self) -> None:
         """Ids may be unrelated; but one that stands elsewhere in the other input is a shift."""
         if not self._unequal_ids:
             return
         _, test_ids, gold_ids = zip(*self._unequal_ids, strict=True)
-        inputs, known = " and ".join(self._sources), set(gold_ids)
+        inputs, known = " and ".join(self.sources), set(gold_ids)
         for index, test_id, gold_id in self._unequal_ids:
             if test_id in known:
                 example = f"graph {index + 1} is {test_id!r} in one and {gold_id!r} in the other"

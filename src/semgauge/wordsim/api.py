@@ -60,8 +60,9 @@ def _evaluate(frames: dict[str, Frame], it_num: int, gamma: float | None) -> Wor
     for frame in frames.values():
         for column in (frame.targets, frame.relata, frame.gold, frame.scores):
             column.setflags(write=False)
+    gamma_text = "none" if gamma is None else float(gamma)
     return WordsimResult(
-        make_signature("wordsim", {"it_num": it_num, "gamma": "none" if gamma is None else gamma}),
+        make_signature("wordsim", {"it_num": it_num, "gamma": gamma_text}),
         [array("d", b"".join(frame.scores.tobytes() for frame in frames.values()))],
         frames=frames,
         correlations={name: correlate(f) for name, f in frames.items() if not f.has_types},

@@ -10,7 +10,7 @@ import numpy as np
 from semgauge.wordsim.frame import Frame
 
 if TYPE_CHECKING:
-    from semgauge.wordsim.frame import Floats
+    from semgauge.arrays import Floats
 
 
 class Correlation(NamedTuple):
@@ -52,7 +52,7 @@ def pearson(first: Floats, second: Floats) -> float:
 
 
 def spearman(first: Floats, second: Floats) -> float:
-    return pearson(_average_ranks(first), _average_ranks(second))
+    return pearson(average_ranks(first), average_ranks(second))
 
 
 def two_sided_p(t: float, degrees: int) -> float:
@@ -61,6 +61,6 @@ def two_sided_p(t: float, degrees: int) -> float:
     return float(2 * stdtr(degrees, -abs(t))) if degrees > 0 else math.nan
 
 
-def _average_ranks(values: Floats) -> Floats:
+def average_ranks(values: Floats) -> Floats:
     ordered = np.sort(values)
     return (ordered.searchsorted(values, "left") + ordered.searchsorted(values, "right") + 1) / 2

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import csv
+import hashlib
 import io
+import zlib
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    Floats = NDArray[np.float64]
-    Ints = NDArray[np.int64]
+    from semgauge.arrays import Floats, Ints
 
 TYPES = ("hyper", "coord", "attri", "mero", "event", "syn", "random")
 RANDOM = TYPES.index("random")
@@ -45,6 +44,17 @@ class Frame(NamedTuple):
         if self.has_types:
             gold = list(map(TYPES.__getitem__, self.gold.astype(np.int64).tolist()))
         return list(zip(targets, relata, gold, strict=True))
+
+    def sorted_rows(self) -> Ints:
+        """An order that is the same for every measure, however its file was sorted."""
+        return np.lexsort((self.gold, self.relata, self.targets))
+
+    def digest(self) -> str:
+        """Of the rows, less the measure's scores."""
+        # By hashes of the words, since the list of them also has those of rows that were left out.
+        words = np.array([zlib.crc32(word.encode()) for word in self.words], np.float64)
+        rows = np.array([words[self.targets], words[self.relata], self.gold + 0.0], "<f8")
+        return hashlib.sha256(rows[:, self.sorted_rows()].tobytes()).hexdigest()[:16]
 
     def to_csv(self) -> bytes:
         scores = ["" if score != score else score for score in self.scores.tolist()]

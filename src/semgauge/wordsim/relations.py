@@ -7,12 +7,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from semgauge.analysis import Measure
 from semgauge.wordsim.frame import RANDOM, TYPES, Frame
 
 if TYPE_CHECKING:
-    from semgauge.wordsim.frame import Floats, Ints
+    from semgauge.arrays import Floats, Ints
 
 _PERCENTS = (10, 20, 50)
+_MAP_PERCENTS = (20, 50)
+_MOST_RESAMPLED = 1000  # thresholds, for MAP to be resampled: each takes two columns
 _WANTED_PRECISION = 0.8
 
 
@@ -48,14 +51,14 @@ class _Ranked(NamedTuple):
 
 def rank_relations(frame: Frame, it_num: int, gamma: float | None) -> RelationRanking:
     ranked = _rank(frame, gamma)
-    curves = _curves(ranked, 1 / it_num * np.arange(it_num, dtype=np.float64))
+    curves = _curves(ranked, _thresholds(it_num))
     fixed = _curves(ranked, np.array(_PERCENTS) / 100)
     precision = curves.precision["all"]
     scores: dict[str, Any] = {
         **{f"Precision({k})": fixed.precision["all"][i] for i, k in enumerate(_PERCENTS)},
         "Fmeasure(50)": fixed.fmeasure["all"][-1],
         "Recall(50)": fixed.recall["all"][-1],
-        **{f"MAP({m})": precision[: max((m * it_num + 50) // 100, 1)].mean() for m in (20, 50)},
+        **{f"MAP({m})": precision[: _leading(m, it_num)].mean() for m in _MAP_PERCENTS},
         **{f"Number({k})": fixed.number["all"][i] for i, k in enumerate(_PERCENTS)},
     }
     nearest = np.abs(precision - _WANTED_PRECISION).argmin()
@@ -67,8 +70,64 @@ def rank_relations(frame: Frame, it_num: int, gamma: float | None) -> RelationRa
     for name, curve in at_nearest.items():
         is_reached = precision.max() >= _WANTED_PRECISION
         scores[f"{name}@Precision80"] = curve[nearest] if is_reached else np.float64(math.nan)
-    scores["AveragePrecision"] = _mean_average_precision(ranked)
+    known = (precisions := _average_precisions(ranked))[~np.isnan(precisions)]
+    scores["AveragePrecision"] = known.mean() if known.size else np.float64(math.nan)
     return RelationRanking({name: value.item() for name, value in scores.items()}, curves)
+
+
+def target_measures(
+    frame: Frame, it_num: int, gamma: float | None
+) -> tuple[Ints, Floats, list[Measure]]:
+    """The targets, their average precisions, and the scores as measures over them."""
+    ranked = _rank(frame, gamma)
+    targets, is_real = np.cumsum(ranked.places == 0) - 1, ranked.types != RANDOM
+
+    def precision(name: str, thresholds: Floats) -> Measure:
+        """Its columns are the real rows retrieved at each threshold, and then all retrieved."""
+        shape = len(thresholds) + 1, targets[-1] + 1
+        cells = _first_retrieved(ranked.places, ranked.lengths, thresholds) * shape[1] + targets
+        entering = (
+            np.bincount(cells, kind, math.prod(shape)).reshape(shape)[:-1]
+            for kind in (ranked.is_eligible & is_real, ranked.is_eligible)
+        )
+        columns = np.vstack([counts.cumsum(axis=0) for counts in entering])
+        return Measure(name, columns, combine=_mean_precision)
+
+    measures = [precision(f"Precision({k})", np.array([k / 100])) for k in _PERCENTS]
+    found, number = measures[-1].columns
+    real, precisions = np.bincount(targets, is_real), _average_precisions(ranked)
+    measures += [
+        Measure("Fmeasure(50)", np.array([2 * found, number + real]), combine=_ratio),
+        Measure("Recall(50)", np.array([found, real]), combine=_ratio),
+        *[
+            precision(f"MAP({m})", _thresholds(it_num)[: _leading(m, it_num)])
+            for m in _MAP_PERCENTS
+            if it_num <= _MOST_RESAMPLED
+        ],
+        Measure(
+            "AveragePrecision", np.array([np.nan_to_num(precisions), real > 0]), combine=_ratio
+        ),
+    ]
+    return np.unique(frame.targets), np.nan_to_num(precisions, nan=1.0), measures
+
+
+def _ratio(means: Floats) -> Floats:
+    ratios: Floats = means[0] / np.where(means[1] > 1e-12, means[1], np.nan)
+    return ratios
+
+
+def _mean_precision(means: Floats) -> Floats:
+    by_threshold = np.nan_to_num(_ratio(means.reshape(2, -1, *means.shape[1:])))
+    return by_threshold.mean(axis=0)  # type: ignore[no-any-return]
+
+
+def _thresholds(it_num: int) -> Floats:
+    return 1 / it_num * np.arange(it_num, dtype=np.float64)
+
+
+def _leading(percent: int, it_num: int) -> int:
+    """How many of the thresholds MAP averages over."""
+    return max((percent * it_num + 50) // 100, 1)
 
 
 def _rank(frame: Frame, gamma: float | None) -> _Ranked:
@@ -82,11 +141,8 @@ def _rank(frame: Frame, gamma: float | None) -> _Ranked:
     return _Ranked(frame.gold[order].astype(np.int64), scores, places, sizes[targets], is_eligible)
 
 
-def _curves(ranked: _Ranked, thresholds: Floats) -> Curves:
-    """Each row is counted once, at the first threshold that retrieves it."""
-    types, places, lengths = (
-        x[ranked.is_eligible] for x in (ranked.types, ranked.places, ranked.lengths)
-    )
+def _first_retrieved(places: Ints, lengths: Ints, thresholds: Floats) -> Ints:
+    """For each row, the first threshold that retrieves it, or the number of thresholds."""
     # place < round(t * length) just when t * length >= place + 0.5. Dividing instead can be off by
     # a last bit, so the product decides between the neighbouring thresholds.
     needed, padded = places + 0.5, np.concatenate([[-np.inf], thresholds, [np.inf]])
@@ -94,6 +150,13 @@ def _curves(ranked: _Ranked, thresholds: Floats) -> Curves:
     first += padded[first + 1] * lengths < needed
     first -= padded[first] * lengths >= needed
     first[places == 0] = 0
+    return first
+
+
+def _curves(ranked: _Ranked, thresholds: Floats) -> Curves:
+    """Each row is counted once, at the first threshold that retrieves it."""
+    types = ranked.types[ranked.is_eligible]
+    first = _first_retrieved(ranked.places, ranked.lengths, thresholds)[ranked.is_eligible]
     steps = len(thresholds) + 1
     entering = np.bincount(types * steps + first, minlength=len(TYPES) * steps)
     retrieved = entering.reshape(len(TYPES), steps).cumsum(axis=1)[:, :-1]
@@ -117,8 +180,8 @@ def _curves(ranked: _Ranked, thresholds: Floats) -> Curves:
     )
 
 
-def _mean_average_precision(ranked: _Ranked) -> np.float64:
-    """Over the targets that have a real relation; each averaged over all orders of its ties."""
+def _average_precisions(ranked: _Ranked) -> Floats:
+    """By target, each averaged over all orders of its ties; NaN for one with no real relation."""
     is_real, places = ranked.types != RANDOM, ranked.places
     scores = np.nan_to_num(ranked.scores, nan=-np.inf)
     starts_tie = (places == 0) | np.concatenate([[True], scores[1:] != scores[:-1]])
@@ -137,5 +200,5 @@ def _mean_average_precision(ranked: _Ranked) -> np.float64:
         np.bincount(targets, real / size * expected / (places + 1)),
         np.bincount(targets, is_real),
     )
-    has_real = counts > 0
-    return np.float64((sums[has_real] / counts[has_real]).mean() if has_real.any() else math.nan)
+    precisions: Floats = sums / np.where(counts > 0, counts, np.nan)
+    return precisions

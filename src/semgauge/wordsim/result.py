@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from semgauge.blocks import FilePath
 from semgauge.errors import InputError
@@ -17,7 +20,7 @@ from semgauge.wordsim.reading import find_frames
 from semgauge.wordsim.relations import RelationRanking
 
 if TYPE_CHECKING:
-    from semgauge.wordsim.frame import Floats
+    from semgauge.arrays import Floats
 
 
 class WordsimResult(Result):
@@ -63,7 +66,12 @@ class WordsimResult(Result):
                 raise InputError("this frame is of another measure; choose another folder", path)
         own.replace({f"{name}-frame.csv": frame.to_csv() for name, frame in self.frames.items()})
 
-    def to_dict(self) -> dict[str, Any]:
+    @property
+    def gold_digest(self) -> str:
+        digests = [f"{name} {frame.digest()}" for name, frame in self.frames.items()]
+        return hashlib.sha256(os.fsencode("\n".join(digests))).hexdigest()[:16]
+
+    def contents(self) -> dict[str, Any]:
         frames: dict[str, dict[str, Any]] = {
             name: {"rows": len(frame.gold), "coverage": frame.coverage}
             for name, frame in self.frames.items()
@@ -72,4 +80,9 @@ class WordsimResult(Result):
             frames[name] |= correlation._asdict()
         for name, ranking in self.relations.items():
             frames[name] |= {"scores": ranking.scores, "curves": ranking.curves.to_dict()}
-        return super().to_dict() | {"frames": frames}
+        rows = [(name, *row) for name, frame in self.frames.items() for row in frame.rows()]
+        names = "frames", "targets", "relata", "gold"
+        items: dict[str, Any] = dict(zip(names, zip(*rows, strict=True), strict=True))
+        # JSON has no infinity, and these give the same scores.
+        items["similarities"] = np.concatenate([f.finite_scores() for f in self.frames.values()])
+        return super().contents() | {"items": items, "frames": frames}

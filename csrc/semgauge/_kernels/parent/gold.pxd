@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint64_t
 
 from semgauge._kernels.keys cimport Key
 from semgauge._kernels.memory cimport Ints, Sizes
@@ -23,6 +23,8 @@ cdef struct Example:           # ids are the example's own, so the arrays that t
 cdef struct Extent:            # where an Example lies in a Gold
     Py_ssize_t first_key, first_entry, first_reference, end
     int32_t id_count, supported
+    int32_t own_references     # less any padding
+    uint64_t digest            # 0 until it is asked for
 
 
 cdef class Gold:
@@ -35,3 +37,4 @@ cdef class Gold:
     cdef int add_texts(self, Column column, Py_ssize_t example) except -1 nogil
     cdef int add_ids(self, Column column, Py_ssize_t example) except -1 nogil
     cdef Example example(self, Py_ssize_t index) noexcept nogil
+    cdef uint64_t digest(self, Py_ssize_t index) noexcept nogil

@@ -1,10 +1,14 @@
 """Tables and references as arrays of token ids, ready for any number of predictions."""
 
 cimport cython
+from cpython cimport array
 from cpython.ref cimport PyObject
 from cpython.sequence cimport PySequence_Fast_ITEMS
+from libc.stdint cimport uint64_t
 from libc.stdlib cimport calloc, free
 
+from semgauge._kernels.arrays cimport new_array
+from semgauge._kernels.digest cimport joined, placed, token_digest
 from semgauge._kernels.keys cimport decoded, spelling
 from semgauge._kernels.memory cimport push_size, reserve_ints
 from semgauge._kernels.parent.column cimport Column, first_token
@@ -71,10 +75,11 @@ cdef class Gold:
                 extent.first_reference = self.text_bounds.size - 1
                 for k in range(reference_count):
                     self.add_texts(<Column>reference_columns[k], example)
-                if self.text_bounds.size - 1 == extent.first_reference:
+                extent.own_references = self.text_bounds.size - 1 - extent.first_reference
+                if not extent.own_references:
                     refuse_no_reference(example)
                 # Further copies of the padding would score the same.
-                if self.text_bounds.size - 1 - extent.first_reference < padded_count:
+                if extent.own_references < padded_count:
                     self.add_texts(padding, 0)
                 extent.end = self.text_bounds.size - 1
                 extent.id_count = count_ids(&self.vocabulary)
@@ -128,6 +133,51 @@ cdef class Gold:
                 extent.end - extent.first_reference,
             ),
         )
+
+    cdef uint64_t digest(self, Py_ssize_t index) noexcept nogil:
+        cdef Example example = self.example(index)
+        cdef const Py_ssize_t* bounds = example.entries.bounds  # the references' follow them
+        cdef Py_ssize_t i, texts = example.entries.count + example.references.count
+        cdef uint64_t tokens = 0, ids = 0, ends = 0, weight = 1
+        for i in range(example.id_count):
+            tokens += token_digest(example.keys[i]) * (2 * i + 1)
+        for i in range(bounds[0], bounds[texts]):
+            weight = weight * 5 + 0x9E3779B97F4A7C16ULL
+            ids += weight * example.entries.ids[i]
+        for i in range(texts):
+            ends = ends * 0x9E3779B97F4A7C15ULL + bounds[i + 1] - bounds[0]
+        return joined(
+            joined(joined(tokens, ids), ends), example.entries.count << 32 | example.supported
+        )
+
+    def describe(self, Py_ssize_t first, const Py_ssize_t[::1] examples=None):
+        """The digest of these examples (by default all), as the items from number `first` on.
+
+        With it comes a flat array of three numbers for each: its entries, its references, and
+        their tokens.
+        """
+        cdef bint in_order = examples is None
+        cdef Py_ssize_t item, index, count = self.count if in_order else examples.shape[0]
+        cdef array.array traits = new_array("i", 3 * count)
+        cdef int* row = traits.data.as_ints
+        cdef const Py_ssize_t* bounds = self.text_bounds.data
+        cdef Extent* extent
+        cdef uint64_t total = 0
+        with nogil:
+            for item in range(count):
+                index = item if in_order else examples[item]
+                if not 0 <= index < self.count:
+                    with gil:
+                        raise IndexError(index)
+                extent = self.extents + index
+                if not extent.digest:
+                    extent.digest = self.digest(index)
+                total += placed(extent.digest, first + item)
+                row[0] = extent.first_reference - extent.first_entry
+                row[1] = extent.own_references
+                row[2] = bounds[extent.first_reference + row[1]] - bounds[extent.first_reference]
+                row += 3
+        return total, traits
 
     def references(self, Py_ssize_t index):
         """An example's references, each a list of tokens."""

@@ -15,6 +15,7 @@ cdef class TripleBuilder:
     cdef Ints role_meanings    # for each of those: its role_meaning()
     cdef Ints triples          # four numbers each
     cdef Sizes graphs          # for each: first triple, triples, first variable, nodes
+    cdef Ints reentrancies     # for each: its edges, less those of a tree
     cdef Words scratch         # the store of the current graph's keys
     cdef Keys symbols          # values that may turn out to be variables
     cdef Ints symbol_places    # for each of those: its triple in the graph, its role's meaning

@@ -1,14 +1,17 @@
 """Builds the triples of graphs from their nodes and roles, by the rules of a convention."""
 
-from libc.stdint cimport int32_t, uint8_t
+from cpython cimport array
+from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memchr, strlen
 
-from semgauge._kernels.arrays cimport ints_array, sizes_array
+from semgauge._kernels.arrays cimport ints_array, new_array, sizes_array
+from semgauge._kernels.digest cimport placed, token_digest
 from semgauge._kernels.keys cimport (
     Key, Spelling, lower_key, make_key, next_key, spelling_of
 )
 from semgauge._kernels.memory cimport Words, push_int, push_size, reserve_ints
+from semgauge._kernels.random cimport avalanche
 from semgauge._kernels.smatch.graph cimport (
     ATTRIBUTE, INSTANCE, NODE_LIMIT, RELATION, REVERSED_ATTRIBUTE, TOP, TRIPLE_LIMIT, Triple
 )
@@ -68,6 +71,10 @@ cdef inline int32_t label(TripleBuilder builder, Spelling word, bint quoted) exc
     return intern(&builder.labels, key, &builder.scratch)
 
 
+cdef inline uint64_t label_digest(TripleBuilder builder, int32_t label) noexcept nogil:
+    return token_digest(builder.labels.keys.data[label - 1]) if label else 0
+
+
 cdef inline int add_triple(TripleBuilder builder, Triple triple) except -1 nogil:
     reserve_ints(&builder.triples, 4)
     (<Triple*>(builder.triples.data + builder.triples.size))[0] = triple
@@ -114,6 +121,7 @@ cdef class TripleBuilder:
         free(self.role_meanings.data)
         free(self.triples.data)
         free(self.graphs.data)
+        free(self.reentrancies.data)
         free(self.scratch.data)
         free(self.symbols.data)
         free(self.symbol_places.data)
@@ -182,13 +190,14 @@ cdef class TripleBuilder:
         cdef Triple* triples = <Triple*>self.triples.data
         cdef Triple* triple
         cdef Py_ssize_t i, kept = self.first_triple
-        cdef int32_t target, root_concept = 0
+        cdef int32_t target, root_concept = 0, edges = 0
         for i in range(self.symbols.size):
             target = find_id(&self.variables, self.symbols.data[i], &self.scratch)
             if target:
                 triple = triples + self.first_triple + self.symbol_places.data[2 * i]
                 triple[0] = relation(triple.source, self.symbol_places.data[2 * i + 1], target - 1)
         for i in range(self.first_triple, self.triples.size // 4):
+            edges += triples[i].kind == RELATION
             if self.top_has_concept and triples[i].kind == INSTANCE and triples[i].source == root:
                 root_concept = triples[i].target
             if triples[i].kind != DROPPED and self.kinds >> triples[i].kind & 1:
@@ -197,6 +206,7 @@ cdef class TripleBuilder:
         self.triples.size = 4 * kept
         if root >= 0 and self.kinds >> TOP & 1:
             add_triple(self, Triple(TOP, root, 0, root_concept))
+        push_int(&self.reentrancies, max(edges + 1 - max(count_ids(&self.variables), 1), 0))
         push_size(&self.graphs, self.first_triple)
         push_size(&self.graphs, self.triples.size // 4 - self.first_triple)
         push_size(&self.graphs, self.variables.first)
@@ -217,6 +227,37 @@ cdef class TripleBuilder:
     def arrays(self):
         """The triples and the graphs' extents, as flat arrays with four numbers for each."""
         return ints_array(&self.triples), sizes_array(&self.graphs)
+
+    def describe(self, Py_ssize_t start, Py_ssize_t first):
+        """The digest of the graphs from `start` on, as the items from number `first` on.
+
+        With it comes a flat array of two numbers for each: its nodes, and its reentrancies.
+        """
+        cdef Py_ssize_t item, i, count = len(self) - start
+        if start < 0 or count < 0:
+            raise IndexError(start)
+        cdef array.array traits = new_array("i", 2 * count)
+        cdef int* row = traits.data.as_ints
+        cdef const Py_ssize_t* extent
+        cdef Triple triple
+        cdef uint64_t digest, target, total = 0
+        with nogil:
+            for item in range(count):
+                extent = self.graphs.data + 4 * (start + item)
+                row[0], row[1], digest = extent[3], self.reentrancies.data[start + item], 0
+                for i in range(extent[0], extent[0] + extent[1]):
+                    triple = (<Triple*>self.triples.data)[i]
+                    target = triple.target
+                    if triple.kind != RELATION:
+                        target = label_digest(self, triple.target)
+                    digest += avalanche(
+                        3 * label_digest(self, triple.role)
+                        + target
+                        + (<uint64_t>(triple.source << 3 | triple.kind) << 32)
+                    )
+                total += placed(digest, first + item)
+                row += 2
+        return total, traits
 
     def label_names(self):
         """The labels by id; 0 is the empty one."""

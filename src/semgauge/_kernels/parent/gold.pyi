@@ -1,3 +1,5 @@
+from array import array
+
 from semgauge._kernels.parent.column import Column
 
 class Gold:
@@ -11,4 +13,7 @@ class Gold:
         padded_count: int = 0,
     ) -> None: ...
     def __len__(self) -> int: ...
+    def describe(
+        self, first: int, examples: array[int] | None = None
+    ) -> tuple[int, array[int]]: ...
     def references(self, index: int) -> list[list[str]]: ...

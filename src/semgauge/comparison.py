@@ -1,0 +1,126 @@
+"""Compares the results of any metric: whether one system beats another, and where."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from semgauge.analysis import Confidence
+from semgauge.analysis.study import Study
+from semgauge.analysis.verdicts import Resampler
+from semgauge.blocks import FilePath
+from semgauge.errors import InputError
+from semgauge.options import one_of, whole_number
+from semgauge.report import study_tables
+from semgauge.result import Result, signature_settings
+from semgauge.saved import samples_of
+from semgauge.tables.table import Table
+
+MOST_RESAMPLES = 1_000_000
+
+
+class Comparison(Study):
+    """What `compare` returns. It prints as tables, in a terminal and in a notebook."""
+
+    def __init__(self, results: dict[str, Result], *study: Any) -> None:
+        super().__init__({name: samples_of(result) for name, result in results.items()}, *study)
+        self.results = results
+
+    def __repr__(self) -> str:
+        return "\n\n".join(table.to_text() for table in self._overview())
+
+    def _repr_html_(self) -> str:
+        return "\n".join(table.to_html() for table in self._overview())
+
+    def table(self, kind: str = "scores", *, intervals: bool = True) -> Table:
+        """One of "scores", "tests", "buckets", "ranking", "flips", "worst" and "changes"."""
+        return study_tables.TABLES[one_of("kind", kind, study_tables.TABLES)](self, intervals)
+
+    def to_pandas(self) -> Any:
+        """A DataFrame of the scores, with a row for each system."""
+        return self.table().to_pandas().set_index("system")
+
+    def to_html(self, path: FilePath | None = None) -> str:
+        """One page that needs no other file. With a `path`, it is saved there too."""
+        from semgauge.output import write_whole
+        from semgauge.report.page import render_page
+
+        page = render_page(self, self.results)
+        if path is not None:
+            write_whole(str(path), page.encode())
+        return page
+
+    def _overview(self) -> list[Table]:
+        return [self.table(), *[self.table("tests")] * (len(self.systems) > 1)]
+
+
+def compare(
+    results: Mapping[str, Result] | Result,
+    *,
+    score: str | None = None,
+    buckets: Sequence[str] | None = None,
+    features: Mapping[str, Any] | None = None,
+    test: str = "permutation",
+    resamples: int = 1000,
+    confidence_alpha: float = 0.05,
+    seed: int = 0,
+    n_jobs: int | None = None,
+) -> Comparison:
+    """Give each system intervals, and test each against the first, on the same gold data.
+
+    `score` is the one that buckets show and regressions are judged by. `buckets` names the features
+    to bucket by, by default all, and `features` adds your own: a value for each item, by name.
+    `test` is the one whose p-values count, "permutation" or "bootstrap".
+    """
+    if isinstance(results, Result):
+        results = {results.metric: results}
+    values = list(results.values()) if isinstance(results, Mapping) else []
+    if not values or not all(isinstance(result, Result) for result in values):
+        raise InputError("expected a result, or a mapping from names to results", "results")
+    named = {str(name): result for name, result in results.items()}
+    first, *others = named
+    for other in others:
+        if named[first].metric != named[other].metric:
+            kinds = f"{named[first].metric} and {named[other].metric}"
+            raise InputError(f"{first} and {other} are results of different metrics, {kinds}")
+        if changes := different_settings(named[first], named[other]):
+            warnings.warn(f"{first} and {other} were scored differently: {changes}", stacklevel=2)
+    resampler = Resampler(
+        Confidence.checked(confidence_alpha, seed),
+        whole_number("resamples", resamples, 100, MOST_RESAMPLES),
+        n_jobs,
+    )
+    comparison = Comparison(named, resampler, test, score, dict(features or {}), buckets)
+    for other in others:  # only results with several sets of items get this far with such gold
+        if named[first].gold_digest != named[other].gold_digest:
+            warnings.warn(
+                f"{first} and {other} do not have quite the same gold rows; "
+                "each data set is tested if their pairs, or for relations their targets, agree",
+                stacklevel=2,
+            )
+    return comparison
+
+
+def check_baseline(baseline: Result, result: Result, source: str | None = None) -> None:
+    """Refuse an earlier result whose scoring settings or gold data are not this one's."""
+    if changes := different_settings(baseline, result):
+        raise InputError(f"the baseline was scored with other settings: {changes}", source)
+    if (baseline.gold_digest, len(baseline)) != (result.gold_digest, len(result)):
+        sizes = f" ({len(baseline):,} items then, and {len(result):,} now)"
+        cause = "the baseline was scored against other gold data"
+        raise InputError(cause + sizes * (len(baseline) != len(result)), source)
+
+
+def different_settings(first: Result, second: Result) -> str:
+    """Those that affect the scores, as text."""
+    ones, others = (signature_settings(result.signature) for result in (first, second))
+    if first.metric != second.metric:
+        return f"metric {first.metric} against {second.metric}"
+    # Link prediction's signature also names the settings of its own intervals.
+    ignored = ("alpha", "seed") if first.metric == "kg" else ()
+    return ", ".join(
+        f"{name} {ones.get(name, 'none')} against {others.get(name, 'none')}"
+        for name in {**ones, **others}
+        if name not in ignored and ones.get(name) != others.get(name)
+    )

@@ -1,0 +1,92 @@
+"""A comparison as one HTML page, with no script and no other file.
+
+Its size depends on the number of systems and features, and never on that of the items.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+import jinja2
+
+from semgauge.analysis.study import Item, Study
+from semgauge.report import page_items, study_tables
+from semgauge.report.charts import Chart, make_chart
+from semgauge.report.colours import COLOURS
+from semgauge.result import Result
+from semgauge.tables.cells import Cell, PValue, Score
+
+TITLES = {"smatch": "Smatch", "parent": "PARENT", "kg": "Link prediction"}
+TITLES["wordsim"] = "Word similarity"
+_MOST_BUCKETS = 12  # in a chart
+_MOST_ITEMS = 10  # in a list
+
+
+class Card(NamedTuple):
+    item: Item
+    explanations: dict[str, Any]  # by system, as far as the results can explain
+
+
+def render_page(study: Study, results: Mapping[str, Result]) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("semgauge.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["cut"] = study_tables.shortened
+    environment.globals.update(Score=Score, PValue=PValue, page_items=page_items)
+    first, *others = study.systems
+    count = max(_MOST_ITEMS // len(study.samples), 3)
+
+    def cards(items: list[Item], *systems: str) -> list[Card]:
+        return [Card(item, page_items.explained(results, systems, item.number)) for item in items]
+
+    tables = {
+        kind: study_tables.TABLES[kind](study, True)
+        for kind, is_shown in (
+            ("scores", True),
+            ("tests", others),
+            ("ranking", study.ranking),
+            ("flips", study.ranking),
+        )
+        if is_shown
+    }
+    page = environment.get_template("page.html").render(
+        metric=results[first].metric,
+        title=TITLES[results[first].metric],
+        study=study,
+        sizes=study_tables.sizes(study),
+        item_kinds={sample.name: sample for some in study.samples for sample in some.values()},
+        colours={name: COLOURS[i % len(COLOURS)] for i, name in enumerate(study.systems)},
+        overall=_overall_chart(study),
+        bucket_charts=list(_bucket_charts(study)),
+        bucket_note=study_tables.bucket_note(study) if others else "",
+        tables=tables,
+        worst={name: cards(study.worst_items(name, count), name) for name in study.systems},
+        changed={name: cards(study.changed_items(name, count), first, name) for name in others},
+        signatures=dict.fromkeys(result.signature for result in results.values()),
+    )
+    return page.encode("utf-8", "replace").decode()  # a lone surrogate could not be saved
+
+
+def _overall_chart(study: Study) -> Chart:
+    """The main scores, and for a single one the others on its scale."""
+    table = study_tables.scores_table(study, True)
+    columns = dict(zip(table.header, zip(*table.rows, strict=True), strict=True))
+    names = study.main_scores
+    if len(study.samples) == 1:
+        limits = study.measures[names[0]].limits
+        names = [name for name, measure in study.measures.items() if measure.limits == limits]
+    return make_chart("", [[name, None, *columns[name]] for name in names])
+
+
+def _bucket_charts(study: Study) -> Iterator[Chart]:
+    for feature in study.buckets.get(study.systems[0], ()):
+        rows: list[list[Cell]] = study_tables.bucket_rows(study, feature, True)
+        by_size = sorted(range(len(rows)), key=lambda place: -rows[place][1])  # type: ignore[operator]
+        shown = [rows[place] for place in sorted(by_size[:_MOST_BUCKETS])]
+        if len(rows) > 1:
+            yield make_chart(feature, shown, len(rows) - len(shown))

@@ -1,0 +1,90 @@
+"""Reads back a result that `--json` or `to_dict()` gave. docs/format.md describes the format."""
+
+from __future__ import annotations
+
+import json
+import math
+from copy import deepcopy
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from semgauge import METRICS
+from semgauge.blocks import FilePath, read_whole, source_name
+from semgauge.errors import InputError
+from semgauge.options import one_of
+from semgauge.result import FORMAT_VERSION, Result
+
+if TYPE_CHECKING:
+    from semgauge.analysis import Sample
+
+
+class SavedResult(Result):
+    """A result from a file. It can be compared as any other, and `to_dict()` gives all of it."""
+
+    _document: dict[str, Any]
+
+    @property
+    def scores(self) -> dict[str, float]:
+        scores = self._document["scores"]
+        return {name: math.nan if score is None else score for name, score in scores.items()}
+
+    @property
+    def gold_digest(self) -> str:
+        return str(self._document["gold_digest"])
+
+    def contents(self) -> dict[str, Any]:
+        return self._document
+
+    def to_dict(self) -> dict[str, Any]:
+        return deepcopy(self._document)
+
+
+def load(path: FilePath, system: str | None = None) -> SavedResult:
+    """`system` names one, in a file that holds several."""
+    source = source_name(path)
+    try:
+        document = json.loads(read_whole(path))
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise InputError(
+            f"expected what --json prints, but this is no JSON: {error}", source
+        ) from None
+    version = document.get("format_version") if isinstance(document, dict) else None
+    if version is None:
+        raise InputError("expected what --json prints, but there is no format_version", source)
+    if version != FORMAT_VERSION:
+        raise InputError(f"format version {version!r} needs a later semgauge", source)
+    try:
+        if "systems" in document:
+            systems = document["systems"]
+            document = systems[one_of("the system's name", system, systems)]
+        metric = one_of("metric", document["metric"], METRICS)
+        columns = list(document["items"].values())
+        result = SavedResult(document["signature"] + "", columns, metric=metric, _document=document)
+        _check(result)
+    except InputError as error:
+        raise InputError(error.cause, source) from None
+    except (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise InputError(f"the result is damaged: {cause}", source) from None
+    return result
+
+
+def samples_of(result: Result) -> list[Sample]:
+    """Each metric's `samples` module reads its rows, whether they are fresh or stored."""
+    module = import_module(f"semgauge.{result.metric}.samples")
+    return result.completed(module.samples(result.contents()))
+
+
+def _check(result: SavedResult) -> None:
+    """The rows must give the scores that stand beside them."""
+    document = result.contents()
+    columns = [*document["items"].values(), *document.get("features", {}).values()]
+    if {len(column) for column in columns} != {len(result) or 1}:
+        raise ValueError("its columns differ in length")
+    scores = result.scores
+    for sample in samples_of(result):
+        for measure in sample.measures:
+            stated = scores.get(measure.name, measure.score)
+            agrees = math.isclose(stated, measure.score, rel_tol=1e-6, abs_tol=1e-6)
+            if measure.columns.shape[1:] != (sample.size,) or not (agrees or math.isnan(stated)):
+                raise ValueError(f"its rows do not give its {measure.name}")

@@ -1,0 +1,60 @@
+"""Smatch's rows, as a comparison takes them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from semgauge.analysis import Measure, Sample, buckets_of
+
+if TYPE_CHECKING:
+    from semgauge.arrays import Floats
+
+
+def samples(contents: Mapping[str, Any]) -> list[Sample]:
+    items, counts = contents["items"], _counts(contents)
+    measures = [
+        Measure(name, counts, combine=combine)
+        for name, combine in (("precision", _precision), ("recall", _recall), ("f1", _f1))
+    ]
+    fine = contents.get("fine", {})
+    measures += [Measure(name, _counts(part), combine=_f1) for name, part in fine.items() if part]
+    features: dict[str, Any] = {
+        name: partial(buckets_of, values) for name, values in contents.get("features", {}).items()
+    }
+    if sentences := items.get("sentences"):
+        features["sentence_length"] = lambda: buckets_of(
+            [len(text.split()) if text else None for text in sentences]
+        )
+
+    def label(index: int) -> str:
+        texts = (items[name][index] for name in ("ids", "sentences") if name in items)
+        return ": ".join(map(str, filter(None, texts)))
+
+    digest = contents["gold_digest"]
+    return [Sample("", "pair", digest, measures, "f1", "F", _f1(counts), label, features)]
+
+
+def _counts(contents: Mapping[str, Any]) -> Floats:
+    names = "matched", "test_triples", "gold_triples"
+    return np.array([contents["items"][name] for name in names], np.float64)
+
+
+def _precision(means: Floats) -> Floats:
+    return _share(means[0], means[1])
+
+
+def _recall(means: Floats) -> Floats:
+    return _share(means[0], means[2])
+
+
+def _f1(means: Floats) -> Floats:
+    return _share(2 * means[0], means[1] + means[2])
+
+
+def _share(part: Floats, whole: Floats) -> Floats:
+    """0 of nothing. The margin takes in what rounding leaves of a mean of zeros."""
+    return part / np.where(whole > 1e-12, whole, np.inf)

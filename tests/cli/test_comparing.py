@@ -1,0 +1,142 @@
+"""The flags for comparing systems, which all four commands share."""
+
+import csv
+import gzip
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.commands import LIGHTHOUSES, SYSTEMS, command
+from tests.places import EXAMPLES
+
+TERSE, CHATTY = SYSTEMS["parent"]
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("metric", SYSTEMS)
+def test_every_format_holds_the_same_scores(run, metric):
+    def output(*flags):
+        status, out, _ = run(*command(metric, *SYSTEMS[metric]), "--ci", *flags)
+        assert status == 0
+        return out
+
+    estimates = json.loads(output("--json"))["comparison"]["estimates"]
+    rows = list(csv.DictReader(io.StringIO(output("--output-format=csv"))))
+    assert [row["system"] for row in rows] == list(estimates)
+    name, estimate = next(iter(estimates[rows[1]["system"]].items()))
+    assert [float(rows[1][name + part]) for part in ("", " low", " high")] == [
+        estimate[part] for part in ("score", "low", "high")
+    ]
+    assert json.loads(output("--output-format=json"))["scores"]["rows"][1][1] == estimate["score"]
+    for kind in ("text", "markdown", "latex"):
+        assert f"[{estimate['low']:.4f}, " in output("--output-format", kind)
+
+
+@pytest.mark.parametrize("metric", SYSTEMS)
+def test_a_page_leaves_standard_output_as_it_was(run, tmp_path, metric):
+    alone = command(metric, SYSTEMS[metric][0])
+    assert run(*alone, "--html", "new/page.html")[:2] == run(*alone)[:2]
+    assert (tmp_path / "new" / "page.html").read_text("utf-8").startswith("<!doctype html>")
+
+
+def test_intervals_follow_the_originals_lines_and_the_seed(run):
+    plain, first, again, other = (
+        run(*command("parent", TERSE), *flags)[1]
+        for flags in ([], ["--ci"], ["--ci"], ["--ci", "--seed=1"])
+    )
+    assert first.startswith(plain + "\nScores on 90 examples")
+    assert first == again != other.replace("seed 1", "seed 0")
+
+
+def test_the_gold_side_is_read_once_and_may_be_a_pipe(tmp_path):
+    arguments = "smatch", "-f", *SYSTEMS["smatch"], "-", "--html", "page.html", "--ms"
+    out = subprocess.check_output(
+        [sys.executable, "-m", "semgauge", *arguments],
+        input=(EXAMPLES / "amr" / "gold.amr").read_bytes(),
+    ).decode()
+    assert out.splitlines()[:2] == ["== test", "F-score: 0.82"]
+    assert "w/want-01" in (tmp_path / "page.html").read_text("utf-8")
+
+
+def test_buckets_by_field_and_by_own_features(run, write):
+    write("length.txt", "\ufeff1\r\n\r\n2.5\r\n")
+    write("a.gz", gzip.compress(b"sea\nsea\n=land"))
+    flags = "--buckets", "::id", "--feature-file", "length.txt", "--feature-file", "topic=a.gz"
+    out = run(*command("smatch", SYSTEMS["smatch"][0]), *flags, "--output-format=csv")[1]
+    assert [row[:3] for row in csv.reader(io.StringIO(out))][3:] == [
+        ["::id", "lighthouse.3", "1"],
+        ["length", "1", "1"],
+        ["length", "2.5", "1"],
+        ["length", "unknown", "1"],
+        ["topic", "'=land", "1"],
+        ["topic", "sea", "2"],
+    ]
+
+
+def test_several_systems_in_the_destination(run, tmp_path):
+    run(*command("parent", TERSE, CHATTY), "--dest", "both.json")
+    run(*command("parent", CHATTY), "--dest", "one.json")
+    both, one = (json.loads((tmp_path / name).read_text()) for name in ("both.json", "one.json"))
+    assert (list(both), both["chatty"]) == (["terse", "chatty"], one)
+
+
+@pytest.mark.parametrize("metric", ["parent", "kg"])
+def test_a_regression_run(run, write, metric):
+    worse, better = SYSTEMS[metric]
+    write("good.json", run(*command(metric, better), "--json")[1])
+    write("bad.json", run(*command(metric, worse), "--json")[1])
+    gate = "--fail-on-regression", "--score", {"parent": "recall", "kg": "MR"}[metric]
+    status, out, err = run(*command(metric, worse), "--baseline", "good.json", *gate)
+    assert (status, "is worse than baseline" in err) == (1, True)
+    assert "The items that differ most from baseline" in out + err
+    assert run(*command(metric, worse), "--baseline", "good.json")[0] == 0
+    assert run(*command(metric, better), "--baseline", "bad.json", *gate)[0] == 0
+    assert run(*command(metric, better), "--baseline", "good.json", *gate)[0] == 0
+
+
+def test_a_fall_within_chance_passes(run, write):
+    write("old.json", run(*command("parent", CHATTY), "--json")[1])
+    lines = CHATTY.read_text().splitlines()
+    new = write("new.txt", "\n".join([*lines[:41], "nothing", *lines[42:]]))
+    flags = "--baseline", "old.json", "--fail-on-regression", "--json"
+    status, out, _ = run(*command("parent", new), *flags)
+    [changed] = json.loads(out)["comparison"]["changed_items"]["new"]
+    assert (status, changed["number"], changed["scores"]["new"]) == (0, 41, 0)
+
+
+def test_a_baseline_of_other_gold_or_settings_is_refused(run, write):
+    write("old.json", run(*command("parent", TERSE), "--json")[1])
+    references = (LIGHTHOUSES / "references.txt").read_text().replace("granite", "marble", 1)
+    edited = "-r", write("references.txt", references), "-t", LIGHTHOUSES / "tables.jl"
+    for arguments, message in [
+        (["parent", "-p", TERSE, *edited], "against other gold data"),
+        ([*command("parent", TERSE), "--max_order=2"], "other settings: order 4 against 2"),
+        (command("smatch", SYSTEMS["smatch"][0]), "metric parent against smatch"),
+    ]:
+        status, out, err = run(*arguments, "--baseline", "old.json")
+        assert (status, out) == (2, "")
+        assert "old.json: the baseline" in err
+        assert message in err
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--fail-on-regression"], "needs --baseline"),
+        (["--show", "tests"], "at least two systems"),
+        (["--json", "--output-format=csv"], "choose one"),
+        (["--html", TERSE], "would overwrite this input"),
+        (["--feature-file", "commas.txt"], "line 2: '1,500' could have a decimal comma"),
+    ],
+)
+def test_bad_flags(run, write, flags, message):
+    write("commas.txt", "900\n1,500\n")
+    status, out, err = run(*command("parent", TERSE), *flags)
+    assert (status, out, message in err) == (2, "", True)

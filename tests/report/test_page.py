@@ -1,0 +1,109 @@
+"""The page, as headless Chromium shows it."""
+
+import shutil
+
+import numpy as np
+import pytest
+
+import semgauge
+from semgauge import parent, smatch
+from tests import generate
+from tests.commands import SYSTEMS, command
+
+pytestmark = pytest.mark.browser
+MARKUP = '<img/src=x/onerror=document.title=1></style><script>alert("$x$")</script>'
+
+
+@pytest.fixture(scope="module")
+def browser():
+    api = pytest.importorskip("playwright.sync_api")
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("Chromium is not installed")
+    with api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def show(browser, tmp_path, monkeypatch):
+    """Opens page.html, and checks that it loads nothing else and logs no error."""
+    monkeypatch.chdir(tmp_path)
+    page, events = browser.new_page(offline=True), []
+    page.on("request", lambda request: events.append(request.url))
+    page.on("console", lambda message: events.append(message.text))
+
+    def open_page(comparison=None):
+        if comparison:
+            comparison.to_html("page.html")
+        page.goto(address := (tmp_path / "page.html").as_uri())
+        assert events == [address]
+        return page
+
+    yield open_page
+    page.close()
+
+
+@pytest.mark.parametrize("metric", SYSTEMS)
+def test_each_metric_fits_a_wide_and_a_narrow_window(run, show, metric):
+    assert run(*command(metric, *SYSTEMS[metric]), "--html", "page.html")[0] == 0
+    page = show()
+    assert page.locator("#worst .card:visible").count() >= 3
+    assert page.locator("#changed .card:visible").count() >= 3
+    assert page.locator("#buckets figure").count() or metric == "wordsim"
+    for width in (1200, 380):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_dots_and_bars_stand_where_the_axis_says(show):
+    result = smatch.score(*generate.graph_pairs(50, 8, 0.3))
+    comparison = semgauge.compare(result)
+    page = show(comparison)
+    ticks = page.locator("#scores .ticks span").all()
+    places = [(box := tick.bounding_box())["x"] + box["width"] / 2 for tick in ticks]
+    dot, bar = (page.locator(f"#scores .track {tag}").last.bounding_box() for tag in "is")
+    seen = [dot["x"] + dot["width"] / 2, bar["x"], bar["x"] + bar["width"]]
+    values = np.interp(seen, places, [float(tick.inner_text()) for tick in ticks])
+    assert values == pytest.approx(comparison.estimates["smatch"]["f1"][:3], abs=5e-4)
+
+
+def test_a_pair_shows_its_triples(show):
+    graphs = "(a / go :ARG0 (b / girl))", "(g / go :ARG0 (y / boy) :polarity -)"
+    page = show(semgauge.compare(smatch.score(*graphs, keep_input=True)))
+    assert [page.locator(f".{x} li").all_inner_texts() for x in ("missing", "surplus")] == [
+        ["y / boy", 'g/go :polarity "-"'],
+        ["b / girl"],
+    ]
+    assert "a/go :arg0 b/girl" in page.locator(".matched li").all_inner_texts()
+
+
+def test_an_example_shows_unsupported_words_and_uncovered_entries(show):
+    example = ["a cheap pub"], ["a cheap cafe"], [{"type": "cafe", "price": "cheap"}]
+    page = show(semgauge.compare(parent.score(*example, keep_input=True)))
+    assert page.locator(".system p mark").all_inner_texts() == ["pub"]
+    assert page.locator(".entries li").all_inner_texts() == ["type cafe"]
+
+
+@pytest.mark.parametrize("metric", ["smatch", "parent"])
+def test_markup_stays_text(show, metric):
+    if metric == "smatch":
+        graphs = [f'# ::id {MARKUP}\n(a / <b> :<i> "<u>")'] * 2
+        result = smatch.score(graphs, ["(a / b)"] * 2, keep_input=True)
+    else:
+        result = parent.score([MARKUP] * 2, [MARKUP] * 2, [{MARKUP: "<u>"}] * 2, keep_input=True)
+    name = f'"{MARKUP}'
+    page = show(semgauge.compare({name: result, "b": result}, features={MARKUP: [MARKUP, "b"]}))
+    assert page.locator("img, script, u").count() == 0
+    assert page.locator("#scores td").first.inner_text() == name
+    assert page.locator("figcaption").last.inner_text() == MARKUP
+
+
+def test_the_page_does_not_grow_with_the_items(show, tmp_path):
+    predictions, references, tables = (some * 731 for some in generate.parent_examples(100))
+    predictions[5] = ["long"] * 50_000
+    results = {
+        name: parent.score(texts, references, tables, keep_input=True)
+        for name, texts in (("a", predictions), ("b", predictions[::-1]))
+    }
+    page = show(semgauge.compare(results, features={"id": list(map(str, range(73_100)))}))
+    assert (tmp_path / "page.html").stat().st_size < 250_000
+    assert page.locator("*").count() < 6000
