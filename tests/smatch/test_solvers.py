@@ -34,9 +34,11 @@ def test_exact_equals_brute_force(test, gold, convention):
 
 
 @given(st.integers(0, 10**6), st.integers(2, 12), st.sampled_from(["r", "rs"]), CONVENTIONS)
-def test_exact_equals_brute_force_on_dense_graphs(seed, extra_edges, roles, convention):
+@pytest.mark.parametrize("repeated", ["", " :q 1 :q 1"])  # which the clique search leaves alone
+def test_exact_equals_brute_force_on_dense_graphs(repeated, seed, extra_edges, roles, convention):
     rng = random.Random(seed)
     pair = [dense_graph(rng, rng.randint(4, 6), extra_edges, roles) for _ in range(2)]
+    pair = [f"{text[:-1]}{repeated})" for text in pair]
     result = smatch.score(*pair, convention=convention)
     best = twin.brute_force(*[twin.triples(text, convention) for text in pair], convention)
     assert result.matched == result.upper_bound == best
@@ -59,6 +61,20 @@ def test_exact_equals_an_integer_program(nodes, error_rate):
     result = smatch.score(tests, golds)
     best = map(twin.integer_program, map(twin.triples, tests), map(twin.triples, golds))
     assert result.matched.tolist() == result.upper_bound.tolist() == list(best)
+
+
+def test_the_clique_search_equals_an_integer_program_up_to_a_full_word():
+    rng = random.Random(0)
+    tests, golds = (
+        [dense_graph(rng, 8 + size % 5, 1, "rst", "abcdefgh") for size in range(60)] for _ in "tg"
+    )
+    result = smatch.score(tests, golds, explain=True)
+    for index, pair in enumerate(
+        zip(map(twin.triples, tests), map(twin.triples, golds), strict=True)
+    ):
+        found = twin.matches(*pair, result.explanations[index].mapping, "standard")
+        assert result.matched[index] == found == twin.integer_program(*pair)
+    assert 15 < sum(not explanation.steps for explanation in result.explanations.values()) < 55
 
 
 def test_branching_equals_an_integer_program_and_any_budget_brackets_it():

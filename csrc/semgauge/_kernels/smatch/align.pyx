@@ -12,6 +12,7 @@ from semgauge._kernels.smatch.buckets cimport Buckets, fill_buckets
 from semgauge._kernels.smatch.climb cimport (
     Best, Climber, begin_climbing, climb_from, climb_from_random
 )
+from semgauge._kernels.smatch.clique cimport solve_small
 from semgauge._kernels.smatch.exact cimport Search, free_search, prove
 from semgauge._kernels.smatch.graph cimport NODE_LIMIT, Graph, Triple
 from semgauge._kernels.smatch.guess cimport guess
@@ -90,6 +91,8 @@ cdef class Aligner:
             guess(&self.best, &buckets, &self.labels, &self.arena)
         if self.best.score == buckets.bound:
             return buckets.bound
+        if self.exact and solve_small(&self.best, &buckets, &self.arena):
+            return self.best.score
         build_problem(&problem, &buckets, &self.arena)
         if self.exact:
             return prove(&self.search, &problem, &self.best)

@@ -1,0 +1,1 @@
+# Only other kernels use this extension; its interface is clique.pxd.
