@@ -1,14 +1,44 @@
-"""Declares the Cython extensions: one for each .pyx file under csrc/."""
+"""Declares the Cython extensions: one for each .pyx file under csrc/.
+
+SEMGAUGE_CHECKED=1 makes the checked build, which `.ci/checked` runs the tests under.
+"""
 
 import os
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
 KERNELS = Path("csrc")
-# Without the last flag GCC copies a fresh two-word key as one vector, which stalls the load.
-FLAGS = ["-O3", "-fno-math-errno", "-fno-tree-slp-vectorize"]
+CHECKED = os.environ.get("SEMGAUGE_CHECKED") == "1"
+BUILD = "build/checked" if CHECKED else "build"
+
+FLAGS = [
+    "-O3",
+    "-ffp-contract=off",  # ARM would fuse a multiply and an add, and so round otherwise
+    "-fno-math-errno",
+    "-fno-tree-slp-vectorize",  # GCC would copy a fresh two-word key as one vector, and stall
+]
+SANITIZERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
+# Python's own flags make signed overflow wrap, which hides it from UBSan. MSVC promises no wrap.
+CHECKED_FLAGS = [*SANITIZERS, "-O1", "-g1", "-fno-wrapv", "-fstrict-overflow"]
+
+
+class BuildKernels(build_ext):
+    def run(self):
+        if CHECKED and self.inplace:
+            raise SystemExit(
+                "a checked build in place would pass for a normal one: use .ci/checked"
+            )
+        super().run()
+
+    def build_extension(self, extension):
+        if self.compiler.compiler_type != "msvc":  # whose defaults serve
+            extension.extra_compile_args = FLAGS + CHECKED_FLAGS if CHECKED else FLAGS
+            extension.extra_link_args = SANITIZERS if CHECKED else []
+        super().build_extension(extension)
+
 
 extensions = [
     Extension(
@@ -16,7 +46,6 @@ extensions = [
         [source.as_posix()],
         include_dirs=[KERNELS.as_posix()],
         depends=[header.as_posix() for header in KERNELS.glob("*.h")],
-        extra_compile_args=[] if os.name == "nt" else FLAGS,
     )
     for source in sorted(KERNELS.rglob("*.pyx"))
 ]
@@ -24,17 +53,18 @@ extensions = [
 setup(
     ext_modules=cythonize(
         extensions,
-        build_dir="build/cython",
+        build_dir=f"{BUILD}/cython",
         include_path=[KERNELS.as_posix()],
         compiler_directives={
             "language_level": 3,
             "auto_pickle": False,
             "binding": False,
-            "boundscheck": False,
+            "boundscheck": CHECKED,
             "cdivision": True,
-            "initializedcheck": False,
+            "initializedcheck": CHECKED,
             "wraparound": False,
         },
     ),
-    options={"build_ext": {"parallel": os.cpu_count()}},
+    cmdclass={"build_ext": BuildKernels},
+    options={"build": {"build_base": BUILD}, "build_ext": {"parallel": os.cpu_count()}},
 )

@@ -24,7 +24,7 @@ typedef struct {
 COUNTER(count_floats_baseline, float, int32_t, )
 COUNTER(count_doubles_baseline, double, int64_t, )
 
-#if defined(__x86_64__) && defined(__GNUC__)
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(SEMGAUGE_PORTABLE)
 COUNTER(count_floats_avx2, float, int32_t, __attribute__((target("avx2"))))
 COUNTER(count_doubles_avx2, double, int64_t, __attribute__((target("avx2"))))
 COUNTER(count_floats_avx512, float, int32_t, __attribute__((target("avx512f"))))

@@ -1,4 +1,5 @@
-/* The compiler intrinsics that the kernels use, each with a form for GCC, Clang and MSVC. */
+/* The compiler intrinsics that the kernels use, each with a form for GCC, Clang and MSVC.
+   -DSEMGAUGE_PORTABLE makes x86-64 take the forms that other processors do, to test them. */
 #ifndef SEMGAUGE_PORTABLE_H
 #define SEMGAUGE_PORTABLE_H
 
@@ -33,7 +34,7 @@ static inline int highest_bit(uint64_t word) {
 #endif
 
 /* A bit for each of 16 bytes that is from `first` to `last`. SSE2 is part of every x86-64. */
-#if defined(__x86_64__) || defined(_M_X64)
+#if (defined(__x86_64__) || defined(_M_X64)) && !defined(SEMGAUGE_PORTABLE)
 #include <emmintrin.h>
 static inline uint64_t bytes_within(const unsigned char *bytes, int first, int last) {
     __m128i above = _mm_sub_epi8(_mm_loadu_si128((const __m128i *)bytes), _mm_set1_epi8((char)first));
