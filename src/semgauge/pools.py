@@ -6,7 +6,7 @@ import gc
 import os
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Protocol
 
@@ -68,7 +68,9 @@ def process_pool(count: int) -> Iterator[Executor]:
     # loky spawns its workers without running the main module again, which may have no guard.
     import loky
 
-    pool = loky.ProcessPoolExecutor(count, timeout=10, initializer=_ignore_interrupts)
+    pool = loky.ProcessPoolExecutor(
+        count, timeout=10, initializer=_start_spawn, initargs=(os.getpid(),)
+    )
     try:
         yield pool
     finally:
@@ -96,22 +98,27 @@ def _start_thread(stop: _Flag) -> None:
 
 
 def _start_fork(stop: _Flag) -> None:
-    gc.freeze()  # the parent's objects are not ours to finalise
-    _ignore_interrupts()
-    _start_thread(stop)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _ignore_interrupts() -> None:
-    """Ctrl-C reaches every process of a job, but is for the parent to act on."""
-    import signal
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-
-def _end_with_parent() -> None:
     from multiprocessing import parent_process
 
+    gc.freeze()  # the parent's objects are not ours to finalise
+    _start_thread(stop)
     if parent := parent_process():
-        parent.join()
+        _follow_parent(parent.join)
+
+
+def _start_spawn(parent_id: int) -> None:
+    import psutil  # loky has imported it, and gives its workers no parent_process()
+
+    _follow_parent(psutil.Process(parent_id).wait)
+
+
+def _follow_parent(wait_for_parent: Callable[[], object]) -> None:
+    """End when it does. Ctrl-C reaches every process of a job, but is for the parent to act on."""
+    import signal
+
+    def end_with_parent() -> None:
+        wait_for_parent()
         os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()
