@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import io
 import os
 import stat
 import sys
 import zlib
 from array import array
 from bisect import bisect_left
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from typing import IO, TYPE_CHECKING, Any, NamedTuple, cast
 
 from semgauge._kernels.lines import is_ascii, line_starts, shifted, slices
@@ -25,9 +27,13 @@ FilePath = str | os.PathLike[str]
 
 BLOCK_BYTES = 1 << 19
 MAX_ITEM_BYTES = 1 << 26
+MAX_BLANK_BYTES = 1 << 24
+MAX_WHOLE_BYTES = 1 << 31
+MAX_LINES = 1_000_000_000
 BOM = b"\xef\xbb\xbf"
 _WORTH_REOPENING = 1 << 13  # bytes
 _PIPE_BYTES = 1 << 26
+_MAX_TEXT_BYTES = 1 << 22
 
 
 class Origin(NamedTuple):
@@ -147,6 +153,33 @@ def source_name(path: FilePath) -> str:
     return "standard input" if path == "-" else os.fspath(path)
 
 
+def past_limit(
+    what: str, limit: int, unit: str, source: str, line: int | None = None
+) -> InputError:
+    """A limit whose unit is "bytes" is given in MB, if it has that many."""
+    amount = f"{limit >> 20:,} MB" if unit == "bytes" and limit >> 20 else f"{limit:,} {unit}"
+    return InputError(f"{what} is past the limit of {amount}", source, line)
+
+
+def with_line_feeds(data: bytes) -> bytes:
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+
+
+def guarded_read(file: IO[bytes], source: str) -> Callable[[int], bytes]:
+    """`file.read`, which refuses endless blank lines: no limit on items would see those."""
+    blank = 0
+
+    def read(size: int) -> bytes:
+        nonlocal blank
+        data = file.read(size)
+        blank = blank + len(data) if data.isspace() else 0
+        if blank > MAX_BLANK_BYTES:
+            raise past_limit("a run of blank lines or spaces", MAX_BLANK_BYTES, "bytes", source)
+        return data
+
+    return read
+
+
 @contextmanager
 def open_input(path: FilePath) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
     """A file, a `.gz` file or a pipe ("-" is standard input): its content, and its raw bytes."""
@@ -161,16 +194,20 @@ def open_input(path: FilePath) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
             yield raw, raw
 
 
-def read_blocks(path: FilePath, split: Splitter) -> Generator[Block, None, None]:
+def read_blocks(
+    path: FilePath, split: Splitter, max_lines: int = MAX_LINES
+) -> Generator[Block, None, None]:
     """Stream an input. A byte order mark is dropped, and line ends become LF."""
     source = source_name(path)
     with open_input(path) as (file, raw):
         size = 0 if path == "-" else _regular_size(raw)
         shared_path = _shared_path(source) if size and file is raw else None
         rest, offset, line, taken, after_cr = b"", 0, 1, 0, False
+        read = guarded_read(file, source)
         while True:
-            wanted = max(BLOCK_BYTES, len(rest))
-            fresh = file.read(wanted)
+            # Doubling keeps the time for a long item linear.
+            wanted = max(BLOCK_BYTES, min(len(rest), MAX_ITEM_BYTES - len(rest)))
+            fresh = read(wanted)
             is_last = len(fresh) < wanted
             if not taken and fresh.startswith(BOM):
                 fresh, offset = fresh[len(BOM) :], len(BOM)
@@ -178,15 +215,16 @@ def read_blocks(path: FilePath, split: Splitter) -> Generator[Block, None, None]
                 fresh = fresh.removeprefix(b"\n")
             after_cr = fresh.endswith(b"\r")
             if b"\r" in fresh:
-                fresh, shared_path = fresh.replace(b"\r\n", b"\n").replace(b"\r", b"\n"), None
+                fresh, shared_path = with_line_feeds(fresh), None
             data = rest + fresh
             if is_last and data and not data.endswith(b"\n"):
                 data, shared_path = data + b"\n", None
             starts, lines = split(data, line, is_last)
             stop = starts[-1]
             if (starts[1] if stop else len(data)) > MAX_ITEM_BYTES:
-                limit = f"{MAX_ITEM_BYTES >> 20} MB"
-                raise InputError(f"the item here is past the limit of {limit}", source, line)
+                raise past_limit("the item here", MAX_ITEM_BYTES, "bytes", source, line)
+            if lines[-1] - 1 > max_lines:
+                raise past_limit("the file", max_lines, "lines", source)
             taken += len(fresh)
             if stop:
                 origin = Origin(shared_path, offset) if shared_path else None
@@ -199,18 +237,43 @@ def read_blocks(path: FilePath, split: Splitter) -> Generator[Block, None, None]
             rest, offset, line = data[stop:], offset + stop, lines[-1]
 
 
-def read_whole(path: FilePath) -> bytes:
+def read_bytes(path: FilePath, limit: int) -> bytes:
+    source = source_name(path)
+    with open_input(path) as (file, raw):
+        if path != "-" and file is raw and (size := _regular_size(raw)):
+            if size > limit:
+                raise past_limit("the file", limit, "bytes", source)
+            return file.read(size)
+        return _joined(iter(partial(guarded_read(file, source), BLOCK_BYTES), b""), limit, source)
+
+
+def read_whole(path: FilePath, limit: int | None = None) -> bytes:
     """A file that has to be parsed in one piece, checked to be UTF-8, less any byte order mark."""
-    with open_input(path) as (file, _):
-        data = file.read().removeprefix(BOM)
-    return Block(source_name(path), data, array("q", [0, len(data)]), [1]).read()
+    return checked_text(read_bytes(path, limit or MAX_WHOLE_BYTES), source_name(path))
+
+
+def checked_text(data: bytes, source: str) -> bytes:
+    data = data.removeprefix(BOM)
+    return Block(source, data, array("q", [0, len(data)]), [1]).read()
+
+
+def join_blocks(blocks: Iterable[Block], limit: int, source: str) -> bytes:
+    return _joined((b.read()[b.starts[0] : b.starts[-1]] for b in blocks), limit, source)
 
 
 def read_text(path: FilePath) -> str:
     """The whole of a small file."""
-    return b"".join(
-        line for block in read_blocks(path, split_lines) for line in block.items()
-    ).decode()
+    with closing(read_blocks(path, split_lines)) as blocks:
+        return join_blocks(blocks, _MAX_TEXT_BYTES, source_name(path)).decode()
+
+
+def _joined(pieces: Iterable[bytes], limit: int, source: str) -> bytes:
+    whole = io.BytesIO()  # which, unlike bytes.join, never holds the data twice
+    for piece in pieces:
+        if whole.tell() + len(piece) > limit:
+            raise past_limit("the file", limit, "bytes", source)
+        whole.write(piece)
+    return whole.getvalue()
 
 
 def _regular_size(file: IO[bytes]) -> int:

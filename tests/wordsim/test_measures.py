@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semgauge import InputError, wordsim
-from semgauge.wordsim.measures import read_vectors
+from semgauge.wordsim.vector_files import read_vectors
 
 VECTORS = {
     "cat": [1, 0, 2],
@@ -34,7 +34,7 @@ def as_binary(vectors, end):
 
 @pytest.fixture(autouse=True)
 def small_reads(monkeypatch):
-    monkeypatch.setattr("semgauge.wordsim.measures.BLOCK_BYTES", 8)
+    monkeypatch.setattr("semgauge.wordsim.vector_files.BLOCK_BYTES", 8)
 
 
 @pytest.fixture

@@ -39,7 +39,9 @@ def declared_features(features: Any, analyses: Any, source: str) -> list[Declara
         wanted = [{"feature": name} for name in features if name not in analysed] + analyses
         return [
             msgspec.convert(
-                {**(features.get(asked["feature"]) or {}), **_given(asked)}, Declaration
+                {**(features.get(asked["feature"]) or {}), **_given(asked)},
+                Declaration,
+                strict=False,  # a number of buckets may be "2" or 2.0
             )
             for asked in wanted
         ]

@@ -11,6 +11,7 @@ import msgspec
 from semgauge.blocks import FilePath, read_whole, source_name
 from semgauge.chunks import as_list
 from semgauge.errors import InputError
+from semgauge.json_input import decode_json
 from semgauge.kg.declarations import Declaration, declared_features
 
 _NOT_SPACE = re.compile(rb"\S")
@@ -38,19 +39,6 @@ class _Envelope(msgspec.Struct):
 def first_byte(data: bytes) -> bytes:
     found = _NOT_SPACE.search(data)
     return found[0] if found else b""
-
-
-def decode_json(data: bytes, source: str, decode: Any, expected: str) -> Any:
-    try:
-        return decode(data)
-    except msgspec.ValidationError as error:
-        raise InputError(f"expected {expected}: {error}", source) from None
-    except (msgspec.DecodeError, RecursionError) as error:
-        place = re.search(r"\(byte (\d+)\)", str(error))
-        offset = int(place[1]) if place else len(data.rstrip())
-        near = data[max(offset - 25, 0) : offset + 15].decode("utf-8", "ignore")
-        cause = f"this is not valid JSON, near {near!r}: {error}"
-        raise InputError(cause, source, data.count(b"\n", 0, offset) + 1) from None
 
 
 def read_json(path: FilePath, shape: Any, expected: str) -> Any:

@@ -67,7 +67,7 @@ def read_gold(document: Document) -> Triples:
     for first, columns in _batches(document, GOLD_KEYS):
         with _locating(document, first):
             numbering.add([_names(key, columns[key], None) for key in GOLD_KEYS])
-    return numbering.triples(document.source)
+    return numbering.triples(document)
 
 
 def read_output(
@@ -99,7 +99,7 @@ def read_output(
             pieces.append(np.array([sides, _ranks(columns["true_rank"]), places, lengths]))
             for name in features:
                 values[name] += _feature_values(name, columns[name])
-    triples = numbering.triples(document.source)
+    triples = numbering.triples(document)
     side_numbers, given, listed, sizes = np.concatenate(pieces, axis=1)
     ranks, depth = _settle_ranks(document, given, listed, sizes)
     warning = _contradiction(document, given, listed, sizes)
@@ -121,10 +121,14 @@ class _Numbering:
         number = self._numbers.__getitem__
         self._pieces.append(np.array([np.fromiter(map(number, f), np.int32) for f in fields]).T)
 
-    def triples(self, source: str) -> Triples:
+    def triples(self, document: Document) -> Triples:
         if not self._pieces:
-            raise InputError("there are no examples", source)
-        return Triples(source, list(self._numbers), np.concatenate(self._pieces))
+            raise InputError("there are no examples", document.source)
+        ids = np.concatenate(self._pieces)
+        if "" in self._numbers:
+            row, slot = np.argwhere(ids == self._numbers[""])[0].tolist()
+            raise document.error(row, f"{GOLD_KEYS[slot]} is empty")
+        return Triples(document.source, list(self._numbers), ids)
 
 
 @contextmanager
@@ -179,10 +183,12 @@ def _names(key: str, values: list[Any], spare: tuple[list[str], Any] | None) -> 
 def _sides(values: list[Any], default: str) -> list[int]:
     if values.count("tail") == len(values):
         return [TAIL] * len(values)
-    sides = [default if value is None else str(value).strip().lower() for value in values]
+    sides = [default if value is None else value for value in values]
+    sides = [side.strip().lower() if isinstance(side, str) else "" for side in sides]
     for row, side in enumerate(sides):
         if side not in SIDES:
-            raise ItemError(f"predict must be head, predicate or tail, not {values[row]!r}", row)
+            found = reprlib.repr(default if values[row] is None else values[row])
+            raise ItemError(f"predict must be head, predicate or tail, not {found}", row)
     return list(map(SIDES.index, sides))
 
 

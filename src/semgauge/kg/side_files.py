@@ -2,27 +2,28 @@
 
 from __future__ import annotations
 
-import csv
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import closing
+import re
+from collections.abc import Mapping
+from itertools import dropwhile
 from typing import Any, TypeGuard
 
 import msgspec
 
-from semgauge._kernels.kg.fields import FieldReader
-from semgauge.blocks import FilePath, read_blocks, read_whole, source_name, split_lines
+from semgauge.blocks import FilePath, read_whole, source_name
 from semgauge.chunks import as_list
-from semgauge.errors import InputError, ItemError
-from semgauge.kg.documents import decode_json, document_of, first_byte, parse_document, read_json
-from semgauge.kg.rows import GOLD_KEYS, HEAD, PREDICATE, TAIL, Triples, read_gold
-from semgauge.result import view
+from semgauge.errors import InputError
+from semgauge.json_input import decode_json
+from semgauge.kg import delimited
+from semgauge.kg.documents import document_of, first_byte, read_json
+from semgauge.kg.rows import GOLD_KEYS, Triples, read_gold
+from semgauge.kg.triple_files import HEADERS, read_triples
 
-_HEADERS = {
-    **dict.fromkeys(["head", "gold_head", "subject", "source", "head entity"], HEAD),
-    **dict.fromkeys(["relation", "gold_predicate", "predicate", "rel", "link"], PREDICATE),
-    **dict.fromkeys(["tail", "gold_tail", "object", "target", "tail entity"], TAIL),
+_LABEL_HEADERS = {
+    **dict.fromkeys(["id", "entity", "entity id", "mid", "qid"], 0),
+    **dict.fromkeys(["label", "name", "entity label", "entity name"], 1),
 }
+_JSON_NAMES = re.compile(rb'\s*[\[{]\s*"')  # and not an entity such as [PAD]
 
 
 class _Described(msgspec.Struct, gc=False):
@@ -38,11 +39,10 @@ def load_triples(name: str, given: Any) -> Triples:
     if isinstance(given, Triples):
         return given
     if is_path(given):
-        return _read_triples(given)
+        return read_triples(given)
     if hasattr(given, "columns"):
-        slots = [_HEADERS.get(str(column).lower()) for column in given.columns]
-        is_named = {HEAD, PREDICATE, TAIL} <= set(slots)
-        given = given.to_numpy()[:, list(map(slots.index, range(3))) if is_named else slice(None)]
+        places = delimited.named_places(list(map(str, given.columns)), HEADERS)
+        given = given.to_numpy()[:, list(places) or slice(None)]
     document = document_of(name, given)
     for index, row in enumerate(document.rows):
         if not isinstance(row, Mapping) and (isinstance(row, str) or len(as_list(name, row)) != 3):
@@ -62,11 +62,7 @@ def load_labels(given: FilePath | Mapping[Any, Any]) -> dict[str, str]:
     elif first_byte(data := read_whole(given)) == b"{":
         labels = decode_json(data, source_name(given), msgspec.json.Decoder(shape).decode, expected)
     else:
-        labels = {}
-        for line, fields in _delimited(data, b"\t;,"):
-            if len(fields) < 2:
-                raise InputError("expected an id, a tab and a label", source_name(given), line)
-            labels[fields[0]] = fields[1]
+        labels = _read_labels(data, source_name(given))
     texts = {name: x.label if isinstance(x, _Described) else x for name, x in labels.items()}
     return {name: text for name, text in texts.items() if text}
 
@@ -86,10 +82,7 @@ def load_entities(given: Any) -> list[str]:
     """The entity of each column: a list, a mapping to columns, or a file of either, by line."""
     source = source_name(given) if is_path(given) else "entities"
     if is_path(given):
-        rows = [fields for _, fields in _delimited(read_whole(given), b"\t")]
-        given = [fields[0] for fields in rows]
-        if any(len(fields) > 1 for fields in rows):
-            given = _numbered_entities(rows, source)
+        given = _read_entities(read_whole(given), source)
     if isinstance(given, Mapping):
         if set(given.values()) != set(range(len(given))):
             raise InputError("the columns must be the numbers from 0, each once", source)
@@ -100,12 +93,56 @@ def load_entities(given: Any) -> list[str]:
     return names
 
 
-def _numbered_entities(rows: list[list[str]], source: str) -> dict[str, int]:
-    columns = set(map(str, range(len(rows))))
-    for number, name in ((0, 1), (1, 0)):
-        if all(len(row) == 2 for row in rows) and {row[number] for row in rows} == columns:
-            return {row[name]: int(row[number]) for row in rows}
-    raise InputError("expected an entity on each line, alone or with its column from 0", source)
+def _read_labels(data: bytes, source: str) -> dict[str, str]:
+    data = delimited.checked_lines(data, source)
+    layout = delimited.find_layout(data, "\t;,", _LABEL_HEADERS)
+    name, label = layout.places or (0, 1)
+    labels, width = {}, layout.width
+    for line, fields in delimited.rows(data, layout):
+        if len(fields) <= max(name, label):
+            raise InputError("expected an id, a tab and a label", source, line)
+        if layout.delimiter != "\t":  # a label may have been cut at a comma of its own
+            width = width or len(fields)
+            if any(fields[width:]) or (len(fields) < width and not layout.places):
+                cause = f"unequal numbers of fields; quote any label with {layout.delimiter!r}"
+                raise InputError(cause, source, line)
+        labels[fields[name]] = fields[label]
+    if not any(labels.values()):
+        raise InputError("there are no labels", source)
+    return labels
+
+
+def _read_entities(data: bytes, source: str) -> Any:
+    if _JSON_NAMES.match(data):
+        decode = msgspec.json.Decoder(list[str] | dict[str, int]).decode
+        return decode_json(data, source, decode, "a list of entities, or each one's column")
+    data = delimited.checked_lines(data, source)
+
+    def split(delimiter: str) -> list[list[str]]:
+        rows = delimited.rows(data, delimited.Layout(delimiter))
+        return [list(filter(None, fields)) for _, fields in rows]
+
+    # Names have commas and spaces too, so those separate only if that leaves the columns' numbers.
+    for delimiter in "\t;, ":
+        if delimiter.encode() in data and (columns := _numbered_entities(split(delimiter))):
+            return columns
+    rows = split("\t")
+    if set(map(len, rows)) != {1}:
+        raise InputError("expected an entity on each line, alone or with its column from 0", source)
+    return [name for [name] in rows]
+
+
+def _numbered_entities(rows: list[list[str]]) -> list[str] | None:
+    """The names in order, if below any title or header each has the number of its column."""
+    lines = len(rows)
+    rows = list(dropwhile(lambda row: len(row) != 2 or not any(map(str.isdecimal, row)), rows))
+    if 2 * len(rows) >= lines and all(len(row) == 2 for row in rows):
+        columns = list(map(str, range(len(rows))))
+        for number, name in ((0, 1), (1, 0)):
+            names = {row[number]: row[name] for row in rows}
+            if all(map(names.__contains__, columns)):
+                return [names[column] for column in columns]
+    return None
 
 
 def _convert(name: str, given: Any, shape: Any, expected: str) -> Any:
@@ -113,45 +150,3 @@ def _convert(name: str, given: Any, shape: Any, expected: str) -> Any:
         return msgspec.convert({str(key): value for key, value in given.items()}, shape)
     except (AttributeError, msgspec.ValidationError) as error:
         raise InputError(f"expected {expected}: {error}", name) from None
-
-
-def _delimiter(text: bytes, choices: bytes) -> int:
-    line = text.lstrip(b" \t\r\n,;").partition(b"\n")[0]
-    return next((choice for choice in choices if choice in line.strip()), choices[0])
-
-
-def _delimited(data: bytes, delimiters: bytes) -> Iterator[tuple[int, list[str]]]:
-    """(line, fields) for each line that has any."""
-    delimiter = chr(_delimiter(data[:4096], delimiters))
-    for number, line in enumerate(data.splitlines(), 1):
-        text = line.decode()
-        # A label in a file of tabs may have a stray quote, which csv would carry over.
-        is_quoted = text.count('"') % 2 == 0 and text.rstrip().endswith('"')
-        fields = (
-            next(csv.reader([text], delimiter=delimiter)) if is_quoted else text.split(delimiter)
-        )
-        if any(fields := [field.strip() for field in fields]):
-            yield number, fields
-
-
-def _read_triples(path: FilePath) -> Triples:
-    source, reader, delimiter = source_name(path), FieldReader(), None
-    with closing(read_blocks(path, split_lines)) as blocks:
-        for block in blocks:
-            if delimiter is None:
-                if first_byte(block.read()) in (b"[", b"{"):
-                    lines = [*block.items(), *[line for rest in blocks for line in rest.items()]]
-                    return read_gold(parse_document(b"".join(lines), source))
-                delimiter = _delimiter(block.read()[:4096], b"\t;, ")
-            try:
-                reader.read(block.read(), block.starts, delimiter)
-            except ItemError as error:
-                raise block.error(error.index, error.cause) from None
-    names, flat = reader.result()
-    ids = view(flat).reshape(-1, 3)
-    slots = [_HEADERS.get(name.lower()) for name in names[:3]]
-    if set(slots) == {HEAD, PREDICATE, TAIL} and ids[0].tolist() == [0, 1, 2]:
-        ids = ids[1:, [slots.index(slot) for slot in range(3)]]
-    if not len(ids):
-        raise InputError("there are no triples", source)
-    return Triples(source, names, ids)

@@ -11,7 +11,9 @@ import msgspec
 from semgauge._kernels.parent.cooccurrence import Cooccurrence
 from semgauge.blocks import FilePath, read_whole, source_name
 from semgauge.errors import InputError, ItemError
+from semgauge.json_input import decode_json
 
+_EXPECTED = "a JSON object of counts"
 _COUNTS = dict[str, Annotated[float, msgspec.Meta(ge=0, le=1e300)]]
 
 
@@ -28,10 +30,11 @@ def load_counts(given: FilePath | Mapping[str, float] | None) -> Counts:
         if isinstance(given, Mapping):
             counts = msgspec.convert(dict(given), _COUNTS)
         else:
-            counts = msgspec.json.decode(read_whole(given), type=_COUNTS)
+            decode = msgspec.json.Decoder(_COUNTS).decode
+            counts = decode_json(read_whole(given), source, decode, _EXPECTED)
         checksum = zlib.crc32(msgspec.json.encode(counts, order="sorted"))
         return Counts(Cooccurrence(counts), f"{checksum:08x}")
     except msgspec.MsgspecError as error:
-        raise InputError(f"expected a JSON object of counts: {error}", source) from None
+        raise InputError(f"expected {_EXPECTED}: {error}", source) from None
     except ItemError as error:
         raise InputError(error.cause, source) from None

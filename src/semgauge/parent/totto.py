@@ -41,6 +41,8 @@ def read_examples(lines: Iterable[bytes], batch: Batch) -> None:
         try:
             example = _decode(line)
         except (msgspec.DecodeError, RecursionError) as error:
+            if line.isspace():
+                raise ItemError("the line is blank, but every example needs a table") from None
             raise ItemError(f"expected a ToTTo example in JSON on one line: {error}") from None
         titles = _entries(
             page_title=example.table_page_title, section_title=example.table_section_title

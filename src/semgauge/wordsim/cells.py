@@ -8,14 +8,19 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 from semgauge.blocks import FilePath, read_whole, source_name
 from semgauge.errors import InputError
+from semgauge.short_lines import short_lines
 from semgauge.wordsim.frame import RANDOM, TYPES
+from semgauge.wordsim.matlab import read_mat
 
+MAX_BYTES = 1 << 28
+MAX_LINES = 5_000_000
+MAX_LINE_BYTES = 50_000
 LEFT_OUT = -1
 TYPE_NUMBERS = {name: number for number, name in enumerate(TYPES)}
 TYPE_NUMBERS |= {"random-n": RANDOM, "random-v": RANDOM, "random-j": RANDOM, "?": LEFT_OUT}
@@ -23,6 +28,15 @@ _NO_ANSWER = ("", "na", "n/a", "#n/a", "null", "none")
 _HEADING = re.compile(
     r"\b(sim|judg|relatedness|(type|rel|relation|score|human|gold|mean|label|rating|value)s?\b)"
 )
+_COLUMN_NAMES = [
+    re.compile(names, re.IGNORECASE)
+    for names in (
+        r"target|(word|term|w)[ _]?1",
+        r"relatum|(word|term|w)[ _]?2",
+        r"type|rel|relation|label|rating|(human|gold|judg).*",
+        r"score|sim|similarity|simlex\d*|cosine|prediction",
+    )
+]
 _SAMPLE_ROWS = 50
 
 
@@ -51,16 +65,20 @@ def to_number(text: str) -> float | None:
 def read_cells(path: FilePath, is_frame: bool) -> Cells:
     """A data set has no scores, and may have other columns around its third field."""
     source = source_name(path)
-    if source.lower().endswith(".mat"):
-        return _select(source, _read_mat(path), is_frame)
-    text = read_whole(path).decode()
+    if source.lower().removesuffix(".gz").endswith(".mat"):
+        return _select(source, read_mat(path), is_frame)
+    data = short_lines(read_whole(path, MAX_BYTES), source, MAX_LINES, MAX_LINE_BYTES)
 
     def reader(delimiter: str) -> Any:
-        return csv.reader(io.StringIO(text, None), delimiter=delimiter, skipinitialspace=True)
+        text = io.TextIOWrapper(io.BytesIO(data), "utf-8")
+        return csv.reader(text, delimiter=delimiter, skipinitialspace=True)
 
     def likeness(delimiter: str) -> int:
         sample = islice(reader(delimiter), _SAMPLE_ROWS)
-        return sum(_has_gold(_unpadded(row), is_frame) for row in sample)
+        return sum(
+            _has_gold(_unpadded(row), is_frame) or bool(_named_places(row, is_frame))
+            for row in sample
+        )
 
     try:
         lines = reader(max(";\t, ", key=likeness))
@@ -102,8 +120,47 @@ def _is_heading(row: list[str]) -> bool:
     if _has_gold(row, False) or (len(row) > 3 and to_number(row[3]) is not None and row[3].strip()):
         return False
     if len(row) == 3 and not any(" " in cell.strip() for cell in row):
-        return bool(_HEADING.search(row[2].lower().replace("_", " ")))
+        return _is_gold_heading(row[2:])
     return True
+
+
+def _lacks_gold(row: list[str]) -> bool:
+    """Whether what passed for a heading, just above the first row, is a pair with a bad gold."""
+    cells = [cell.strip() for cell in _unpadded(row)]
+    if len(row) < 3 or len(cells) not in (2, 3) or cells == ["0", "1", "2"]:
+        return False
+    return not (_COLUMN_NAMES[1].fullmatch(cells[1]) or _is_gold_heading(cells[2:]))
+
+
+def _is_gold_heading(cells: list[str]) -> bool:
+    return any(_HEADING.search(cell.lower().replace("_", " ")) for cell in cells)
+
+
+def _named_places(row: list[str], is_frame: bool) -> list[int]:
+    """The columns that we need, if this is a header that names each of them once."""
+    found = [
+        [place for place, cell in enumerate(row) if name.fullmatch(cell.strip())]
+        for name in _COLUMN_NAMES
+    ]
+    if not is_frame:  # a data set's scores are the human ones
+        found[2:] = [found[2] + found[3]]
+    return [places[0] for places in found] if all(len(places) == 1 for places in found) else []
+
+
+def _by_header(source: str, rows: list[list[str]], is_frame: bool) -> list[list[str]]:
+    """If a header names the columns: just those, in our order, and with the headings blank."""
+    headings = takewhile(lambda row: _is_heading(_unpadded(row)), rows[:_SAMPLE_ROWS])
+    header = next((row for row in headings if _named_places(row, is_frame)), [])
+    if (places := _named_places(header, is_frame)) == list(range(len(header))):
+        return rows  # there is none, or nothing to do
+    number = rows.index(header) + 1
+    width = max(place for place, cell in enumerate(header) if cell.strip()) + 1
+    picked: list[list[str]] = [[]] * number
+    for line, row in enumerate(rows[number:], number + 1):
+        if "".join(row[width:]).strip():
+            raise InputError("the row has more fields than the header", source, line)
+        picked.append([row[place] for place in places if place < len(row)])
+    return picked
 
 
 def _without_index(rows: list[list[str]]) -> list[list[str]]:
@@ -125,11 +182,13 @@ def _gold_place(rows: list[list[str]], margin: int) -> int:
 
 
 def _select(source: str, rows: list[list[str]], is_frame: bool) -> Cells:
-    rows = _without_index(rows)
+    rows = _without_index(_by_header(source, rows, is_frame))
     first = next((n for n, row in enumerate(rows) if not _is_heading(_unpadded(row))), None)
     if first is None:
         expected = "target;relatum;type or human score" + ";score" * is_frame
         raise InputError(f"there are no rows of {expected}", source)
+    if first and _lacks_gold(rows[first - 1]):
+        first -= 1
     lines: Sequence[int] = range(first + 1, len(rows) + 1)
     rows = rows[first:]
     margin = rows[0].index(_unpadded(rows[0])[0])
@@ -154,16 +213,3 @@ def _select(source: str, rows: list[list[str]], is_frame: bool) -> Cells:
 
 def _is_split_number(cells: list[str]) -> bool:
     return len(cells) == 2 and all(map(str.isdecimal, cells))
-
-
-def _read_mat(path: FilePath) -> list[list[str]]:
-    from scipy.io import loadmat
-    from scipy.io.matlab import MatReadError
-
-    try:
-        cells = loadmat(path, variable_names=["FRAME"]).get("FRAME")
-    except (OSError, ValueError, TypeError, IndexError, NotImplementedError, MatReadError) as error:
-        raise InputError(f"cannot read a MATLAB file: {error}", source_name(path)) from None
-    if cells is None or cells.dtype != object or cells.ndim != 2 or cells.shape[1] != 4:
-        raise InputError("expected a variable FRAME with N x 4 cells", source_name(path))
-    return [[" ".join(map(str, cell.ravel().tolist())) for cell in row] for row in cells]

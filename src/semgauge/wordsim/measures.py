@@ -4,27 +4,26 @@ from __future__ import annotations
 
 import math
 import os
-import re
 from collections.abc import Callable, Mapping
+from itertools import chain
 from typing import TYPE_CHECKING, Any
+from unicodedata import normalize
 
 import numpy as np
 
-from semgauge._kernels.wordsim.vectors import VectorScanner, cosines
-from semgauge.blocks import BLOCK_BYTES, BOM, MAX_ITEM_BYTES, FilePath, open_input, source_name
-from semgauge.errors import InputError, ItemError
+from semgauge._kernels.wordsim.vectors import cosines
+from semgauge.blocks import source_name
+from semgauge.errors import InputError
 from semgauge.wordsim.frame import Frame
+from semgauge.wordsim.vector_files import read_vectors
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-MAX_DIMENSIONS = 100_000
-_HEADER = re.compile(rb"(\d{1,12})[ \t]+(\d{1,12})[ \t\r]*\n")
-
 
 def score_pairs(measure: Any, data_sets: Mapping[str, Frame]) -> dict[str, Frame]:
-    words = list(dict.fromkeys(word for frame in data_sets.values() for word in frame.words))
-    spellings = list(dict.fromkeys([*words, *map(str.lower, words)]))
+    words = {word: _spellings(word) for frame in data_sets.values() for word in frame.words}
+    spellings = list(dict.fromkeys(chain.from_iterable(words.values())))
     vectors: NDArray[np.floating[Any]]
     if isinstance(measure, str | os.PathLike):
         rows, vectors = read_vectors(measure, spellings)
@@ -39,8 +38,9 @@ def score_pairs(measure: Any, data_sets: Mapping[str, Frame]) -> dict[str, Frame
         source = source_name(measure) if isinstance(measure, str | os.PathLike) else "measure"
         raise InputError("there is no vector for any word of the data sets", source)
     frames = {}
+    found = {w: rows[x] for w, forms in words.items() for x in reversed(forms) if x in rows}
     for name, frame in data_sets.items():
-        places = np.array([rows.get(w, rows.get(w.lower(), -1)) for w in frame.words], np.int64)
+        places = np.array([found.get(word, -1) for word in frame.words], np.int64)
         scores = np.empty(len(frame.gold))
         cosines(
             vectors, places[frame.targets], places[frame.relata], np.empty(len(vectors)), scores
@@ -49,52 +49,12 @@ def score_pairs(measure: Any, data_sets: Mapping[str, Frame]) -> dict[str, Frame
     return frames
 
 
-def read_vectors(path: FilePath, words: list[str]) -> tuple[dict[str, int], NDArray[np.float32]]:
-    """Each of these distinct words' rows, if it has one, and the vectors."""
-    source = source_name(path)
-    with open_input(path) as (file, _):
-        data = (file.read(BLOCK_BYTES) + file.readline(MAX_ITEM_BYTES)).removeprefix(BOM)
-        header = _HEADER.match(data)
-        start = header.end() if header else 0
-        fields = data[start:].lstrip().partition(b"\n")[0].split()
-        size = int(header[2]) if header else len(fields) - 1
-        is_text = len(fields) > size > 0 and all(map(_is_number, fields[-size:]))
-        if not 0 < size <= MAX_DIMENSIONS or not (is_text or header):
-            cause = f"expected a word and up to {MAX_DIMENSIONS:,} numbers, or word2vec's header"
-            raise InputError(cause, source, 1)
-        if not is_text and len(fields) > 2 and all(map(_is_number, fields[1:])):
-            raise InputError(f"the header says {size} numbers, but there are fewer", source, 2)
-        vectors = np.zeros((len(words), size), np.float32)
-        scanner = VectorScanner(words, vectors)
-        scan, lines_before = scanner.scan_text if is_text else scanner.scan_binary, 1 + bool(header)
-        try:
-            rest = data[scan(data, start) :]
-            while len(rest) <= MAX_ITEM_BYTES and (fresh := file.read(max(BLOCK_BYTES, len(rest)))):
-                data = rest + fresh
-                rest = data[scan(data, 0) :]
-            if len(rest) > MAX_ITEM_BYTES:
-                raise ItemError(
-                    f"a row is past the limit of {MAX_ITEM_BYTES >> 20} MB", scanner.lines
-                )
-            if is_text:
-                scan(rest + b"\n", 0)
-        except ItemError as error:
-            line = lines_before + error.index if is_text else None
-            raise InputError(error.cause, source, line) from None
-    if header and scanner.rows != int(header[1]):
-        cause = f"the header says {int(header[1]):,} words, but there are {scanner.rows:,}"
-        raise InputError(
-            f"{cause}; if the file was cut on purpose, mend or drop its header", source
-        )
-    return {word: row for row, word in enumerate(words) if scanner.found[row]}, vectors
-
-
-def _is_number(text: bytes) -> bool:
-    try:
-        float(text)
-    except ValueError:
-        return False
-    return True
+def _spellings(word: str) -> tuple[str, ...]:
+    """In the order to try them. An accent may be part of its letter, or follow it."""
+    if word.isascii():
+        return word, word.lower()
+    cases = word, word.lower()
+    return tuple(x for w in cases for x in (w, normalize("NFC", w), normalize("NFD", w)))
 
 
 def _look_up(measure: Any, words: list[str]) -> tuple[dict[str, int], NDArray[np.float64]]:

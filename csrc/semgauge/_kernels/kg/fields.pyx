@@ -16,13 +16,10 @@ from semgauge.errors import ItemError
 
 
 cdef inline Spelling trimmed(const uint8_t* start, const uint8_t* end) noexcept nogil:
-    """Without the padding and the quotes that a spreadsheet may add."""
     while start < end and start[0] <= b" ":
         start += 1
     while start < end and (end - 1)[0] <= b" ":
         end -= 1
-    if end - start >= 2 and start[0] == (end - 1)[0] == b'"':
-        return Spelling(start + 1, end - start - 2)
     return Spelling(start, end - start)
 
 

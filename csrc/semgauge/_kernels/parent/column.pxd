@@ -13,6 +13,12 @@ cdef extern from "Python.h":
     Py_ssize_t PyUnicode_GET_LENGTH(PyObject* text)
 
 
+cdef enum:  # for one example; covering takes time in the product of a table's and a text's tokens
+    TABLE_TOKEN_LIMIT = 1_000_000
+    TEXT_TOKEN_LIMIT = 200_000
+    TEXT_LIMIT = 1_000
+
+
 cdef class Column:
     cdef Keys keys             # every token, in order
     cdef Words store
@@ -27,6 +33,7 @@ cdef class Column:
 
 
 cdef object as_sequence(object value, str expected)
+cdef int refuse_size(Py_ssize_t count, Py_ssize_t limit, const char* unit) except -1 nogil
 
 
 cdef inline Py_ssize_t first_token(Column column, Py_ssize_t example) noexcept nogil:
@@ -72,6 +79,12 @@ cdef inline bint end_text(Column column, bint keep_empty) except -1 nogil:
         push_size(&column.text_bounds, column.keys.size)
         return True
     return False
+
+
+cdef inline int check_tokens(Column column, Py_ssize_t limit) except -1 nogil:
+    """Refuse an open example that has too many."""
+    cdef Py_ssize_t count = column.keys.size - first_token(column, column.example_bounds.size - 1)
+    return refuse_size(count, limit, "tokens") if count > limit else 0
 
 
 cdef inline int end_example(Column column) except -1 nogil:

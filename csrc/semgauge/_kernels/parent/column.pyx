@@ -42,6 +42,20 @@ cdef object as_sequence(object value, str expected):
     return list(value.tolist() if hasattr(value, "tolist") else value)
 
 
+cdef int refuse_size(Py_ssize_t count, Py_ssize_t limit, const char* unit) except -1 nogil:
+    with gil:
+        raise ItemError(f"the example has {count:,} {unit.decode()}, past the limit of {limit:,}")
+
+
+cdef inline int end_texts(Column column) except -1 nogil:
+    """Close an example of predictions or references."""
+    cdef Py_ssize_t first = column.example_bounds.data[column.example_bounds.size - 1]
+    if column.text_bounds.size - 1 - first > TEXT_LIMIT:
+        refuse_size(column.text_bounds.size - 1 - first, TEXT_LIMIT, "references")
+    check_tokens(column, TEXT_TOKEN_LIMIT)
+    return end_example(column)
+
+
 cdef str spelled(object token):
     if isinstance(token, str):
         return str.__str__(token)
@@ -116,7 +130,7 @@ cdef class Column:
                     self.add_words(at, stop)
                     end_text(self, False)
                     at = stop + 1
-                end_example(self)
+                end_texts(self)
 
     def add_texts(self, list texts not None, bint optional=False):
         """An example per text. If texts are `optional`, None and NaN stand for none."""
@@ -124,7 +138,7 @@ cdef class Column:
             if not (optional and is_missing(text)):
                 add_text(self, text)
                 end_text(self, False)
-            end_example(self)
+            end_texts(self)
 
     def add_text_lists(self, list examples not None):
         """An example per list of texts. A lone string is a list of one."""
@@ -135,7 +149,7 @@ cdef class Column:
                 if not is_missing(text):
                     add_text(self, text)
                     end_text(self, False)
-            end_example(self)
+            end_texts(self)
 
     def lower(self):
         """Put every token in lower case."""

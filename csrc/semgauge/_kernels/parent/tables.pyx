@@ -9,7 +9,14 @@ from libc.stdlib cimport free
 from semgauge._kernels.lines cimport find_byte
 from semgauge._kernels.memory cimport Sizes, push_size
 from semgauge._kernels.parent.column cimport (
-    Column, add_text, as_sequence, end_example, end_text, is_missing
+    TABLE_TOKEN_LIMIT,
+    Column,
+    add_text,
+    as_sequence,
+    check_tokens,
+    end_example,
+    end_text,
+    is_missing,
 )
 from semgauge._kernels.spaces cimport skip_spaces
 
@@ -80,6 +87,7 @@ cdef class Tables(Column):
     cdef int end_table(self) except -1 nogil:
         if self.text_bounds.size - 1 == self.example_bounds.data[self.example_bounds.size - 1]:
             refuse_empty_table()
+        check_tokens(self, TABLE_TOKEN_LIMIT)
         if self.attributes is not None:
             end_example(self.attributes)
         return end_example(self)

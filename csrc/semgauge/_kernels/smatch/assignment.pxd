@@ -6,6 +6,7 @@
 from libc.stdint cimport int32_t, int64_t
 
 from semgauge._kernels.memory cimport Arena
+from semgauge._kernels.smatch.meter cimport Meter
 from semgauge._kernels.smatch.problem cimport Options
 
 
@@ -23,7 +24,7 @@ cdef struct Assignment:
     int32_t* distances      # of a search, by node of the far side; UNREACHED between searches
     int32_t* parents
     int32_t* reached
-    Py_ssize_t work         # options looked at
+    Py_ssize_t work         # options looked at, and not yet paid for
 
 
 cdef int begin_assignment(
@@ -35,4 +36,4 @@ cdef int begin_assignment(
     Arena* arena,
 ) except -1 nogil
 cdef void reprice_row(Assignment* assignment, int32_t row) noexcept nogil
-cdef int64_t mend(Assignment* assignment) noexcept nogil
+cdef int64_t mend(Assignment* assignment, Meter* meter) except -1 nogil

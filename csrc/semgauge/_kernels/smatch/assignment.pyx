@@ -4,6 +4,7 @@ from libc.stdint cimport int32_t, int64_t, uint16_t
 from libc.string cimport memset
 
 from semgauge._kernels.memory cimport Arena, take, take_zeroed
+from semgauge._kernels.smatch.meter cimport Meter, spend
 from semgauge._kernels.smatch.problem cimport Options
 
 cdef enum:
@@ -115,8 +116,11 @@ cdef inline void augment(
         last_near, last_far = parents[other], other
 
 
-cdef int64_t mend(Assignment* assignment) noexcept nogil:
-    """Make the matching a heaviest one, and return its weight."""
+cdef int64_t mend(Assignment* assignment, Meter* meter) except -1 nogil:
+    """Make the matching a heaviest one, and return its weight.
+
+    If the meter runs out, the matching is left short, and the result is only an upper bound.
+    """
     cdef int64_t weight = 0
     cdef int32_t node, side
     cdef Side* near
@@ -124,7 +128,11 @@ cdef int64_t mend(Assignment* assignment) noexcept nogil:
         near = &assignment.sides[side]
         for node in range(near.count):
             if (near.mates[node] < 0) & (near.duals[node] > 0):
+                if meter.left <= 0:
+                    break
                 augment(assignment, near, &assignment.sides[1 - side], node)
+                spend(meter, assignment.work)
+                assignment.work = 0
     for side in range(2):
         near = &assignment.sides[side]
         for node in range(near.count):

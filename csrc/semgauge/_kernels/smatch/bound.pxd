@@ -9,8 +9,8 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from semgauge._kernels.memory cimport Arena, Ints
 from semgauge._kernels.smatch.assignment cimport Assignment
+from semgauge._kernels.smatch.meter cimport Meter
 from semgauge._kernels.smatch.problem cimport Problem
-from semgauge._kernels.watch cimport Watch
 
 cdef enum:
     UNIT = 1024
@@ -39,10 +39,10 @@ cdef struct Bound:
     Ints stale             # for each such group: it, its row, its column
     Ints trail             # what forbidding has changed, to be undone from the end
     Arena scratch          # for the matching within one group
-    Watch* watch
+    Meter meter            # once it is spent, `value` is still a bound, but the search must stop
 
 
-cdef int begin_bound(Bound* bound, Problem* problem, Arena* arena, Watch* watch) except -1 nogil
+cdef int begin_bound(Bound* bound, Problem* problem, Arena* arena, Meter meter) except -1 nogil
 cdef void free_bound(Bound* bound) noexcept nogil
 cdef int update(Bound* bound) except -1 nogil
 cdef int32_t inspect(Bound* bound) noexcept nogil

@@ -8,10 +8,10 @@ from semgauge._kernels.memory cimport (
 )
 from semgauge._kernels.smatch.assignment cimport Assignment, begin_assignment, mend, reprice_row
 from semgauge._kernels.smatch.buckets cimport Bucket, Member, agreement
+from semgauge._kernels.smatch.meter cimport Meter, spend
 from semgauge._kernels.smatch.problem cimport (
     Group, Options, Problem, Spoke, add_option, make_options
 )
-from semgauge._kernels.watch cimport Watch, tick
 
 cdef enum:
     FORBIDDEN = 1 << 30  # taken off a candidate's profit, which is otherwise kept up to date
@@ -36,12 +36,12 @@ cdef int32_t assign_group(
             if shares[i * columns + k]:
                 add_option(options, i, k)
         reprice_row(&assignment, i)
-    value = mend(&assignment)
+    value = mend(&assignment, &bound.meter)
     for i in range(rows):
         k = assignment.sides[0].mates[i]
         if k >= 0:
             bound.counted[tests[i].end + golds[k].end] = True
-    tick(bound.watch, assignment.work)
+    spend(&bound.meter, assignment.work + 8 * rows * columns)
     return value
 
 
@@ -99,13 +99,13 @@ cdef inline void split_squares(Bound* bound, const Bucket* bucket, int32_t* shar
             shares += 2
 
 
-cdef int begin_bound(Bound* bound, Problem* problem, Arena* arena, Watch* watch) except -1 nogil:
+cdef int begin_bound(Bound* bound, Problem* problem, Arena* arena, Meter meter) except -1 nogil:
     cdef int32_t rows = problem.rows, columns = problem.columns, ends = 2 * problem.square_count
     cdef int32_t i, row, candidate, number, profit, spokes = 0
     cdef const Bucket* bucket
     cdef const uint16_t* options
     cdef int32_t* shares
-    bound.problem, bound.watch = problem, watch
+    bound.problem, bound.meter = problem, meter
     bound.stale.size = bound.trail.size = 0
     bound.shares = shares = <int32_t*>take(arena, ends, sizeof(int32_t))
     bound.counted = <uint8_t*>take(arena, ends, 1)
@@ -181,8 +181,8 @@ cdef int update(Bound* bound) except -1 nogil:
         if bound.row_is_stale[row]:
             bound.row_is_stale[row] = False
             reprice_row(assignment, row)
-    bound.value = mend(assignment)
-    tick(bound.watch, assignment.work + 8 * (bound.stale.size + problem.rows))
+    bound.value = mend(assignment, &bound.meter)
+    spend(&bound.meter, assignment.work + 8 * (bound.stale.size + problem.rows))
     bound.stale.size = assignment.work = 0
     return 0
 
@@ -226,7 +226,7 @@ cdef int32_t inspect(Bound* bound) noexcept nogil:
                         conflict.near = End(end, number, row, column)
                         conflict.far = far_end(test, gold)
                         conflict += 1
-            bound.watch.work += <Py_ssize_t>group.sizes[0] * group.sizes[1]
+            bound.assignment.work += <Py_ssize_t>group.sizes[0] * group.sizes[1]
             number = group.next
     bound.conflict_count = conflict - bound.conflicts
     return twice // 2
@@ -276,6 +276,7 @@ cdef int forbid(Bound* bound, int32_t row, int32_t column) except -1 nogil:
                     push_three(&bound.trail, far.group, far.row, far.column)
                     push_three(&bound.trail, far.index, share, 0)
                     add_share(bound, far, -share)
+        bound.assignment.work += <Py_ssize_t>group.sizes[0] * group.sizes[1]
         number = group.next
     return 0
 
@@ -317,6 +318,7 @@ cdef void drop_forbidden(Bound* bound) noexcept nogil:
             for i in range(options.sizes[node]):
                 nodes[kept] = nodes[i]
                 kept += profits[nodes[i] * step] >= 0
+            bound.assignment.work += options.sizes[node]
             options.sizes[node] = kept
 
 

@@ -1,8 +1,13 @@
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 
 from semgauge._kernels.memory cimport Arena
+from semgauge._kernels.smatch.meter cimport Meter
 from semgauge._kernels.smatch.problem cimport Problem
 from semgauge._kernels.watch cimport Watch
+
+
+cdef enum:
+    CLIMB_WORK = 1 << 28  # the allowance for one climb
 
 
 cdef struct Best:          # the best mapping found
@@ -23,7 +28,8 @@ cdef struct Climber:
     int32_t* loose         # scratch for edges
     uint64_t random        # the generator's state
     Py_ssize_t climbs
-    Watch* watch
+    Meter meter            # of the latest climb, which ends early if that is spent
+    Py_ssize_t work        # not yet paid for
 
 
 cdef int begin_climbing(

@@ -6,13 +6,20 @@ from libc.string cimport memcpy, memset
 from semgauge._kernels.memory cimport Arena, take, take_zeroed
 from semgauge._kernels.random cimport random_below
 from semgauge._kernels.smatch.buckets cimport Bucket, Member, agreement
+from semgauge._kernels.smatch.meter cimport Meter, spend
 from semgauge._kernels.smatch.problem cimport Group, Problem, Spoke
-from semgauge._kernels.watch cimport Watch, tick
+from semgauge._kernels.watch cimport Watch
 
 
 cdef inline int32_t gain(const Climber* climber, int32_t row, int32_t column) noexcept nogil:
     """Either node may be -1, for none."""
     return climber.gains[row * climber.problem.columns + column] if (row | column) >= 0 else 0
+
+
+cdef inline bint may_go_on(Climber* climber) except -1 nogil:
+    spend(&climber.meter, climber.work)
+    climber.work = 0
+    return climber.meter.left > 0
 
 
 cdef inline void spread(Climber* climber, int32_t candidate, int32_t sign) noexcept nogil:
@@ -36,7 +43,7 @@ cdef inline void spread(Climber* climber, int32_t candidate, int32_t sign) noexc
             climber.pending[climber.pending_count] = row
             climber.pending_count += not climber.is_pending[row]
             climber.is_pending[row] = True
-        climber.watch.work += <Py_ssize_t>group.sizes[0] * group.sizes[1]
+        climber.work += <Py_ssize_t>group.sizes[0] * group.sizes[1]
         number = group.next
 
 
@@ -59,9 +66,10 @@ cdef void choose(Climber* climber, int32_t row, int32_t column) noexcept nogil:
 
 
 cdef int32_t link(
-    const Problem* problem, int32_t row, int32_t column, int32_t far_row, int32_t far_column
+    Climber* climber, int32_t row, int32_t column, int32_t far_row, int32_t far_column
 ) noexcept nogil:
     """The weight of the squares between two candidates."""
+    cdef const Problem* problem = climber.problem
     cdef const Group* group
     cdef const Spoke* test
     cdef const Spoke* gold
@@ -75,6 +83,7 @@ cdef int32_t link(
                     gold = problem.spokes + group.spokes[1] + k
                     if gold.far_node == far_column:
                         weight += agreement(problem.multiplies, test.count, gold.count)
+        climber.work += group.sizes[0] + group.sizes[1]
         number = group.next
     return weight
 
@@ -86,7 +95,7 @@ cdef bint improve_row(Climber* climber, int32_t row, bint at_random) noexcept no
     cdef const int32_t* gains = climber.gains + row * problem.columns
     cdef int32_t current = climber.mapping[row], held = gain(climber, row, current)
     cdef int32_t i, column, owner, rise, best_rise = 0, best_column = -1, ties = 0
-    climber.watch.work += problem.options[0].sizes[row] + 8
+    climber.work += problem.options[0].sizes[row] + 8
     for i in range(problem.options[0].sizes[row]):
         column = options[i]
         if gains[column] <= held:  # a swap that pays is found from the row that gains by it
@@ -95,8 +104,8 @@ cdef bint improve_row(Climber* climber, int32_t row, bint at_random) noexcept no
         rise = gains[column] - held + gain(climber, owner, current) - gain(climber, owner, column)
         if owner >= 0 and current >= 0 and rise > -2:
             # Between neighbours, the old link was counted twice and the new one not at all.
-            rise += link(problem, row, current, owner, column)
-            rise += link(problem, row, column, owner, current)
+            rise += link(climber, row, current, owner, column)
+            rise += link(climber, row, column, owner, current)
         if rise > best_rise:
             best_rise, best_column, ties = rise, column, 1
         elif at_random and ties and rise == best_rise:
@@ -120,7 +129,8 @@ cdef int sweep(Climber* climber, bint at_random) except -1 nogil:
             row = climber.pending[climber.pending_count]
             climber.is_pending[row] = False
             improve_row(climber, row, at_random)
-            tick(climber.watch, 0)
+            if not may_go_on(climber):
+                return 0
         if i < climber.problem.rows:
             improve_row(climber, climber.order[i], at_random)
     return 0
@@ -188,15 +198,20 @@ cdef int add_squares(Climber* climber) except -1 nogil:
                 if hold(climber, source, gold.ends[0]) + hold(climber, target, gold.ends[1]) <= 0:
                     if try_square(climber, test, gold):
                         break
-            tick(climber.watch, 8 * count)
+                    if not may_go_on(climber):
+                        return 0
+            climber.work += 8 * count
+            if not may_go_on(climber):
+                return 0
     return 0
 
 
 cdef int climb(Climber* climber, bint at_random, Best* best) except -1 nogil:
     cdef int32_t before = -1
     climber.climbs += 1
-    while climber.score > before:
-        while climber.score > before:
+    climber.meter.left = CLIMB_WORK
+    while climber.score > before and may_go_on(climber):
+        while climber.score > before and may_go_on(climber):
             before = climber.score
             sweep(climber, at_random)
         add_squares(climber)
@@ -215,8 +230,8 @@ cdef int begin_climbing(
     Climber* climber, const Problem* problem, uint64_t seed, Arena* arena, Watch* watch
 ) except -1 nogil:
     cdef int32_t i, rows = problem.rows, columns = problem.columns, most_edges = 0
-    climber.problem, climber.watch, climber.random = problem, watch, seed
-    climber.score = climber.pending_count = climber.climbs = 0
+    climber.problem, climber.meter, climber.random = problem, Meter(0, watch), seed
+    climber.score = climber.pending_count = climber.climbs = climber.work = 0
     climber.gains = <int32_t*>take(arena, rows * columns, sizeof(int32_t))
     memcpy(climber.gains, problem.unary, rows * columns * sizeof(int32_t))
     climber.mapping = <int32_t*>take(arena, rows + columns, sizeof(int32_t))
@@ -262,5 +277,5 @@ cdef int climb_from_random(
             other = row * problem.options[0].stride + random_below(&climber.random, size)
             choose(climber, row, problem.options[0].nodes[other])
         climb(climber, True, best)
-        tick(climber.watch, problem.rows)
+        climber.work += problem.rows
     return 0

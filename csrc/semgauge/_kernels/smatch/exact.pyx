@@ -19,7 +19,10 @@ from semgauge._kernels.smatch.bound cimport (
     undo,
     update,
 )
-from semgauge._kernels.smatch.climb cimport Best, begin_climbing, climb_from, climb_from_random
+from semgauge._kernels.smatch.climb cimport (
+    CLIMB_WORK, Best, begin_climbing, climb_from, climb_from_random
+)
+from semgauge._kernels.smatch.meter cimport Meter
 from semgauge._kernels.smatch.problem cimport Options, Problem
 
 # These were tuned on real and on joined graphs. They change the speed, never a proven score.
@@ -29,6 +32,10 @@ cdef enum:
     AIM = 1000                 # the gap is taken to just under one triple above the best score
     FIRST_CLIMB = 2            # most pairs are proven before this step, with no climb
     FIRST_PRUNING = 10
+
+cdef enum:  # a step on a huge pair can take a second, so the budget also limits the work in all
+    STEP_WORK = 100_000
+    LEAST_PAID_STEPS = 10_000
 
 
 cdef struct Effort:
@@ -42,11 +49,17 @@ cdef inline int64_t margin(const Search* search, int64_t bound) noexcept nogil:
     return bound - <int64_t>UNIT * (search.best.score + 1)
 
 
+cdef inline bint is_spent(const Search* search) noexcept nogil:
+    return search.steps >= search.budget or search.bound.meter.left <= 0
+
+
 cdef int climb_from_assignment(Search* search) except -1 nogil:
     if search.climber.problem == NULL:
         begin_climbing(&search.climber, search.problem, search.seed, search.arena, search.watch)
     search.next_climb = search.steps + min(4 + search.steps // 8, 20)
-    return climb_from(&search.climber, search.bound.assignment.sides[0].mates, search.best)
+    climb_from(&search.climber, search.bound.assignment.sides[0].mates, search.best)
+    search.bound.meter.left -= CLIMB_WORK - search.climber.meter.left
+    return 0
 
 
 cdef inline void note_disputes(Search* search) noexcept nogil:
@@ -74,7 +87,7 @@ cdef int64_t tighten(Search* search, int64_t lowest, Effort effort) except -1 no
         lowest = min(lowest, bound.value)
         if margin(search, lowest) >= 0 and search.steps >= search.next_climb:
             climb_from_assignment(search)
-        if margin(search, lowest) < 0 or search.steps >= search.budget:
+        if margin(search, lowest) < 0 or is_spent(search):
             break
         stalled = 0 if bound.value < own_lowest else stalled + 1
         own_lowest = min(own_lowest, bound.value)
@@ -136,7 +149,7 @@ cdef int64_t branch(Search* search, int64_t lowest) except -1 nogil:
         search.arena, search.problem.rows * columns, sizeof(int32_t)
     )
     search.branches.size = 0
-    while search.steps < search.budget:
+    while not is_spent(search):
         search.pace = min(3 * search.pace, <int64_t>FULL_PACE)
         lowest = tighten(search, lowest, Effort(25, 2, 3))
         if margin(search, lowest) >= 0:
@@ -167,10 +180,11 @@ cdef int64_t branch(Search* search, int64_t lowest) except -1 nogil:
 cdef int32_t prove(Search* search, Problem* problem, Best* best) except -1 nogil:
     """Improve `best`, and return an upper bound, which is its score unless the budget ran out."""
     cdef int64_t lowest = UNIT * problem.buckets.bound
+    cdef int64_t work = STEP_WORK * max(search.budget, <Py_ssize_t>LEAST_PAID_STEPS)
     search.problem, search.best = problem, best
     search.steps, search.next_climb, search.pace = 0, FIRST_CLIMB, FULL_PACE
     search.climber.problem, search.disputes = NULL, NULL
-    begin_bound(&search.bound, problem, search.arena, search.watch)
+    begin_bound(&search.bound, problem, search.arena, Meter(work, search.watch))
     lowest = tighten(search, lowest, Effort(1000, 8, 6))
     if margin(search, lowest) >= 0:
         lowest = branch(search, lowest)

@@ -6,6 +6,7 @@ lines begin, and parentheses are counted only where that leaves a doubt.
 
 from libc.stdint cimport uint8_t
 from libc.stdlib cimport free
+from libc.string cimport memset
 
 from semgauge._kernels.arrays cimport sizes_array
 from semgauge._kernels.lines cimport find_byte
@@ -93,10 +94,12 @@ cdef Place record_end(Place start, const uint8_t* end, bint last_block) noexcept
     """The line after the last of this record's graph. `at` is NULL if the text does not tell."""
     cdef Place line = start, nowhere = Place(NULL, 0)
     cdef Place after_comment = nowhere  # after comments that a blank line has ended
-    cdef Record record = Record(start.at, Depth(start.at, 0), 0, 0, 0, nowhere, nowhere, nowhere)
+    cdef Record record
     cdef bint has_comment = False, is_crowded = False, may_cut
     cdef const uint8_t* first
     cdef const uint8_t* stop
+    memset(&record, 0, sizeof(Record))
+    record.start = record.depth.counted = start.at
     while line.at < end:
         first = skip_indent(line.at, end)
         stop = find_byte(first, end, b"\n")

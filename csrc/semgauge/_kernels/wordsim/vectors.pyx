@@ -101,11 +101,13 @@ cdef class VectorScanner:
     cdef int parse_row(self, int32_t row, const uint8_t* start, const uint8_t* end) except -1 nogil:
         cdef Py_ssize_t count = 0, size = self.vectors.shape[1]
         cdef const uint8_t* at = start
+        cdef const uint8_t* field = start
         while at != NULL:
             while at < end and at[0] <= b" ":
                 at += 1
             if at == end or count == size:
                 break
+            field = at
             at = parse_number(at, &self.vectors[row, count])
             count += 1
         if at == end and count == size:
@@ -115,7 +117,10 @@ cdef class VectorScanner:
             # Some files have entries with spaces, and this word may only be the start of one.
             count = len(start[:end - start].split())
             if count <= size or at != NULL:
-                cause = f"expected {size} numbers after the word, but found {count} fields"
+                found = f"{count} fields"
+                if at == NULL:
+                    found = repr(field[:end - field].split()[0][:40].decode("utf-8", "replace"))
+                cause = f"expected {size} numbers after the word, but found {found}"
                 raise ItemError(cause, self.lines)
         return 0
 
@@ -131,6 +136,8 @@ cdef class VectorScanner:
                 line_end = find_byte(at, end, b"\n")
                 if line_end == end:
                     break
+                while at < line_end and at[0] <= b" ":
+                    at += 1
                 stop = at
                 while stop[0] > b" ":
                     stop += 1

@@ -1,0 +1,101 @@
+"""Picks some words' vectors out of a file in word2vec's, GloVe's or fastText's format."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from semgauge._kernels.wordsim.vectors import VectorScanner
+from semgauge.blocks import (
+    BLOCK_BYTES,
+    BOM,
+    MAX_LINES,
+    FilePath,
+    checked_text,
+    guarded_read,
+    open_input,
+    past_limit,
+    source_name,
+)
+from semgauge.errors import InputError, ItemError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+MAX_DIMENSIONS = 100_000
+MAX_NUMBERS = 500_000_000  # in the vectors that are wanted
+MAX_ROW_BYTES = 1 << 23
+_HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,12})[ \t]*(\r*\n|\r)")
+
+
+def read_vectors(path: FilePath, words: list[str]) -> tuple[dict[str, int], NDArray[np.float32]]:
+    """Each of these distinct words' rows, if it has one, and the vectors."""
+    source = source_name(path)
+    with open_input(path) as (file, _):
+        read = guarded_read(file, source)
+        data = (read(BLOCK_BYTES) + file.readline(MAX_ROW_BYTES)).removeprefix(BOM)
+        header = _HEADER.match(data)
+        start = header.end() if header else 0
+        line_end = b"\n" if b"\n" in data else b"\r"
+        first_row = data[start:].lstrip().partition(line_end)[0]
+        size, is_text = _shape(first_row, int(header[2]) if header else None, source)
+        if len(words) * size > MAX_NUMBERS:
+            what = f"a table of {len(words):,} words by {size:,} dimensions"
+            raise past_limit(what, MAX_NUMBERS, "numbers", source)
+        vectors = np.zeros((len(words), size), np.float32)
+        scanner = VectorScanner(words, vectors)
+        scan = scanner.scan_text if is_text else scanner.scan_binary
+        first_line = data.count(line_end, 0, start) + 1
+        data = data[start:]
+        try:
+            while True:
+                if is_text and line_end == b"\r":
+                    data = data.replace(b"\r", b"\n")
+                rest = data[scan(data, 0) :]
+                if len(rest) > MAX_ROW_BYTES:
+                    line = first_line + scanner.lines if is_text else None
+                    raise past_limit("a row", MAX_ROW_BYTES, "bytes", source, line)
+                if max(scanner.lines, scanner.rows) > MAX_LINES:
+                    raise past_limit("the file", MAX_LINES, "rows", source)
+                if not (fresh := read(max(BLOCK_BYTES, len(rest)))):
+                    break
+                data = rest + fresh
+            if is_text:
+                scan(rest + b"\n", 0)
+        except ItemError as error:
+            raise InputError(error.cause, source, first_line + error.index) from None
+    if header and scanner.rows != int(header[1]):
+        cause = f"the header says {int(header[1]):,} words, but there are {scanner.rows:,}"
+        raise InputError(
+            f"{cause}; if the file was cut on purpose, mend or drop its header", source
+        )
+    return {word: row for row, word in enumerate(words) if scanner.found[row]}, vectors
+
+
+def _shape(first_row: bytes, stated: int | None, source: str) -> tuple[int, bool]:
+    """(the dimensions, is the file text?)"""
+    fields = first_row.split()
+    size = len(fields) - 1 if stated is None else stated
+    is_text = len(fields) > size > 0 and all(map(_is_number, fields[-size:]))
+    if not 0 < size <= MAX_DIMENSIONS or (not is_text and stated is None):
+        found = f"{size:,} dimensions"
+        if size <= MAX_DIMENSIONS and stated is None:
+            found = repr(checked_text(first_row, source)[:40].decode(errors="ignore"))
+        cause = (
+            f"expected a word and up to {MAX_DIMENSIONS:,} numbers, separated by spaces or tabs, "
+            f"or word2vec's header, but found {found}"
+        )
+        raise InputError(cause, source, 1)
+    if not is_text and len(fields) > 2 and all(map(_is_number, fields[1:])):
+        raise InputError(f"the header says {size} numbers, but there are fewer", source, 2)
+    return size, is_text
+
+
+def _is_number(text: bytes) -> bool:
+    try:
+        float(text)
+    except ValueError:
+        return False
+    return True
