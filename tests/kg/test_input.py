@@ -118,6 +118,9 @@ def test_nan_in_memory_is_named():
         "007\tr\tb c\n7\ts\t007\nd\tr\té",
         "\ufeff\r\nHead;Relation;Tail;\r\n007;r;b c;\r\n;;;\r\n 7 ; s ; 007 ;\r\nd;r;é;\r\n\r\n",
         'head,tail,relation\n"007","b c","r"\n7,007,s\nd,é,r\n',
+        "Test triples\nSaved,today\n\n,Tail_ID,note,head_id,Relation\n"
+        "0,b c,,007,r\n,,,,\n1,007,x,7,s\n2,é,,d,r\n",
+        '"007" , "r" , "b c"\n"7" , "s" , "007"\nd,r,é\n',
         json.dumps({"examples": make_rows()}),
         "\n".join(map(json.dumps, make_rows())),
     ],
@@ -138,6 +141,10 @@ def test_gold_triples_as_people_save_them(write, text):
         ("a b c\n\na b\n", "line 3: .* found 2"),
         ("a\tb\tc\td", "line 1: .* found 4"),
         ("\n", "no triples"),
+        ("head,relation,tail\n", "no triples"),
+        ("a,b,c\nhead,relation,tail\nd,e,f", "line 2: this is a header"),
+        ("tail,relation,head\na,b,c\noak, east,b,c", "line 3: .* more fields than the header"),
+        ("id,head,relation,tail\n0,a,b,c\n1,a,,c", "line 3: .* found 2"),
     ],
 )
 def test_bad_triples(write, text, message):
@@ -150,6 +157,8 @@ def test_bad_triples(write, text, message):
     [
         'a\t5" disc, used\r\n\r\nb\tB\tignored\nc\t\n',
         'a,"5"" disc, used"\nb,B\n',
+        'a,"5"" disc, used",x,\rb,B,y,\r',
+        'Our labels\n\nLABEL;note;ID\n"5"" disc, used";;a\nB;x;b\n',
         json.dumps({"a": '5" disc, used', "b": {"label": "B", "more": [1]}, "c": {"label": None}}),
     ],
 )
@@ -157,7 +166,67 @@ def test_labels(write, text):
     assert load_labels(write("labels", text)) == {"a": '5" disc, used', "b": "B"}
 
 
-@pytest.mark.parametrize("text", ["b\na, c\n\n", "1\ta, c\n0\tb\n", "a, c\t1\nb\t0"])
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a,oak bay\nb,oak bay, east\n", "line 2: .* quote any label with ','"),
+        ("b,oak bay, east\na,oak bay\n", "line 2: .* quote any label with ','"),
+        ("id,label\nb,oak bay, east\n", "line 2: .* quote any label with ','"),
+        ("id\tlabel\n", "no labels"),
+        ("", "no labels"),
+    ],
+)
+def test_bad_labels(write, text, message):
+    with pytest.raises(InputError, match=message):
+        load_labels(write("labels", text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"oak, east",r,"5"" nails"\n"""Al"" Oak",r,b\n',
+        'oak, east\tr\t5" nails\n"Al" Oak\tr\tb\n',
+    ],
+)
+def test_names_keep_their_commas_and_quotes(write, text):
+    triples = load_triples("train", write("train", text))
+    assert list(map(triples.spelled, range(2))) == [
+        ("oak, east", "r", '5" nails'),
+        ('"Al" Oak', "r", "b"),
+    ]
+
+
+def test_an_empty_name_is_an_error():
+    with pytest.raises(InputError, match=r"rows\[1\]: gold_tail is empty"):
+        kg.score(make_rows([("a", "r", "b"), ("a", "r", "")]))
+
+
+@pytest.mark.parametrize("count", ["1", 1.0])
+def test_a_number_of_buckets_however_it_is_spelled(count):
+    result = kg.score(ROWS, features={"kind": {"num_buckets": count}})
+    assert sizes(result, "kind") == {"x": 2, "other": 1}
+
+
+@pytest.mark.parametrize(
+    "text", ["[PAD]\nApollo 0\nroute,1\n", "[PAD]\t\n\t\nApollo 0\t\nroute,1\t"]
+)
+def test_entities_that_only_look_numbered(write, text):
+    assert load_entities(write("entities", text)) == ["[PAD]", "Apollo 0", "route,1"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "b\na, c\n\n",
+        "1\ta, c\n0\tb\n",
+        "a, c\t1\nb\t0",
+        "2\na, c\t1\t\nb\t0\t",
+        "Entities\nid;label\n1;a, c\n0;b\n",
+        'entity,id\n"a, c",1\nb,0\n',
+        '["b", "a, c"]',
+        '{"a, c": 1, "b": 0}',
+    ],
+)
 def test_entities(write, text):
     assert load_entities(write("entities", text)) == ["b", "a, c"]
 

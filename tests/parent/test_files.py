@@ -76,6 +76,7 @@ def test_misaligned_files_give_both_counts(tmp_path, convention, change):
         ("google", "", "no entry with a value"),
         ("google", "a|||b\tc", "1 member"),
         ("google", "a|||b|||c|||d", "4 members"),
+        ("totto", " ", "the line is blank"),
         ("totto", "{}", "expected a ToTTo example"),
         ("totto", totto_line(["a"], ["a"], [(0, 1)]), r"cell \[0, 1\] is not in the table"),
         ("totto", totto_line(["a"], ["a"], [(0, -1)]), "is not in the table"),
@@ -140,6 +141,7 @@ def test_tokenising_by_word_equals_sacrebleu_on_the_whole_text(text):
     ("content", "message"),
     [
         ("[1]", "expected a JSON object of counts"),
+        ('{"a": 1,\n"b": NaN}', "not valid JSON, near .*NaN"),
         ('{"a": -1}', "expected a JSON object of counts"),
         ('{"a": 1, "a|||x": 2}', "counted more often"),
         (b'{"\xe9": 1}', "save the file as UTF-8"),

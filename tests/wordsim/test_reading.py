@@ -1,5 +1,8 @@
 """Frames and data sets as people save them."""
 
+import gzip
+from contextlib import suppress
+
 import numpy as np
 import pytest
 from scipy.io import savemat
@@ -25,6 +28,11 @@ RATED = "cat;big dog;1.5;0.5\ncat;é;7.0;-2.0\nx;y;0.0;\n"
             TYPED,
         ),
         ("0;1;2;3\n" + TYPED, TYPED),
+        ("a;b;human;ours\n;;(points);(cosine)\n" + RATED, RATED),
+        (
+            "Run\nScore,N,Relatum,Human,Target\n0.5,,big dog,1.5,cat\n-2,ok,é,7,cat\n,,y,0,x\n",
+            RATED,
+        ),
         (";0;1;2;3\n" + "".join(f"{3 * i};{x}\n" for i, x in enumerate(RATED.splitlines())), RATED),
         ("sep=;\n" + "".join(f";{line}\n" for line in TYPED.splitlines()), TYPED),
         (" cat ; big dog ; 1,5 ; 0,5\ncat;é;7  ;\N{MINUS SIGN}2\nq;r;?;3\nx;y;0;", RATED),
@@ -40,6 +48,8 @@ def test_frames_from_spreadsheets(write, text, same):
     [
         ",a,b,value\n0,old,new,1.58\n1,smart,clever,9.2\n",
         "old new 1.58\nsmart clever 9.2\n",
+        "conc,SimLex999,word2,word1\n2.72,1.58,new,old\n1.75,9.2,clever,smart\n",
+        "Word 1;Word 2;Avg of raters\nold;new;1.58\nsmart;clever;9.2\n",
         "word1\tword2\tPOS\tSimLex999\tconc\nold\tnew\tA\t1.58\t2.72\nsmart\tclever\tA\t9.2\t1.75\n",
         "# Rated pairs\nword1,word2,score\nold,new,1.58\nsmart,clever,9.2\n",
     ],
@@ -91,11 +101,24 @@ def test_mat_frames(tmp_path, write):
     ]
     savemat(path := tmp_path / "own-frame.mat", {"FRAME": np.array(cells, object)})
     assert read_frame(path).to_csv().decode() == TYPED
+    savemat(path, {"OTHER": [1, 2], "FRAME": np.array(cells, object)}, do_compression=True)
+    zipped = write("own-frame.mat.gz", gzip.compress(path.read_bytes()))
+    assert read_frame(zipped).to_csv().decode() == TYPED
     savemat(path, {"OTHER": 1})
     with pytest.raises(InputError, match="a variable FRAME"):
         read_frame(path)
     with pytest.raises(InputError, match="cannot read a MATLAB file"):
         read_frame(write("bad.mat", TYPED * 9))
+
+
+def test_a_damaged_mat_file_crashes_nothing(tmp_path):
+    savemat(path := tmp_path / "own.mat", {"FRAME": np.array([["cat", "dog", "", 0.5]], object)})
+    whole = path.read_bytes()
+    for place in range(124, len(whole)):
+        for byte in (0, 14, 200):
+            path.write_bytes(whole[:place] + bytes([byte]) + whole[place + 1 :])
+            with suppress(InputError):
+                read_frame(path)
 
 
 def test_a_folders_frames_come_in_order_and_gaps_are_named(tmp_path):
@@ -115,6 +138,10 @@ def test_a_folders_frames_come_in_order_and_gaps_are_named(tmp_path):
     ("text", "message"),
     [
         ("a,b,,7\nc,d,1.5,7\ne,f,2.5,7", "line 1: the human score is missing"),
+        ("a;b;\nc;d;1.5\ne;f;2", "line 1: the human score is missing"),
+        ("w1;w2;sim\na;b;about 3\nc;d;1.5", "line 2: expected a human score"),
+        ("big dog;b;n/a\nc;d;1.5\ne;f;2", "line 1: the human score is missing"),
+        ("score,word1,word2\n1,a,b\n2,5,c,d", "line 3: .* more fields than the header"),
         ("a,b,3,92\nc,d,1,5", "line 1: .* decimal comma"),
         ("a,b,3\nc,d,1,5\ne,f,2", "line 2: expected 3 fields"),
     ],

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple
 
+from semgauge.errors import InputError
 from semgauge.short_lines import short_lines
 
 MAX_LINES = 100_000_000
@@ -45,7 +46,7 @@ def named_places(names: list[str], headers: Mapping[str, int]) -> tuple[int, ...
     return tuple(map(slots.index, wanted)) if set(wanted) <= set(slots) else ()
 
 
-def find_layout(data: bytes, delimiters: str, headers: Mapping[str, int]) -> Layout:
+def find_layout(data: bytes, source: str, delimiters: str, headers: Mapping[str, int]) -> Layout:
     """Without a header, the first separator that most lines have, or else that any has."""
     filled = (pair for pair in enumerate(io.BytesIO(data), 1) if pair[1].strip(b" \t\n,;"))
     sample = dict(islice(filled, _SAMPLE_LINES))
@@ -53,13 +54,16 @@ def find_layout(data: bytes, delimiters: str, headers: Mapping[str, int]) -> Lay
     found = [delimiter for delimiter in delimiters if any(delimiter in line for line in lines)]
     common = [x for x in found if 2 * sum(x in line for line in lines) > len(lines)]
     delimiter = [*common, *found, *delimiters][0]
+    widest = 0
     for number, line in sample.items():
         names = split_fields(line, delimiter)
         if places := named_places(names, headers):
+            if widest >= 3:
+                cause = "this is a header, but lines above it look like rows; remove them, or it"
+                raise InputError(cause, source, number)
             width = max(place for place, name in enumerate(names) if name) + 1
             return Layout(delimiter, number, places, width)
-        if sum(map(bool, names)) >= 3:  # too wide for a title: any header below it is data
-            break
+        widest = max(widest, sum(map(bool, names)))
     return Layout(delimiter)
 
 

@@ -95,7 +95,7 @@ def load_entities(given: Any) -> list[str]:
 
 def _read_labels(data: bytes, source: str) -> dict[str, str]:
     data = delimited.checked_lines(data, source)
-    layout = delimited.find_layout(data, "\t;,", _LABEL_HEADERS)
+    layout = delimited.find_layout(data, source, "\t;,", _LABEL_HEADERS)
     name, label = layout.places or (0, 1)
     labels, width = {}, layout.width
     for line, fields in delimited.rows(data, layout):

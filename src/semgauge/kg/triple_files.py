@@ -45,7 +45,7 @@ def read_triples(path: FilePath) -> Triples:
                 return read_gold(parse_document(whole, source))
             short_lines(data, source, MAX_LINES, MAX_LINE_BYTES, block.lines[0])
             if layout is None:
-                layout = find_layout(data[: block.starts[-1]], "\t;, ", HEADERS)
+                layout = find_layout(data[: block.starts[-1]], source, "\t;, ", HEADERS)
                 block = block.cut(layout.skipped, len(block))
             try:
                 _read_block(reader, block, layout)

@@ -103,6 +103,10 @@ def _unpadded(row: list[str]) -> list[str]:
     return row[filled[0] : filled[-1] + 1] if filled else []
 
 
+def _margin(row: list[str]) -> int:
+    return row.index(_unpadded(row)[0])
+
+
 def _is_gold(cell: str) -> bool:
     return cell.strip().lower() in TYPE_NUMBERS or _is_number(cell)
 
@@ -124,10 +128,12 @@ def _is_heading(row: list[str]) -> bool:
     return True
 
 
-def _lacks_gold(row: list[str]) -> bool:
+def _lacks_gold(row: list[str], below: list[str]) -> bool:
     """Whether what passed for a heading, just above the first row, is a pair with a bad gold."""
     cells = [cell.strip() for cell in _unpadded(row)]
     if len(row) < 3 or len(cells) not in (2, 3) or cells == ["0", "1", "2"]:
+        return False
+    if _margin(row) != _margin(below):  # such as a row of units
         return False
     return not (_COLUMN_NAMES[1].fullmatch(cells[1]) or _is_gold_heading(cells[2:]))
 
@@ -149,8 +155,8 @@ def _named_places(row: list[str], is_frame: bool) -> list[int]:
 
 def _by_header(source: str, rows: list[list[str]], is_frame: bool) -> list[list[str]]:
     """If a header names the columns: just those, in our order, and with the headings blank."""
-    headings = takewhile(lambda row: _is_heading(_unpadded(row)), rows[:_SAMPLE_ROWS])
-    header = next((row for row in headings if _named_places(row, is_frame)), [])
+    top = takewhile(lambda row: not _has_gold(_unpadded(row), False), rows[:_SAMPLE_ROWS])
+    header = next((row for row in top if _named_places(row, is_frame)), [])
     if (places := _named_places(header, is_frame)) == list(range(len(header))):
         return rows  # there is none, or nothing to do
     number = rows.index(header) + 1
@@ -187,11 +193,11 @@ def _select(source: str, rows: list[list[str]], is_frame: bool) -> Cells:
     if first is None:
         expected = "target;relatum;type or human score" + ";score" * is_frame
         raise InputError(f"there are no rows of {expected}", source)
-    if first and _lacks_gold(rows[first - 1]):
+    if first and _lacks_gold(rows[first - 1], rows[first]):
         first -= 1
     lines: Sequence[int] = range(first + 1, len(rows) + 1)
     rows = rows[first:]
-    margin = rows[0].index(_unpadded(rows[0])[0])
+    margin = _margin(rows[0])
     places = [margin, margin + 1]
     places += [margin + 2, margin + 3] if is_frame else [_gold_place(rows, margin)]
     least = most = places[-1] + 1
