@@ -68,9 +68,9 @@ cdef inline int cover_entries(
             states[i] = common << 2 | state & STARTS_ENTRY | carry
         clear_positions(masks, text + block, width)
         block += 64
-        tick(watch, tokens)
         if block >= size:
             break
+        tick(watch, tokens)
     common = 0
     for entry in range(entries.count):
         total = states[entries.bounds[entry + 1] - entries.bounds[0] - 1] >> 2
@@ -78,4 +78,4 @@ cdef inline int cover_entries(
             entries.bounds[entry + 1] - entries.bounds[entry]
         )
         common = total
-    return 0
+    return tick(watch, tokens)

@@ -17,6 +17,8 @@ cdef inline int32_t gain(const Climber* climber, int32_t row, int32_t column) no
 
 
 cdef inline bint may_go_on(Climber* climber) except -1 nogil:
+    if climber.work < 1 << 16 and climber.meter.left > 0:
+        return True
     spend(&climber.meter, climber.work)
     climber.work = 0
     return climber.meter.left > 0
@@ -66,10 +68,9 @@ cdef void choose(Climber* climber, int32_t row, int32_t column) noexcept nogil:
 
 
 cdef int32_t link(
-    Climber* climber, int32_t row, int32_t column, int32_t far_row, int32_t far_column
+    const Problem* problem, int32_t row, int32_t column, int32_t far_row, int32_t far_column
 ) noexcept nogil:
     """The weight of the squares between two candidates."""
-    cdef const Problem* problem = climber.problem
     cdef const Group* group
     cdef const Spoke* test
     cdef const Spoke* gold
@@ -83,7 +84,6 @@ cdef int32_t link(
                     gold = problem.spokes + group.spokes[1] + k
                     if gold.far_node == far_column:
                         weight += agreement(problem.multiplies, test.count, gold.count)
-        climber.work += group.sizes[0] + group.sizes[1]
         number = group.next
     return weight
 
@@ -104,8 +104,8 @@ cdef bint improve_row(Climber* climber, int32_t row, bint at_random) noexcept no
         rise = gains[column] - held + gain(climber, owner, current) - gain(climber, owner, column)
         if owner >= 0 and current >= 0 and rise > -2:
             # Between neighbours, the old link was counted twice and the new one not at all.
-            rise += link(climber, row, current, owner, column)
-            rise += link(climber, row, column, owner, current)
+            rise += link(problem, row, current, owner, column)
+            rise += link(problem, row, column, owner, current)
         if rise > best_rise:
             best_rise, best_column, ties = rise, column, 1
         elif at_random and ties and rise == best_rise:
