@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semgauge import InputError, wordsim
-from semgauge.wordsim.measures import read_vectors
+from semgauge.wordsim.vector_files import read_vectors
 
 VECTORS = {
     "cat": [1, 0, 2],
@@ -34,7 +34,7 @@ def as_binary(vectors, end):
 
 @pytest.fixture(autouse=True)
 def small_reads(monkeypatch):
-    monkeypatch.setattr("semgauge.wordsim.measures.BLOCK_BYTES", 8)
+    monkeypatch.setattr("semgauge.wordsim.vector_files.BLOCK_BYTES", 8)
 
 
 @pytest.fixture
@@ -51,6 +51,10 @@ def similarities(write):
         b"5 3\n" + as_text(VECTORS, " \n"),
         b"\xef\xbb\xbf5 3\r\n" + as_text(VECTORS, "\r\n\r\n").replace(b" ", b"\t"),
         b"cat 1 0 2\ndog food 9 9 9\n\xff\xfe 9 9 9\n" + as_text(VECTORS) + b"cat 9 9 9\n",
+        as_text(VECTORS, "\r"),
+        b"5 3\r" + as_text(VECTORS, "\r"),
+        b"\n 5 3\n " + as_text(VECTORS, "\n\t"),
+        as_text(VECTORS).replace("é".encode(), "e\u0301".encode()),
         as_binary(VECTORS, b"\n"),
         as_binary(VECTORS, b""),
     ],
@@ -85,6 +89,9 @@ def test_numbers_parse_as_python_parses_them(write, numbers):
         (as_binary(VECTORS, b"")[:-1], "the header says 5 words, but there are 4"),
         (b"1 999999999\ncat 1\n", "up to 100,000 numbers"),
         (b"1 2\ncat 1 2 3\n", "line 2: expected 2 numbers after the word, but found 3"),
+        (b"x 1 2 3\ncat 1 0,5 3\n", "line 2: expected 3 numbers after the word, but found '0,5'"),
+        (b"cat,1,2,3\n", "separated by spaces or tabs, .* found 'cat,1,2,3'"),
+        ("cat 1 2 3\n".encode("utf-16"), "save the file as UTF-8"),
         (b"other 1 2 3\n", "no vector for any word"),
     ],
 )

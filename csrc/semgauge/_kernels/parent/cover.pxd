@@ -78,4 +78,4 @@ cdef inline int cover_entries(
             entries.bounds[entry + 1] - entries.bounds[entry]
         )
         common = total
-    return 0
+    return tick(watch, tokens)
