@@ -8,6 +8,7 @@ import time
 import pytest
 
 FINDINGS = pytest.StashKey[list]()
+GAPS = pytest.StashKey[list]()
 # A process inherits its parent's peak memory, so a small one starts the command.
 PEAK_MEMORY = """
 import resource, subprocess, sys
@@ -21,14 +22,21 @@ def pytest_addoption(parser):
     parser.addoption(
         "--tiny", action="store_true", help="use tiny generated input, to test the code"
     )
+    parser.addoption("--input-seed", type=int, default=0, help="of the grid's generated input")
 
 
 def pytest_configure(config):
-    config.stash[FINDINGS] = []
+    config.stash[FINDINGS], config.stash[GAPS] = [], []
 
 
 def pytest_terminal_summary(terminalreporter, config):
-    if config.stash[FINDINGS] and not config.getoption("--tiny"):
+    if config.getoption("--tiny"):
+        return
+    if config.stash[GAPS]:
+        terminalreporter.section("the grid, against only parsing its files, the widest gap first")
+        for times, seconds, name in sorted(config.stash[GAPS], reverse=True):
+            terminalreporter.line(f"{name:<42} {seconds * 1e3:10.2f} ms {times:8.2f} x")
+    if config.stash[FINDINGS]:
         terminalreporter.section("figures")
         for name, text in config.stash[FINDINGS]:
             terminalreporter.line(f"{name:<42} {text}")
@@ -45,6 +53,12 @@ def report(request):
         request.config.stash[FINDINGS].append((request.node.name.removeprefix("test_"), text))
 
     return add
+
+
+@pytest.fixture
+def gap(request):
+    name = request.node.callspec.id
+    return lambda seconds, times: request.config.stash[GAPS].append((times, seconds, name))
 
 
 @pytest.fixture

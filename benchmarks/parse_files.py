@@ -1,11 +1,27 @@
-"""PARENT's baseline: parse a folder's three files in plain Python, and score nothing."""
+"""The floor: parse files in plain Python, and score nothing. A folder stands for PARENT's three."""
 
 import json
+import os
 import sys
 from collections import deque
-from pathlib import Path
+
+
+def parse(paths):
+    for path in map(os.fspath, paths):
+        if os.path.isdir(path):
+            parse(
+                [os.path.join(path, x) for x in ("tables.jl", "references.txt", "predictions.txt")]
+            )
+            continue
+        opener = __import__("gzip").open if path.endswith(".gz") else open
+        with opener(path, "rt", encoding="utf-8") as lines:
+            if ".json" in path:
+                json.load(lines)
+            elif ".csv" in path:
+                deque((line.split(";") for line in lines), maxlen=0)
+            else:
+                deque(map(json.loads if ".jl" in path else str.split, lines), maxlen=0)
+
 
 if __name__ == "__main__":
-    for path in map(Path(sys.argv[1]).joinpath, ["tables.jl", "references.txt", "predictions.txt"]):
-        with path.open(encoding="utf-8") as lines:
-            deque(map(json.loads if path.suffix == ".jl" else str.split, lines), maxlen=0)
+    parse(sys.argv[1:])

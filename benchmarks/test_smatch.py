@@ -3,6 +3,7 @@
 import sys
 import time
 from importlib.util import find_spec
+from itertools import chain
 
 import pytest
 
@@ -118,7 +119,7 @@ def test_get_amr_match(original, ratio, report, graphs):
             original.match_triple_dict.clear()
 
     seconds, times = ratio(lambda: list(map(smatch.get_amr_match, tests, golds)), peer, 15, 1)
-    report(f"{per_pair(seconds, tests)}, {1 / times:,.0f} x as fast")
+    report(f"{per_pair(seconds, tests)}, {1 / times:,.0f} x as fast (target: 100)")
 
 
 def test_command(original, ratio, report, graphs, tmp_path):
@@ -137,17 +138,30 @@ def test_long_graphs(ratio, report, peak_megabytes, graphs, tmp_path, name):
     report(f"{per_pair(seconds, tests)}; the command takes {peak:.0f} MB (target: under 100)")
 
 
-@pytest.mark.parametrize("way", ["fine", "pairwise", "single"])
+@pytest.mark.parametrize("source", ["lpp_versions", "sts", "generated"])
+def test_pairwise_on_2000(ratio, report, graphs, tiny, source):
+    """Against `score` on the same graphs, each beside its own parse."""
+    if source == "generated" or tiny or not DATA.is_dir():
+        tests, golds = generate.graph_pairs(8 if tiny else 2000, 9, 0.2)
+    else:
+        sets = zip(graphs(source), graphs("lpp_parser"), graphs("sts"), strict=True)
+        tests, golds = (list(map(one_line, chain(*some)))[:2000] for some in sets)
+    seconds, times = ratio(
+        lambda: smatch.pairwise(golds, n_jobs=1), lambda: smatch.score(tests, golds, n_jobs=1), 3
+    )
+    each = (len(golds) + 1) / 2  # pairs aligned for each graph
+    report(f"{per_pair(seconds / each, golds)}, {times / each:.2f} x `score` (target: at most 0.5)")
+
+
+@pytest.mark.parametrize("way", ["fine", "single"])
 def test_other_interfaces(ratio, report, graphs, way):
     tests, golds = graphs("lpp_parser")
     work = {
         "fine": lambda: smatch.score(tests, golds, fine=True, n_jobs=1),
-        "pairwise": lambda: smatch.pairwise(tests, golds, n_jobs=1),
         "single": lambda: list(map(smatch.score, tests, golds)),
     }[way]
     seconds, times = ratio(work, lambda: smatch.score(tests, golds, n_jobs=1))
-    share = len(golds) if way == "pairwise" else 1
-    report(f"{per_pair(seconds / share, tests)}, {times / share:.1f} x `score` on lpp_parser")
+    report(f"{per_pair(seconds, tests)}, {times:.1f} x `score` on lpp_parser")
 
 
 @pytest.mark.filterwarnings("ignore:.*unproven")

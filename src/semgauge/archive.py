@@ -8,7 +8,6 @@ from contextlib import closing
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from semgauge.blocks import Block
 from semgauge.chunks import Chunk
 
 # (a chunk of one item, a system's number) -> the item's row, and its explanation
@@ -24,12 +23,12 @@ class Archive:
     def watch(self, chunks: Generator[Chunk, None, None]) -> Generator[Chunk, None, None]:
         with closing(chunks):
             for chunk in chunks:
-                self._chunks.append(chunk.with_blocks(Block.by_reference))
+                self._chunks.append(chunk.by_reference())
                 yield chunk
 
     def item(self, index: int) -> Chunk:
         chunk = self._chunks[bisect_right(self._chunks, index, key=attrgetter("first")) - 1]
-        return chunk.cut(index - chunk.first, index - chunk.first + 1).with_blocks(Block.loaded)
+        return chunk.cut(index - chunk.first, index - chunk.first + 1).loaded()
 
     def kept(self, explain: Explain, system: int) -> KeptInput:
         return KeptInput(self, explain, system)

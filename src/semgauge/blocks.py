@@ -42,6 +42,14 @@ class Origin(NamedTuple):
     path: str
     offset: int
 
+    def read(self, size: int, source: str) -> bytes:
+        with _reporting(source), open(self.path, "rb") as file:
+            file.seek(self.offset)
+            data = file.read(size)
+        if len(data) < size:
+            raise InputError("the file changed while it was being read", source)
+        return data
+
 
 class Block:
     """Consecutive items of a file: item i is data[starts[i] : starts[i + 1]], at line lines[i]."""
@@ -94,11 +102,7 @@ class Block:
         """The block with its data again."""
         if self._data or self.origin is None:
             return self
-        with _reporting(self.source), open(self.origin.path, "rb") as file:
-            file.seek(self.origin.offset)
-            data = file.read(self.starts[-1])
-        if len(data) < self.starts[-1]:
-            raise InputError("the file changed while it was being read", self.source)
+        data = self.origin.read(self.starts[-1], self.source)
         return Block(self.source, data, self.starts, self.lines)
 
     def held_bytes(self) -> int:
@@ -201,7 +205,7 @@ def read_blocks(
     source = source_name(path)
     with open_input(path) as (file, raw):
         size = 0 if path == "-" else _regular_size(raw)
-        shared_path = _shared_path(source) if size and file is raw else None
+        shared_path = shareable_path(os.fspath(path))
         rest, offset, line, taken, after_cr = b"", 0, 1, 0, False
         read = guarded_read(file, source)
         while True:
@@ -281,10 +285,12 @@ def _regular_size(file: IO[bytes]) -> int:
     return status.st_size if stat.S_ISREG(status.st_mode) else 0
 
 
-def _shared_path(path: str) -> str | None:
-    # Names such as /dev/stdin mean something else in another process.
-    real = os.path.realpath(path)
-    return real if os.path.isfile(real) and not real.startswith("/dev/fd/") else None
+def shareable_path(path: str) -> str | None:
+    """The name by which any process can read the same text, if it is a plain file with some."""
+    real = os.path.realpath(path)  # names such as /dev/stdin mean something else in another
+    if path == "-" or path.lower().endswith(".gz") or real.startswith("/dev/fd/"):
+        return None
+    return real if os.path.isfile(real) and os.path.getsize(real) else None
 
 
 @contextmanager

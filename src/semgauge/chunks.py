@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Set
+from collections.abc import Generator, Iterable, Iterator, Mapping, Set
 from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
@@ -48,9 +48,16 @@ class Chunk(NamedTuple):
     seconds: float  # on one core, roughly
     check_only: bool = False  # the job has failed, and only looks for further faults
 
-    def with_blocks(self, change: Callable[[Block], Block]) -> Chunk:
+    def by_reference(self) -> Chunk:
+        """Less the data that another process can read for itself."""
+        return self._changed("by_reference")
+
+    def loaded(self) -> Chunk:
+        return self._changed("loaded")
+
+    def _changed(self, method: str) -> Chunk:
         parts = {
-            role: change(part) if isinstance(part, Block) else part
+            role: getattr(part, method)() if hasattr(part, method) else part
             for role, part in self.parts.items()
         }
         return self._replace(parts=parts)

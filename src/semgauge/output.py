@@ -1,27 +1,13 @@
-"""Names output files, and writes each whole or not at all."""
+"""Writes output files, each whole or not at all."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from semgauge.errors import InputError
-
-
-def distinct_names(paths: Sequence[str | os.PathLike[str]]) -> list[str]:
-    """A system's name is its folder's, or its file's stem.
-
-    Where those clash they get their parent folders' names, and failing that, numbers.
-    """
-    places = [Path(os.path.abspath(os.fspath(path).removesuffix(".gz"))) for path in paths]
-    stems = [place.name if place.is_dir() else place.stem for place in places]
-    longer = [f"{place.parent.name}_{stem}" for place, stem in zip(places, stems, strict=True)]
-    for names in (stems, longer):
-        if len({name.lower() for name in names}) == len(names):
-            return names
-    return [f"{stem}_{number}" for number, stem in enumerate(stems, 1)]
 
 
 def write_whole(path: str, data: bytes) -> None:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
+from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from semgauge import pools
-from semgauge.blocks import Block
 from semgauge.chunks import Chunk
 from semgauge.errors import InputError, SemgaugeError
 from semgauge.options import LARGEST_COUNT, whole_number
@@ -21,9 +21,11 @@ if TYPE_CHECKING:
 
 Rows = TypeVar("Rows")
 GilShare = float | Callable[[Chunk], float]  # or a function that tells it from the first chunk
+Respan = Callable[["Executor"], Iterator[Chunk] | None]
 
 THREAD_SECONDS = 0.002  # the least work that is worth a thread
 PROCESS_SECONDS = 0.02
+RESPAN_SECONDS = 0.5
 TASK_SECONDS = 0.04
 TASK_BYTES = 1 << 20
 TASKS_PER_WORKER = 4  # in flight; this bounds memory, and lets the others pass a slow task
@@ -43,6 +45,14 @@ class Workers(NamedTuple):
             return len(os.sched_getaffinity(0))
         return os.cpu_count() or 1
 
+    def capacity(self) -> int:
+        """How many tasks the caller's executor can run at once. There is no public way to ask."""
+        if self.n_jobs is not None and self.n_jobs >= 0:
+            return self.limit()
+        if client := getattr(self.executor, "_client", None):  # Dask's
+            return max(sum(client.nthreads().values()), self.limit())
+        return getattr(self.executor, "_max_workers", None) or self.limit()
+
 
 def fan_out(
     work: Callable[[Chunk], Rows],
@@ -50,14 +60,17 @@ def fan_out(
     collect: Callable[[Rows], None],
     workers: Workers,
     gil_share: GilShare = 0.0,
+    respan: Respan | None = None,
 ) -> None:
     """Call collect(work(chunk)) for each chunk in order, with `work` run wherever is quickest.
 
     That is the caller's executor, if there is one. Otherwise a small job runs inline and a larger
     one in threads. It goes to processes if they would start in less time than threads would lose
     to the GIL, which `work` holds for `gil_share` of its time: leave that 0 to rule them out.
+
+    `respan` may give a long job other chunks in place of these, with the help of our own pool.
     """
-    with closing(chunks), closing(Progress(workers.progress)) as progress:
+    with closing(chunks), closing(Progress(workers.progress)) as progress, _reporting_losses():
 
         def finish(chunk: Chunk, rows: Rows) -> None:
             collect(rows)
@@ -68,9 +81,9 @@ def fan_out(
             # Once glibc's allocator has freed a block of this size, it stops handing each chunk's
             # buffers back to the system, only to fault them in again. No page is touched here.
             bytes(1 << 23)
-        remaining = chain([first], chunks)
+        remaining: Iterator[Chunk] = chain([first], chunks)
         if workers.executor is not None:
-            _run(workers.executor, workers.limit(), work, remaining, finish)
+            _run(workers.executor, workers.capacity(), work, remaining, finish)
             return
         seconds = first.seconds / first.share if 0 < first.share < 0.999 else 0
         count = min(workers.limit(), int(seconds / THREAD_SECONDS))
@@ -78,14 +91,29 @@ def fan_out(
         if count < 2:
             for chunk in remaining:
                 finish(chunk, work(chunk))
-        elif gil_seconds > 3 * pools.process_start_seconds():
+            return
+        in_processes = gil_seconds > 3 * pools.process_start_seconds()
+        if in_processes:
             count = min(count, int(seconds / PROCESS_SECONDS))
-            with pools.process_pool(count) as pool:
-                slim = (chunk.with_blocks(Block.by_reference) for chunk in remaining)
-                _run(pool, count, work, slim, finish)
-        else:
-            with pools.thread_pool(count) as pool:
-                _run(pool, count, work, remaining, finish)
+            remaining = map(Chunk.by_reference, remaining)
+        with (pools.process_pool if in_processes else pools.thread_pool)(count) as pool:
+            spans = respan(pool) if respan and seconds > RESPAN_SECONDS else None
+            _run(pool, count, work, spans or remaining, finish)
+
+
+@contextmanager
+def _reporting_losses() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        from concurrent.futures import BrokenExecutor, CancelledError
+
+        if isinstance(error, BrokenExecutor):
+            raise SemgaugeError("a worker died, perhaps for lack of memory") from error
+        # Dask has its own errors, for a task that kills worker after worker, or a lost scheduler.
+        if isinstance(error, CancelledError) or type(error).__module__.startswith("distributed"):
+            raise SemgaugeError(f"the workers gave up the job: {error}") from error
+        raise
 
 
 def _run(
@@ -95,8 +123,6 @@ def _run(
     chunks: Iterator[Chunk],
     finish: Callable[[Chunk, Rows], None],
 ) -> None:
-    from concurrent.futures import BrokenExecutor
-
     running: deque[tuple[list[Chunk], Future[list[Rows]]]] = deque()
 
     def finish_until(left: int) -> None:
@@ -109,11 +135,10 @@ def _run(
     faults: list[InputError] = []
     try:
         for task in _tasks(chunks, count, faults.append):
-            running.append((task, executor.submit(_work_through, work, task)))
+            # Dask would search arguments for tasks of its own, but leaves a function alone.
+            running.append((task, executor.submit(partial(_work_through, work, task))))
             finish_until(TASKS_PER_WORKER * count)
         finish_until(0)
-    except BrokenExecutor as error:
-        raise SemgaugeError("a worker died, perhaps for lack of memory") from error
     finally:
         for _, future in running:
             future.cancel()
@@ -146,5 +171,5 @@ def _work_through(work: Callable[[Chunk], Rows], task: list[Chunk]) -> list[Rows
     results = []
     for chunk in task:
         pools.poll()
-        results.append(work(chunk.with_blocks(Block.loaded)))
+        results.append(work(chunk.loaded()))
     return results

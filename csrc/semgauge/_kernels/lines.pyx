@@ -52,3 +52,42 @@ def slices(bytes data not None, array.array starts not None):
         raise TypeError(starts.typecode)
     for i in range(len(starts) - 1):
         yield data[starts.data.as_longlongs[i] : starts.data.as_longlongs[i + 1]]
+
+
+def count_lines(
+    const uint8_t[::1] data not None,
+    Py_ssize_t size,
+    Py_ssize_t filled,
+    Py_ssize_t page,
+    array.array ends not None,
+):
+    """For each page of data[:size], append the running count of LF to `ends`, of type "q".
+
+    Says whether every CR there is followed by LF, within data[:filled].
+    """
+    if not 0 < size <= filled <= data.shape[0] or page < 1 or ends.typecode != "q":
+        raise ValueError("the sizes do not fit the data")
+    cdef const uint8_t* text = &data[0]
+    cdef Py_ssize_t number, known = len(ends), pages = (size + page - 1) // page
+    cdef long long total = ends[known - 1] if known else 0
+    cdef const uint8_t* at
+    array.resize_smart(ends, known + pages)
+    with nogil:
+        for number in range(pages):
+            total += count_byte(text + number * page, min(page, size - number * page), b"\n")
+            ends.data.as_longlongs[known + number] = total
+        at = find_byte(text, text + size, b"\r")
+        while at < text + size and at + 1 < text + filled and at[1] == b"\n":
+            at = find_byte(at + 1, text + size, b"\r")
+    return at == text + size
+
+
+cdef inline Py_ssize_t count_byte(const uint8_t* at, Py_ssize_t size, uint8_t byte) noexcept nogil:
+    cdef Py_ssize_t i, total = 0
+    cdef uint8_t some  # as wide as the bytes, so that both fill the same lanes
+    while size > 0:
+        some = 0
+        for i in range(min(size, 240)):
+            some += at[i] == byte
+        total, at, size = total + some, at + min(size, 240), size - 240
+    return total

@@ -22,7 +22,7 @@ from semgauge.kg.documents import Document
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from semgauge.analysis.measure import Floats
+    from semgauge.arrays import Floats
 
 GOLD_KEYS = ("gold_head", "gold_predicate", "gold_tail")
 SIDES = ("head", "predicate", "tail")

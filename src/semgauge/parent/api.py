@@ -90,9 +90,11 @@ def score_systems(
     settings, named = make_settings(**options), named_paths(predictions)
     file_format = one_of("format", format or settings.convention.name, files.FORMATS)
     job = Job(settings, partial(files.read, file_format), selection(explain))
-    chunks = files.chunks(file_format, named.values(), references, tables, precision_tables)
+    paths = files.by_role(file_format, named.values(), references, tables, precision_tables)
     gil_share = 0.9 if settings.convention.totto_tokens else partial(files.gil_share, file_format)
-    results = job.run(chunks, Workers(n_jobs, executor, progress), keep_input, gil_share)
+    respan = None if keep_input else partial(files.spans, file_format, paths)
+    workers = Workers(n_jobs, executor, progress)
+    results = job.run(files.chunks(file_format, paths), workers, keep_input, gil_share, respan)
     return dict(zip(named, results, strict=True))
 
 

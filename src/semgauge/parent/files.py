@@ -16,20 +16,20 @@ from semgauge.errors import InputError, ItemError
 from semgauge.parent.batch import Batch, fill
 
 if TYPE_CHECKING:
-    from semgauge.blocks import Splitter
+    from concurrent.futures import Executor
 
 FORMATS = ("kaijuml", "google", "totto")
 BYTE_SECONDS = {"kaijuml": 4e-9, "google": 3e-9, "totto": 1e-8}
 GIL_SHARE = {"kaijuml": 0.9, "google": 0.15, "totto": 0.9}  # of the time for the tables' bytes
 
 
-def chunks(
+def by_role(
     file_format: str,
     predictions: Iterable[FilePath],
     references: FilePath | Sequence[FilePath] | None,
     tables: FilePath,
     precision_tables: FilePath | None,
-) -> Generator[Chunk, None, None]:
+) -> dict[str, FilePath]:
     """`predictions` has a file for each system, and none when only the gold side is read."""
     reference_paths = [references] if isinstance(references, str | os.PathLike) else references
     if file_format == "totto" and (reference_paths or precision_tables):
@@ -39,14 +39,28 @@ def chunks(
         )
     if file_format != "totto" and not reference_paths:
         raise InputError(f"the {file_format} format needs a file of references")
-    files: dict[str, tuple[FilePath, Splitter]] = {"tables": (tables, split_filled_lines)}
+    files = {"tables": tables}
     if precision_tables is not None:
-        files["precision_tables"] = (precision_tables, split_filled_lines)
-    for system, path in enumerate(predictions):
-        files[f"predictions[{system}]"] = (path, split_lines)
-    for position, path in enumerate(reference_paths or ()):
-        files[f"references[{position}]"] = (path, split_lines)
-    return file_chunks(files, "examples", BYTE_SECONDS[file_format])
+        files["precision_tables"] = precision_tables
+    for role, paths in (("predictions", predictions), ("references", reference_paths or ())):
+        files |= {f"{role}[{position}]": path for position, path in enumerate(paths)}
+    return files
+
+
+def chunks(file_format: str, files: Mapping[str, FilePath]) -> Generator[Chunk, None, None]:
+    split = {
+        role: (path, split_filled_lines if role.endswith("tables") else split_lines)
+        for role, path in files.items()
+    }
+    return file_chunks(split, "examples", BYTE_SECONDS[file_format])
+
+
+def spans(
+    file_format: str, files: Mapping[str, FilePath], executor: Executor
+) -> Iterator[Chunk] | None:
+    from semgauge.spans import span_chunks
+
+    return span_chunks(files, BYTE_SECONDS[file_format], executor)
 
 
 def gil_share(file_format: str, chunk: Chunk) -> float:

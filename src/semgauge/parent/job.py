@@ -11,7 +11,7 @@ from semgauge._kernels.parent.gold import Gold
 from semgauge.archive import Archive
 from semgauge.chunks import Chunk, Part
 from semgauge.options import check_selection
-from semgauge.parallel import GilShare, Workers, fan_out
+from semgauge.parallel import GilShare, Respan, Workers, fan_out
 from semgauge.parent.batch import Batch, Locate
 from semgauge.parent.evaluate import evaluate, explain_example
 from semgauge.parent.explanation import Explanation
@@ -85,13 +85,18 @@ class Job(NamedTuple):
         workers: Workers,
         keep_input: bool,
         gil_share: GilShare = 0.0,
+        respan: Respan | None = None,
     ) -> list[ParentResult]:
         archive = Archive() if keep_input else None
         chunks = archive.watch(chunks) if archive else chunks
-        return self.results(self.gather(chunks, workers, gil_share), archive)
+        return self.results(self.gather(chunks, workers, gil_share, respan), archive)
 
     def gather(
-        self, chunks: Generator[Chunk, None, None], workers: Workers, gil_share: GilShare = 0.0
+        self,
+        chunks: Generator[Chunk, None, None],
+        workers: Workers,
+        gil_share: GilShare = 0.0,
+        respan: Respan | None = None,
     ) -> Rows:
         if self.settings.has_functions:  # which need not be picklable, or safe in threads
             workers = workers if workers.executor else workers._replace(n_jobs=1)
@@ -102,7 +107,7 @@ class Job(NamedTuple):
         def collect(rows: Rows) -> None:
             whole[:] = [whole[0].joined(rows) if whole else rows]
 
-        fan_out(self.score_chunk, chunks, collect, workers, gil_share)
+        fan_out(self.score_chunk, chunks, collect, workers, gil_share, respan)
         check_selection(self.explained, len(whole[0].scores[0][0]))
         return whole[0]
 

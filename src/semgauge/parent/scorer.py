@@ -77,7 +77,8 @@ class Scorer:
         batch = Batch(make_settings(**options), explains=True)
         file_format = one_of("format", format or batch.settings.convention.name, files.FORMATS)
         source = source_name(tables)
-        with closing(files.chunks(file_format, (), references, tables, precision_tables)) as run:
+        paths = files.by_role(file_format, (), references, tables, precision_tables)
+        with closing(files.chunks(file_format, paths)) as run:
             for chunk in run:
                 files.read(file_format, chunk.parts, batch)
                 source = chunk.parts.get("references[0]", chunk.parts["tables"]).source

@@ -22,7 +22,7 @@ from semgauge.wordsim.frame import TYPES, Frame
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from semgauge.wordsim.frame import Floats
+    from semgauge.arrays import Floats
 
 _REPOSITORY = "alexanderpanchenko/sim-eval/64802645db63f9b8b1d62f2f1ddf77f3a6d5f67c"
 STANDARD = {  # in their order: the rows that count, and the file's SHA-256
