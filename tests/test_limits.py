@@ -196,3 +196,19 @@ def test_mat_files_that_are_deep_or_unpack_to_much(write):
     bomb = write("bomb.mat", header + mat_element(15, zlib.compress(bytes(2**26 + 1), 1)))
     with pytest.raises(InputError, match="the unpacked file is past the limit of 64 MB"):
         read_frame(bomb)
+
+
+@pytest.mark.parametrize("place", [0, 1])
+def test_a_long_line_of_text_is_named(write, place):
+    paths = [write("texts", "a\na\n")] * 2
+    paths[place] = write("long", "a\n" + "a " * 200_001)
+    with pytest.raises(InputError, match=r"long, line 2: .* past the limit"):
+        parent.score_files(*paths, write("tables", '{"k": "a"}\n' * 2))
+
+
+@pytest.mark.parametrize("shape", [(10**9, 10**9), (10**30, 2), "(" * 4000, "{[]: 1}"], ids=len)
+def test_a_matrix_with_a_false_header(write, shape):
+    header = f"{{'descr': '<f4', 'fortran_order': False, 'shape': {shape}}}".encode()
+    path = write("scores.npy", b"\x93NUMPY\2\0" + struct.pack("<I", len(header)) + header)
+    with pytest.raises(InputError, match="cannot read an array"):
+        kg.score_files(path, write("gold", "a r b"), entities=["a", "b"])

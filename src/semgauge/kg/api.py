@@ -121,8 +121,8 @@ def _score_matrix(
 ) -> KgResult:
     source = source_name(path)
     try:
-        scores = np.load(path, mmap_mode="r")
-    except (OSError, ValueError, EOFError) as error:
+        scores = np.lib.format.open_memmap(path, mode="r")
+    except Exception as error:  # numpy parses the header as Python, which fails in many ways
         raise InputError(f"cannot read an array: {error}", source) from None
     valid = analyser.dataset_file("valid") if options.valid is None else options.valid
     known = {"train": analyser.train, "valid": valid}

@@ -72,10 +72,11 @@ def gil_share(file_format: str, chunk: Chunk) -> float:
 def read(file_format: str, parts: Mapping[str, Part], batch: Batch) -> None:
     for role, block in cast("Mapping[str, Block]", parts).items():
         if role.startswith("predictions"):
-            batch.system_column(role).add_lines(block.read(), block.starts)
+            column = batch.system_column(role)
+            fill(column, block.error, column.add_lines, block.read(), block.starts)
         elif role.startswith("references"):
-            column = batch.reference_column(role)
-            column.add_lines(block.read(), block.starts, file_format == "google")
+            column, tabs = batch.reference_column(role), file_format == "google"
+            fill(column, block.error, column.add_lines, block.read(), block.starts, tabs)
         elif file_format == "totto":
             from semgauge.parent.totto import read_examples
 
