@@ -80,5 +80,5 @@ def test_a_damaged_file_is_refused(write, change, message):
 
 @pytest.mark.parametrize("text", ["", "F-score: 0.87\n", "[" * 200_000], ids=len)
 def test_what_is_no_json_is_refused(write, text):
-    with pytest.raises(InputError, match="expected what --json prints"):
+    with pytest.raises(InputError, match=r"expected what --json prints|nested too deeply"):
         semgauge.load(write("old.json", text))

@@ -265,10 +265,10 @@ def join_blocks(blocks: Iterable[Block], limit: int, source: str) -> bytes:
     return _joined((b.read()[b.starts[0] : b.starts[-1]] for b in blocks), limit, source)
 
 
-def read_text(path: FilePath) -> str:
+def read_text(path: FilePath, limit: int = _MAX_TEXT_BYTES) -> str:
     """The whole of a small file."""
     with closing(read_blocks(path, split_lines)) as blocks:
-        return join_blocks(blocks, _MAX_TEXT_BYTES, source_name(path)).decode()
+        return join_blocks(blocks, limit, source_name(path)).decode()
 
 
 def _joined(pieces: Iterable[bytes], limit: int, source: str) -> bytes:

@@ -8,9 +8,12 @@ from copy import deepcopy
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+import msgspec
+
 from semgauge import METRICS
 from semgauge.blocks import FilePath, read_whole, source_name
 from semgauge.errors import InputError
+from semgauge.json_input import decode_json
 from semgauge.options import one_of
 from semgauge.result import FORMAT_VERSION, Result
 
@@ -42,12 +45,7 @@ class SavedResult(Result):
 def load(path: FilePath, system: str | None = None) -> SavedResult:
     """`system` names one, in a file that holds several."""
     source = source_name(path)
-    try:
-        document = json.loads(read_whole(path))
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise InputError(
-            f"expected what --json prints, but this is no JSON: {error}", source
-        ) from None
+    document = decode_json(read_whole(path), source, _decode, "what --json prints")
     version = document.get("format_version") if isinstance(document, dict) else None
     if version is None:
         raise InputError("expected what --json prints, but there is no format_version", source)
@@ -67,6 +65,14 @@ def load(path: FilePath, system: str | None = None) -> SavedResult:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise InputError(f"the result is damaged: {cause}", source) from None
     return result
+
+
+def _decode(data: bytes) -> Any:
+    """Unlike msgspec, this reads the NaN that `json.dump(result.to_dict())` may have written."""
+    try:
+        return json.loads(data)
+    except ValueError as error:
+        raise msgspec.ValidationError(f"this is no JSON: {error}") from None
 
 
 def samples_of(result: Result) -> list[Sample]:

@@ -16,6 +16,8 @@ from semgauge.result import Result
 from semgauge.saved import load
 from semgauge.tables.cells import PValue
 
+MAX_FEATURE_BYTES = 1 << 28
+
 
 class Comparing:
     """Made before the scoring, so that a bad flag or side file costs no time."""
@@ -96,7 +98,7 @@ def _named_file(text: str) -> tuple[str, str]:
 
 def _feature_values(path: str) -> list[Any]:
     """A value on each line. An empty line has none."""
-    texts = [line.strip() for line in read_text(path).split("\n")[:-1]]
+    texts = [line.strip() for line in read_text(path, MAX_FEATURE_BYTES).split("\n")[:-1]]
     known = {text for text in texts if text.lower() not in ("", "na", "n/a", "nan")}
     try:
         numbers = {text: float(text.replace(",", ".")) for text in known}
