@@ -24,22 +24,22 @@ def _parent(folder, text, value, **options):
 
     texts = write_lines(folder / "texts", [text] * 3)
     tables = write_lines(folder / "tables", [f"key|||{value}"] * 3)
-    return partial(parent.score_files, texts, texts, tables, format="google", **options)
+    return partial(parent.score_files, texts, [texts] * 10, tables, format="google", **options)
 
 
 def parent_subsequences(folder):
-    return _parent(folder, "a b " * 10**6, "b a " * 10**6)
+    return _parent(folder, "a b " * 99_000, "b a " * 499_000)
 
 
 def parent_orders(folder):
-    return _parent(folder, "a b " * 200_000, "a", max_order=10**6)
+    return _parent(folder, "a b " * 99_000, "a", max_order=10**6)
 
 
 def parent_cooccurrence(folder):
-    words = [f"w{number}" for number in range(20_000)]
+    words = [f"w{number}" for number in range(100_000)]
     counts = dict.fromkeys([*words, *(f"{word}|||a" for word in words)], 1)
     options = {"entailment_fn": "cooccurrence", "cooccurrence_counts": counts}
-    return _parent(folder, "a " * 10**6, " ".join(words), **options)
+    return _parent(folder, "a " * 199_000, " ".join(words), **options)
 
 
 def kg_ranks(_folder):
