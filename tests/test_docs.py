@@ -1,4 +1,4 @@
-"""The manual's commands give what it shows, its links lead somewhere, and it names the whole API."""
+"""The manual's commands give what it shows, its links lead somewhere, and it names all the API."""
 
 import os
 import re

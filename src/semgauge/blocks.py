@@ -205,7 +205,7 @@ def read_blocks(
     source = source_name(path)
     with open_input(path) as (file, raw):
         size = 0 if path == "-" else _regular_size(raw)
-        shared_path = shareable_path(os.fspath(path))
+        shared_path = shareable_path(os.fspath(path)) if size >= _WORTH_REOPENING else None
         rest, offset, line, taken, after_cr = b"", 0, 1, 0, False
         read = guarded_read(file, source)
         while True:

@@ -12,6 +12,7 @@ from semgauge.errors import InputError
 if TYPE_CHECKING:
     from semgauge.blocks import Splitter
 
+CHUNK_BYTES = 3 << 19
 MIN_CHUNK_SECONDS = 0.002
 MAX_CHUNK_SECONDS = 0.02
 
@@ -108,6 +109,9 @@ def file_chunks(
         cursors = [_Cursor(stack.enter_context(closing(read_blocks(*f)))) for f in files.values()]
         first = 0
         while size := min([cursor.available() for cursor in cursors]):
+            # With many files, a block of each would make a chunk too large for the cache.
+            pieces = 1 + sum([cursor.bytes_for(size) for cursor in cursors]) // CHUNK_BYTES
+            size = max(size // pieces, 1)
             parts = [cursor.take(size) for cursor in cursors]
             seconds = byte_seconds * sum(part.size for part in parts)
             share = parts[0].share * parts[0].size
@@ -146,6 +150,10 @@ class _Cursor:
             self._block = next(self._blocks, None)
             self._taken, self._size = 0, len(self._block or ())
         return self._size - self._taken
+
+    def bytes_for(self, count: int) -> int:
+        starts = cast(Block, self._block).starts
+        return starts[self._taken + count] - starts[self._taken]
 
     def take(self, count: int) -> Block:
         self._taken += count

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 
 from semgauge import InputError, parent
+from semgauge._kernels.parent.column import Column
 from semgauge.parent.tokeniser import tokenise
 from tests.generate import parent_examples, write_google_files, write_lines, write_parent_files
 from tests.parent.rows import assert_close, rows
@@ -134,7 +135,10 @@ def test_totto_builds_its_two_tables(write):
     st.lists(st.sampled_from([*" \t.,-1aÉ&;<>$'\xa0", "&amp;", "&LT;", "<skipped>"])).map("".join)
 )
 def test_tokenising_by_word_equals_sacrebleu_on_the_whole_text(text):
-    assert tokenise(text).split() == Tokenizer13a()(text.strip().lower()).split()
+    column = Column(tokenise)
+    column.add_texts([text])
+    column.lower()
+    assert column.tokens(0) == Tokenizer13a()(text.strip().lower()).split()
 
 
 @pytest.mark.parametrize(

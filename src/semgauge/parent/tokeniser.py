@@ -10,15 +10,18 @@ from semgauge.errors import SemgaugeError
 NULL_TEXT = "<null>"  # ToTTo's stand-in for an empty prediction or a missing reference
 
 
-def tokenise(text: str) -> str:
-    # No rule of 13a looks past whitespace or changes a word of letters and digits, so it has to
-    # see each other word just once.
-    split_word = _word_tokeniser()
-    return " ".join([word if word.isalnum() else split_word(word) for word in text.lower().split()])
+@lru_cache(1 << 16)
+def tokenise(word: str) -> str:
+    """No rule of 13a looks past whitespace or changes a word of letters and digits.
+
+    So it sees only the other words, and each of them once.
+    """
+    return _word_tokeniser()(word.lower())
 
 
-def tokenise_prediction(text: str) -> str:
-    return tokenise(text if text.strip() else NULL_TEXT)
+@lru_cache(1 << 16)
+def tokenise_prediction(word: str) -> str:
+    return tokenise(word or NULL_TEXT)
 
 
 @cache
@@ -30,4 +33,4 @@ def _word_tokeniser() -> Callable[[str], str]:
             "the totto convention needs sacreBLEU: install semgauge's `totto` extra, "
             "or run `pip install sacrebleu`"
         ) from None
-    return lru_cache(1 << 16)(Tokenizer13a())
+    return Tokenizer13a()  # type: ignore[no-any-return]

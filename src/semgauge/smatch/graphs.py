@@ -24,14 +24,13 @@ class Kind(IntEnum):
     RELATION = 4  # role, and target: a node
 
 
-KIND, SOURCE, ROLE, TARGET = range(4)
 FIRST_TRIPLE, TRIPLES, FIRST_NODE, NODES = range(4)
 
 
 class Graphs(NamedTuple):
     """Nodes count from 0 in each graph. Roles, concepts and constants are ids of labels."""
 
-    triples: NDArray[np.int32]  # rows of KIND, SOURCE, ROLE, TARGET; graph by graph
+    triples: NDArray[np.int32]  # rows of kind, source, role and target; graph by graph
     extents: NDArray[np.int64]  # for each graph: FIRST_TRIPLE, TRIPLES, FIRST_NODE, NODES
 
     @classmethod

@@ -13,7 +13,7 @@ from semgauge.chunks import Chunk, Part
 from semgauge.errors import InputError, ItemError
 from semgauge.smatch.explanation import Explainer, Explanation
 from semgauge.smatch.graphs import Graphs
-from semgauge.smatch.reading import fields, read_part, read_whole
+from semgauge.smatch.reading import fields, read_part
 from semgauge.smatch.settings import Settings
 
 if TYPE_CHECKING:
@@ -68,10 +68,11 @@ class Job(NamedTuple):
 
         names = ("snt", *self.fields)
         gold_fields = [fields(gold, name) for name in names]
+        written = self._read_as_written(chunk.parts.values()) if self.fine else None
         systems = []
         for number, test in enumerate(tests):
             try:
-                counts, fine, explanations = self._align(reader, chunk, number)
+                counts, fine, explanations = self._align(reader, written, chunk, number)
             except ItemError as error:
                 raise test.error(error.index, error.cause) from None
             merged = [
@@ -93,7 +94,7 @@ class Job(NamedTuple):
         return [column[0] for column in scored.counts], scored.explanations[chunk.first]
 
     def _align(
-        self, reader: GraphReader, chunk: Chunk, system: int
+        self, reader: GraphReader, written: GraphReader | None, chunk: Chunk, system: int
     ) -> tuple[Columns, dict[str, Columns], dict[int, Explanation]]:
         size, tests, golds = chunk.size, system * chunk.size, len(reader) - chunk.size
         aligner = self.settings.aligner()
@@ -103,12 +104,12 @@ class Job(NamedTuple):
             extents = extents[4 * tests : 4 * (tests + size)] + extents[4 * golds :]
         counts = aligner.align(triples, extents, None, searches)
         fine, explanations = {}, {}
-        if self.fine:
+        if written is not None:
+            from semgauge._kernels.smatch.views import Views
             from semgauge.smatch.fine import fine_counts
 
-            parts = list(chunk.parts.values())
-            normal = reader if golds == size else self._read_again(parts[system], parts[-1], True)
-            fine = fine_counts(normal, self._read_again(parts[system], parts[-1], False), aligner)
+            normal, as_written = (Views(x, tests, golds, size) for x in (reader, written))
+            fine = fine_counts(normal, as_written, size, aligner)
         if searches is not None:
             multiplies = self.settings.convention.original_faults
             explainer = Explainer(reader, Graphs.of(reader), reader.label_names(), multiplies)
@@ -119,12 +120,11 @@ class Job(NamedTuple):
             }
         return counts, fine, explanations
 
-    def _read_again(self, test: Part, gold: Part, normal: bool) -> GraphReader:
-        convention = self.settings.convention
-        convention = convention._replace(role_exceptions=normal and convention.role_exceptions)
+    def _read_as_written(self, parts: Iterable[Part]) -> GraphReader:
+        convention = self.settings.convention._replace(role_exceptions=False)
         reader = self.settings._replace(convention=convention).reader()
-        read_part(reader, test)
-        read_whole(reader, [gold])
+        for part in parts:
+            read_part(reader, part)
         return reader
 
     def divide(self, chunks: Iterable[Chunk]) -> Generator[Chunk, None, None]:

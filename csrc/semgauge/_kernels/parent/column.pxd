@@ -24,7 +24,9 @@ cdef class Column:
     cdef Words store
     cdef Sizes text_bounds     # text t is keys[text_bounds[t] : text_bounds[t + 1]]
     cdef Sizes example_bounds  # example e has the texts from example_bounds[e] to [e + 1]
-    cdef object tokenise       # None, or str -> str, applied before a string is split
+    # None, or str -> str: puts spaces in a word that is not all ASCII letters and digits. A string
+    # with no word is passed as "".
+    cdef object tokenise
 
     cdef int add_words(self, const uint8_t* at, const uint8_t* end) except -1 nogil
     cdef int add_other_text(self, object text) except -1

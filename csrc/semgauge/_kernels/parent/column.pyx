@@ -21,7 +21,7 @@ from semgauge._kernels.keys cimport (
 from semgauge._kernels.lines cimport find_byte
 from semgauge._kernels.memory cimport push_size
 from semgauge._kernels.portable cimport lowest_bit
-from semgauge._kernels.spaces cimport space_bits
+from semgauge._kernels.spaces cimport find_space, skip_spaces, space_bits, space_width
 
 from collections.abc import Iterable, Mapping, Set
 from numbers import Real
@@ -215,5 +215,19 @@ cdef inline int split(Column column, const uint8_t* at, const uint8_t* end) exce
 
 
 cdef int add_tokenised(Column column, Spelling text) except -1 with gil:
-    cdef bytes spaced = utf8(column.tokenise(decoded(text)))
-    return split(column, spaced, <const uint8_t*>spaced + len(spaced))
+    cdef const uint8_t* end = text.bytes + text.size
+    cdef const uint8_t* at = skip_spaces(text.bytes, end)
+    cdef const uint8_t* stop = at
+    cdef bytes spaced
+    while True:
+        while stop < end and (b"a" <= stop[0] | 0x20 <= b"z" or b"0" <= stop[0] <= b"9"):
+            stop += 1
+        if stop > at and (stop == end or space_width(stop)):
+            make_key(next_key(&column.keys), &column.store, Spelling(at, stop - at))
+        else:
+            stop = find_space(stop, end)
+            spaced = utf8(column.tokenise(decoded(Spelling(at, stop - at))))
+            split(column, spaced, <const uint8_t*>spaced + len(spaced))
+        at = stop = skip_spaces(stop, end)
+        if at == end:
+            return 0
