@@ -15,7 +15,7 @@ from tests.generate import graph_pairs, write_graphs, write_lines
 def smatch_search(folder):
     from semgauge import smatch
 
-    paths = write_graphs(folder, *graph_pairs(4, 600, None))
+    paths = write_graphs(folder, *graph_pairs(40, 600, None))  # so that some tasks wait
     return partial(smatch.score_files, *paths, budget=2**31 - 1)
 
 

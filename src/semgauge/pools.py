@@ -68,9 +68,13 @@ def process_pool(count: int) -> Iterator[Executor]:
     # loky spawns its workers without running the main module again, which may have no guard.
     import loky
 
-    pool = loky.ProcessPoolExecutor(
-        count, timeout=10, initializer=_start_spawn, initargs=(os.getpid(),)
-    )
+    class Pool(loky.ProcessPoolExecutor):  # type: ignore[misc]
+        def submit(self, *call: object) -> object:
+            future = super().submit(*call)
+            future.cancel = lambda: False  # a cancelled task breaks loky before it kills workers
+            return future
+
+    pool = Pool(count, timeout=10, initializer=_start_spawn, initargs=(os.getpid(),))
     try:
         yield pool
     finally:
