@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -28,7 +30,7 @@ def run(capsys):
             status = cli.main([str(argument) for argument in arguments])
         except SystemExit as stop:
             status = stop.code
-        return status, *capsys.readouterr()
+        return status, *(text.replace(os.linesep, "\n") for text in capsys.readouterr())
 
     return run_command
 

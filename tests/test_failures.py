@@ -188,6 +188,15 @@ def test_each_command_on_a_full_disk_and_a_closed_pipe(tmp_path, name):
     assert (status, "Error" in err) == (141, False)
 
 
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_output_that_is_cut_short_is_an_error(tmp_path, unbuffered):
+    env = os.environ | {"PYTHONUNBUFFERED": unbuffered, "PYTHONDONTWRITEBYTECODE": "1"}
+    with open(tmp_path / "out", "w") as out, files_of_at_most(100):
+        status, err = print_to(out, "smatch", "--json", env=env)
+    assert status == 2
+    assert err.endswith("cannot write the output: File too large\n")
+
+
 def smatch_call(seed, _folder):
     graphs = generate.graph_pairs(60, 25, 0.5, seed)
     return lambda: smatch.score(*graphs, fine=True, explain=[0], n_jobs=2).to_dict()

@@ -110,10 +110,6 @@ class Result:
             "items": dict(zip(self.column_names, self._columns, strict=True)),
         }
 
-    def completed(self, samples: list[Any]) -> list[Any]:
-        """The samples of `contents` that a comparison takes, with what only this object knows."""
-        return samples
-
     def to_dict(self) -> dict[str, Any]:
         """The whole result as plain values, which any JSON library can write."""
         return _listed(self.contents())  # type: ignore[no-any-return]

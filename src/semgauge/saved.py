@@ -78,7 +78,7 @@ def _decode(data: bytes) -> Any:
 def samples_of(result: Result) -> list[Sample]:
     """Each metric's `samples` module reads its rows, whether they are fresh or stored."""
     module = import_module(f"semgauge.{result.metric}.samples")
-    return result.completed(module.samples(result.contents()))
+    return module.samples(result)  # type: ignore[no-any-return]
 
 
 def _check(result: SavedResult) -> None:

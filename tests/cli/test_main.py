@@ -83,3 +83,17 @@ def test_output_that_cannot_be_written(unbuffered):
     done = process(*command, stdout=writer, env=env)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, "")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@pytest.mark.parametrize(
+    ("redirection", "expected"),
+    [
+        (">&-", (2, "", "smatch: error: cannot write the output: standard output is closed\n")),
+        ("2>&-", (0, "F-score: 1.00\n", "")),
+        ("2>/dev/full", (0, "F-score: 1.00\n", "")),
+    ],
+)
+def test_closed_and_full_streams(redirection, expected):
+    done = process("sh", "-c", f'"$0" -f "$1" "$1" {redirection}', SCRIPTS / "smatch", GOLD)
+    assert (done.returncode, done.stdout, done.stderr) == expected

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -44,6 +45,7 @@ def test_several_measures_with_plots(run):
     assert (list(whole["systems"]), len(whole["williams"])) == (["spelling", "vectors"], 2)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="a folder's name cannot hold a backslash")
 def test_a_measures_name_stays_text_in_plots(run, write):
     folder = write("$\\bad{$/own-frame.csv", "a;b;syn;1\na;c;random;0\n").parent
     assert run("wordsim", folder, "--plots", "--figure-formats", "svg")[0] == 0

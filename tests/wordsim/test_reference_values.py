@@ -1,6 +1,7 @@
 """The public measures, against what the original scripts give."""
 
 import json
+import os
 import shutil
 
 import numpy as np
@@ -79,7 +80,7 @@ def test_the_authors_figures():
 def test_the_originals_report_stands_within_ours(run, tmp_path, monkeypatch):
     monkeypatch.chdir(ROOT)
     out = run("wordsim", "measures/sample", "--output-dir", tmp_path)[1]
-    ours = iter(out.splitlines())
+    ours = iter(out.replace(os.sep, "/").splitlines())
     assert all(
         line in ours for line in (ROOT / "expected/sample.scores.txt").read_text().splitlines()
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -75,7 +76,10 @@ class Analysis:
         self.order = order
         self._worst_first = worst_first
         [self.overall] = self._score(Buckets(["overall"], Groups(np.zeros_like(worst_first))))
-        self.buckets = {name: self._score(buckets) for name, buckets in features.items()}
+
+    @cached_property
+    def buckets(self) -> dict[str, list[Bucket]]:
+        return {name: self._score(buckets) for name, buckets in self.features.items()}
 
     def largest_buckets(self, feature: str, most: int) -> list[Bucket]:
         """So many of a feature's largest buckets, with the rest scored as "other"."""

@@ -11,6 +11,7 @@ import warnings
 from importlib import import_module
 
 from semgauge import SemgaugeError, __version__
+from semgauge.cli.streams import note
 
 COMMANDS = {
     "smatch": "score AMR graphs against gold graphs",
@@ -55,7 +56,7 @@ def run_command(name: str, program: str, arguments: list[str]) -> int:
     atexit.register(gc.freeze)
 
     def show_warning(message: object, *_: object, **__: object) -> None:
-        print(f"{program}: warning: {message}", file=sys.stderr)
+        note(f"{program}: warning: {message}")
 
     try:
         command = import_module(f"{__name__}.{name.replace('-', '_')}")
@@ -64,10 +65,14 @@ def run_command(name: str, program: str, arguments: list[str]) -> int:
         options = parser.parse_args(arguments)
         with warnings.catch_warnings():
             warnings.simplefilter("always", UserWarning)
+            warnings.simplefilter("ignore", DeprecationWarning)  # pyparsing's are UserWarnings too
             warnings.showwarning = show_warning
             return command.run(options) or 0
     except SemgaugeError as error:
-        print(f"{program}: error: {error}", file=sys.stderr)
+        note(f"{program}: error: {error}")
+        return 2
+    except MemoryError:  # not left to Python, whose status of 1 would pass for a regression
+        note(f"{program}: error: there is not enough memory")
         return 2
     except KeyboardInterrupt:
         return 130

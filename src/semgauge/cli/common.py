@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import argparse
 import os
-import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, Any
 
-from semgauge.errors import InputError, SemgaugeError
+from semgauge.cli.streams import note, print_lines, write
+from semgauge.errors import InputError
 from semgauge.result import Result, systems_dict
 
 if TYPE_CHECKING:
@@ -148,12 +148,6 @@ def explained(options: argparse.Namespace) -> bool | list[int]:
     return options.explain is not None and (options.explain or True)
 
 
-def print_lines(lines: Iterable[str], stream: TextIO | None = None, encoding: str = "") -> None:
-    stream = stream or sys.stdout
-    text = "".join([line + os.linesep for line in lines])
-    _write(stream, text.encode(encoding or stream.encoding, "backslashreplace"))
-
-
 def to_json(value: Any) -> bytes:
     import msgspec
 
@@ -175,27 +169,10 @@ def refuse_overwriting(path: str, inputs: Iterable[str | None]) -> None:
 
 def print_json(value: Any) -> None:
     """JSON is UTF-8, whatever the terminal's encoding."""
-    _write(sys.stdout, to_json(value))
-
-
-def note(message: str) -> None:
-    print(message, file=sys.stderr)
+    write(to_json(value))
 
 
 def _item_index(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"expected a number from 1, not {text!r}")
     return int(text) - 1
-
-
-def _write(stream: TextIO, data: bytes) -> None:
-    try:
-        stream.flush()
-        stream.buffer.write(data)
-        stream.buffer.flush()
-    except OSError as error:
-        # Python would try to flush the stream again at exit, and complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-        if isinstance(error, BrokenPipeError):
-            raise
-        raise SemgaugeError(f"cannot write the output: {error.strerror}") from None

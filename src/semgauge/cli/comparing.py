@@ -9,6 +9,7 @@ from typing import Any
 
 from semgauge.blocks import read_text, source_name
 from semgauge.cli import common
+from semgauge.cli.streams import note
 from semgauge.comparison import Comparison, check_baseline, compare
 from semgauge.errors import InputError
 from semgauge.names import distinct_names
@@ -84,7 +85,7 @@ class Comparing:
         if not self._options.fail_on_regression:
             return 0
         for system, score, found in (fallen := self.comparison.regressions):
-            common.note(
+            note(
                 f"{system} is worse than {self.comparison.systems[0]}: {score} differs by "
                 f"{found.difference:+.4g} (p {PValue(found.p_value).relation})"
             )

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import argparse
 import os
-import sys
 from collections.abc import Mapping
 from typing import Any
 
 from semgauge import kg
 from semgauge.analysis.breakdown import SORT_KEYS
 from semgauge.cli import common
+from semgauge.cli.streams import note
 from semgauge.errors import InputError
 from semgauge.kg import catalogue
 from semgauge.kg.analyser import SPLITS, Analyser
@@ -115,8 +115,8 @@ def run(options: argparse.Namespace) -> int:
     if comparing:
         comparing.compare(results)
     common.print_json(whole.to_report())
-    common.print_lines((comparing and comparing.lines()) or _summary(first), sys.stderr, "utf-8")
-    common.note(first.signature)
+    note(*((comparing and comparing.lines()) or _summary(first)))
+    note(first.signature)
     return comparing.exit_status() if comparing else 0
 
 
@@ -161,4 +161,4 @@ def _save_figures(
         titles = {feature: d.description or feature for feature, d in declarations.items()}
         analyses = {system: result.analysis for system, result in group.items()}
         save_figures(os.path.join(folder, name), bucket_figures(analyses, scores, titles), formats)
-    common.note(f"figures are in {folder}")
+    note(f"figures are in {folder}")

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import argparse
-import sys
 
 from semgauge import smatch
 from semgauge.cli import common
+from semgauge.cli.streams import note
 from semgauge.errors import InputError
 from semgauge.options import whole_number
 from semgauge.report import smatch_text
@@ -106,11 +106,11 @@ def run(options: argparse.Namespace) -> int:
             name: list(smatch_text.explanation_lines(result, with_search=options.vv))
             for name, result in results.items()
         }
-        common.print_lines(common.by_system(details), sys.stderr)
+        note(*common.by_system(details))
     for name, result in results.items():
         if broken := result.broken:
             numbers = ", ".join(str(index + 1) for index in broken[:10])
-            common.note(
+            note(
                 f"{f'{name}: ' * (len(tests) > 1)}{len(broken)} of {len(result)} test graphs are "
                 "broken, and were scored as having no triples: "
                 f"{numbers}{', ...' * (len(broken) > 10)}"

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import argparse
 import os
-import sys
 
 from semgauge import smatch
 from semgauge.blocks import read_text
 from semgauge.cli import common
 from semgauge.cli.smatch import add_scoring_arguments, scoring_options
+from semgauge.cli.streams import note, print_lines
 from semgauge.errors import InputError
 from semgauge.report import smatch_text
 
@@ -34,7 +34,7 @@ def run(options: argparse.Namespace) -> None:
             annotations, progress=True, **workers, **scoring_options(options)
         )
     if options.v:
-        common.print_lines(smatch_text.agreement_detail_lines(ids, results), sys.stderr)
+        note(*smatch_text.agreement_detail_lines(ids, results))
     if options.json:
         pairs = [
             {"test": test, "gold": gold} | result.to_dict()
@@ -42,8 +42,8 @@ def run(options: argparse.Namespace) -> None:
         ]
         common.print_json({"users": list(annotations), "ids": ids, "pairs": pairs})
     else:
-        common.print_lines(smatch_text.agreement_lines(list(annotations), results))
-    common.note(next(iter(results.values())).signature)
+        print_lines(smatch_text.agreement_lines(list(annotations), results))
+    note(next(iter(results.values())).signature)
 
 
 def _find_annotations(folder: str, users: list[str] | None, ids: list[str]) -> dict[str, list[str]]:
@@ -60,7 +60,7 @@ def _find_annotations(folder: str, users: list[str] | None, ids: list[str]) -> d
             annotations[user] = paths
         elif users or len(lacking) < len(ids):  # a folder with none of them is no user's
             more = f" and {len(lacking) - 1} more" if len(lacking) > 1 else ""
-            common.note(f"leaving out {user}, who lacks {lacking[0]}{more}")
+            note(f"leaving out {user}, who lacks {lacking[0]}{more}")
     if len(annotations) < 2:
         who = f"only {next(iter(annotations))} has" if annotations else "no user has"
         raise InputError(f"a table needs at least two users, but {who} all the ids", folder)

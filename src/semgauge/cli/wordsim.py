@@ -9,6 +9,7 @@ from typing import Any
 
 from semgauge import wordsim
 from semgauge.cli import common
+from semgauge.cli.streams import note
 from semgauge.errors import InputError
 from semgauge.names import distinct_names
 from semgauge.output import write_whole
@@ -99,4 +100,4 @@ def _save_plots(
     if len(results) > 1:
         folder = options.output_dir or "output"
         save_figures(folder, joint_figures(results), options.figure_formats)
-        common.note(f"the joint plots are in {folder}")
+        note(f"the joint plots are in {folder}")

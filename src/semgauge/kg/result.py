@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 import zlib
 from collections.abc import Mapping
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 import numpy as np
 
-from semgauge.analysis import Analysis, Bucket, Estimate, Ranking, Sample
+from semgauge.analysis import Analysis, Bucket, Estimate, Ranking
 from semgauge.blocks import FilePath
 from semgauge.kg import layout
 from semgauge.kg.declarations import Declaration
@@ -75,16 +75,6 @@ class KgResult(Result):
         if self.candidates is not None:
             whole["items"]["candidates"] = self.candidates
         return whole
-
-    def completed(self, samples: list[Sample]) -> list[Sample]:
-        def label(index: int) -> str:
-            names = list(self.gold.spelled(index))
-            names[self.sides[index]] = f"[{names[self.sides[index]]}]"  # what is predicted
-            return " \N{RIGHTWARDS ARROW} ".join(names)
-
-        buckets = self.analysis.features
-        features = {name: partial(buckets.__getitem__, name) for name in buckets}
-        return [sample._replace(label=label, features=features) for sample in samples]
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | self.analysis.to_dict() | dict(self.about)

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
+from functools import partial
 
 import numpy as np
 
 from semgauge.analysis import Sample
 from semgauge.kg.metrics import make_measure
+from semgauge.kg.result import KgResult
+from semgauge.result import Result
 
 
-def samples(contents: Mapping[str, Any]) -> list[Sample]:
+def samples(result: Result) -> list[Sample]:
+    contents = result.contents()
     items, metrics = contents["items"], contents["metrics"]
     ranks = np.array(items["ranks"], np.float64)
     ranks[np.isnan(ranks)] = np.inf  # JSON has null for a rank beyond the list
@@ -22,6 +24,17 @@ def samples(contents: Mapping[str, Any]) -> list[Sample]:
     ]
     main = next((name for name, metric in metrics.items() if metric == "MRR"), measures[0].name)
     digest = contents["gold_digest"]
-    return [
-        Sample("", "example", digest, measures, main, "rank", 1 / ranks, lambda _: "", {}, ranks)
-    ]
+    sample = Sample(
+        "", "example", digest, measures, main, "rank", 1 / ranks, lambda _: "", {}, ranks
+    )
+    if isinstance(result, KgResult):  # a stored one has neither triples nor features
+        buckets = result.analysis.features
+        features = {name: partial(buckets.__getitem__, name) for name in buckets}
+        sample = sample._replace(label=partial(_label, result), features=features)
+    return [sample]
+
+
+def _label(result: KgResult, index: int) -> str:
+    names = list(result.gold.spelled(index))
+    names[result.sides[index]] = f"[{names[result.sides[index]]}]"  # what is predicted
+    return " \N{RIGHTWARDS ARROW} ".join(names)

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from semgauge.analysis import Measure, Sample, buckets_of
+from semgauge.result import Result
 
 _COLUMNS = {"precision": "precisions", "recall": "recalls", "f1": "f_scores"}
 
 
-def samples(contents: Mapping[str, Any]) -> list[Sample]:
+def samples(result: Result) -> list[Sample]:
+    contents = result.contents()
     measures = [
         Measure(name, np.asarray(contents["items"][column], np.float64)[None])
         for name, column in _COLUMNS.items()

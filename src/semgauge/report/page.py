@@ -6,6 +6,7 @@ Its size depends on the number of systems and features, and never on that of the
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import Any, NamedTuple
 
 import jinja2
@@ -17,8 +18,12 @@ from semgauge.report.colours import COLOURS
 from semgauge.result import Result
 from semgauge.tables.cells import Cell, PValue, Score
 
-TITLES = {"smatch": "Smatch", "parent": "PARENT", "kg": "Link prediction"}
-TITLES["wordsim"] = "Word similarity"
+TITLES = {
+    "smatch": "Smatch",
+    "parent": "PARENT",
+    "kg": "Link prediction",
+    "wordsim": "Word similarity",
+}
 _MOST_BUCKETS = 12  # in a chart
 _MOST_ITEMS = 10  # in a list
 
@@ -29,15 +34,6 @@ class Card(NamedTuple):
 
 
 def render_page(study: Study, results: Mapping[str, Result]) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("semgauge.report"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters["cut"] = study_tables.shortened
-    environment.globals.update(Score=Score, PValue=PValue, page_items=page_items)
     first, *others = study.systems
     count = max(_MOST_ITEMS // len(study.samples), 3)
 
@@ -54,7 +50,7 @@ def render_page(study: Study, results: Mapping[str, Result]) -> str:
         )
         if is_shown
     }
-    page = environment.get_template("page.html").render(
+    page = _template().render(
         metric=results[first].metric,
         title=TITLES[results[first].metric],
         study=study,
@@ -70,6 +66,20 @@ def render_page(study: Study, results: Mapping[str, Result]) -> str:
         signatures=dict.fromkeys(result.signature for result in results.values()),
     )
     return page.encode("utf-8", "replace").decode()  # a lone surrogate could not be saved
+
+
+@cache
+def _template() -> jinja2.Template:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("semgauge.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["cut"] = study_tables.shortened
+    environment.globals.update(Score=Score, PValue=PValue, page_items=page_items)
+    return environment.get_template("page.html")
 
 
 def _overall_chart(study: Study) -> Chart:

@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from semgauge.analysis import Measure, Sample, buckets_of
+from semgauge.result import Result
 
 if TYPE_CHECKING:
     from semgauge.arrays import Floats
 
 
-def samples(contents: Mapping[str, Any]) -> list[Sample]:
+def samples(result: Result) -> list[Sample]:
+    contents = result.contents()
     items, counts = contents["items"], _counts(contents)
     measures = [
         Measure(name, counts, combine=combine)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 from collections.abc import Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -66,7 +67,7 @@ class WordsimResult(Result):
                 raise InputError("this frame is of another measure; choose another folder", path)
         own.replace({f"{name}-frame.csv": frame.to_csv() for name, frame in self.frames.items()})
 
-    @property
+    @cached_property
     def gold_digest(self) -> str:
         digests = [f"{name} {frame.digest()}" for name, frame in self.frames.items()]
         return hashlib.sha256(os.fsencode("\n".join(digests))).hexdigest()[:16]

@@ -9,28 +9,35 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from semgauge.analysis import Feature, Measure, Sample
-from semgauge.result import signature_settings
+from semgauge.result import Result, signature_settings
 from semgauge.wordsim.correlation import answered, average_ranks
 from semgauge.wordsim.frame import TYPES, Frame
 from semgauge.wordsim.relations import target_measures
+from semgauge.wordsim.result import WordsimResult
 
 if TYPE_CHECKING:
     from semgauge.arrays import Floats, Ints
 
 
-def samples(contents: Mapping[str, Any]) -> list[Sample]:
-    settings, items = signature_settings(contents["signature"]), contents["items"]
-    gamma = None if settings["gamma"] == "none" else float(settings["gamma"])
-    found, first = [], 0
+def samples(result: Result) -> list[Sample]:
+    settings = signature_settings(result.signature)
+    it_num, gamma = int(settings["it_num"]), settings["gamma"]
+    frames = result.frames if isinstance(result, WordsimResult) else _stored(result.contents())
+    return [
+        _relations(name, frame, it_num, None if gamma == "none" else float(gamma))
+        if frame.has_types
+        else _correlations(name, frame)
+        for name, frame in frames.items()
+    ]
+
+
+def _stored(contents: Mapping[str, Any]) -> dict[str, Frame]:
+    frames, first = {}, 0
     for name, details in contents["frames"].items():
         rows = slice(first, first := first + details["rows"])
-        columns = (items[key][rows] for key in ("targets", "relata", "gold", "similarities"))
-        frame = _frame(name, *columns)
-        if frame.has_types:
-            found.append(_relations(name, frame, int(settings["it_num"]), gamma))
-        else:
-            found.append(_correlations(name, frame))
-    return found
+        keys = "targets", "relata", "gold", "similarities"
+        frames[name] = _frame(name, *[contents["items"][key][rows] for key in keys])
+    return frames
 
 
 def _frame(name: str, targets: Any, relata: Any, gold: Any, scores: Any) -> Frame:

@@ -118,6 +118,7 @@ cdef class Aligner:
         cdef bint halves = pairs is None
         cdef Py_ssize_t count = known // 2 if halves else pairs.shape[0] // 2
         cdef const int64_t* extent
+        cdef Triple* first = <Triple*>&triples[0] if triples.shape[0] else NULL
         cdef Graph[2] graphs
         cdef long long* columns[4]
         counts = tuple([new_array("q", count) for _ in range(4)])
@@ -131,7 +132,7 @@ cdef class Aligner:
                         with gil:
                             raise IndexError(graph)
                     extent = &extents[4 * graph]
-                    graphs[side] = Graph(<Triple*>&triples[0] + extent[0], extent[1], extent[3])
+                    graphs[side] = Graph(first + extent[0], extent[1], extent[3])
                     columns[1 + side][pair] = graphs[side].size
                 columns[3][pair] = self.align_pair(graphs, pair)
                 columns[0][pair] = self.best.score

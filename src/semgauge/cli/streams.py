@@ -1,0 +1,50 @@
+"""Writes to standard output and standard error, either of which may be closed or full."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from semgauge.errors import SemgaugeError
+
+TYPE_CHECKING = False  # importing `typing` would slow `semgauge --help`
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import TextIO
+
+
+def print_lines(lines: Iterable[str], encoding: str | None = None) -> None:
+    write(_encoded(lines, encoding or getattr(sys.stdout, "encoding", "utf-8")))
+
+
+def write(data: bytes) -> None:
+    if sys.stdout is None:
+        raise SemgaugeError("cannot write the output: standard output is closed")
+    if isinstance(error := _send(sys.stdout, data), BrokenPipeError):
+        raise error
+    if error:
+        raise SemgaugeError(f"cannot write the output: {error.strerror}")
+
+
+def note(*lines: str) -> None:
+    """To standard error. If that fails there is nowhere to say so, and the scores still stand."""
+    if sys.stderr is not None:
+        _send(sys.stderr, _encoded(lines, sys.stderr.encoding))
+
+
+def _encoded(lines: Iterable[str], encoding: str) -> bytes:
+    return "".join([line + os.linesep for line in lines]).encode(encoding, "backslashreplace")
+
+
+def _send(stream: TextIO, data: bytes) -> OSError | None:
+    try:
+        stream.flush()
+        rest = memoryview(data)
+        while rest:  # an unbuffered stream may take only a part
+            rest = rest[stream.buffer.write(rest) :]
+        stream.buffer.flush()
+    except OSError as error:
+        # Python would try to flush the stream again at exit, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        return error
+    return None
