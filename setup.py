@@ -20,6 +20,7 @@ FLAGS = [
     "-fno-math-errno",
     "-fno-tree-slp-vectorize",  # GCC would copy a fresh two-word key as one vector, and stall
 ]
+OWN_FLAGS = {"resampling": ["-ftree-slp-vectorize"]}  # it has no keys, and adds short rows
 SANITIZERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
 # Python's own flags make signed overflow wrap, which hides it from UBSan. MSVC promises no wrap.
 CHECKED_FLAGS = [*SANITIZERS, "-O1", "-g1", "-fno-wrapv", "-fstrict-overflow"]
@@ -35,7 +36,8 @@ class BuildKernels(build_ext):
 
     def build_extension(self, extension):
         if self.compiler.compiler_type != "msvc":  # whose defaults serve
-            extension.extra_compile_args = FLAGS + CHECKED_FLAGS if CHECKED else FLAGS
+            own = OWN_FLAGS.get(extension.name.rpartition(".")[2], [])
+            extension.extra_compile_args = FLAGS + (CHECKED_FLAGS if CHECKED else own)
             extension.extra_link_args = SANITIZERS if CHECKED else []
         super().build_extension(extension)
 

@@ -2,20 +2,27 @@
 
 from __future__ import annotations
 
-import io
 import os
-import stat
-import sys
-import zlib
 from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
-from functools import partial
-from typing import IO, TYPE_CHECKING, Any, NamedTuple, cast
+from contextlib import closing
+from typing import TYPE_CHECKING, Any
 
-from semgauge._kernels.lines import is_ascii, line_starts, shifted, slices
+from semgauge._kernels.lines import is_ascii, line_starts, shifted, slices, with_line_feeds
 from semgauge.errors import InputError
+from semgauge.inputs import (
+    FilePath,
+    Origin,
+    guarded_read,
+    join_within,
+    open_input,
+    past_limit,
+    read_bytes,
+    regular_size,
+    shareable_path,
+    source_name,
+)
 
 if TYPE_CHECKING:
     Offsets = array[int]
@@ -23,32 +30,15 @@ if TYPE_CHECKING:
     # and of the place after the last.
     Splitter = Callable[[bytes, int, bool], tuple[Offsets, Sequence[int]]]
 
-FilePath = str | os.PathLike[str]
 
 BLOCK_BYTES = 1 << 19
 MAX_ITEM_BYTES = 1 << 26
-MAX_BLANK_BYTES = 1 << 24
 MAX_WHOLE_BYTES = 1 << 31
 MAX_LINES = 1_000_000_000
 BOM = b"\xef\xbb\xbf"
 _WORTH_REOPENING = 1 << 13  # bytes
 _PIPE_BYTES = 1 << 26
 _MAX_TEXT_BYTES = 1 << 22
-
-
-class Origin(NamedTuple):
-    """Where a block's data lies, unchanged, in a file that other processes can open."""
-
-    path: str
-    offset: int
-
-    def read(self, size: int, source: str) -> bytes:
-        with _reporting(source), open(self.path, "rb") as file:
-            file.seek(self.offset)
-            data = file.read(size)
-        if len(data) < size:
-            raise InputError("the file changed while it was being read", source)
-        return data
 
 
 class Block:
@@ -153,58 +143,13 @@ def split_filled_lines(data: bytes, first_line: int, is_last: bool) -> tuple[Off
     return starts, lines
 
 
-def source_name(path: FilePath) -> str:
-    return "standard input" if path == "-" else os.fspath(path)
-
-
-def past_limit(
-    what: str, limit: int, unit: str, source: str, line: int | None = None
-) -> InputError:
-    """A limit whose unit is "bytes" is given in MB, if it has that many."""
-    amount = f"{limit >> 20:,} MB" if unit == "bytes" and limit >> 20 else f"{limit:,} {unit}"
-    return InputError(f"{what} is past the limit of {amount}", source, line)
-
-
-def with_line_feeds(data: bytes) -> bytes:
-    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
-
-
-def guarded_read(file: IO[bytes], source: str) -> Callable[[int], bytes]:
-    """`file.read`, which refuses endless blank lines: no limit on items would see those."""
-    blank = 0
-
-    def read(size: int) -> bytes:
-        nonlocal blank
-        data = file.read(size)
-        blank = blank + len(data) if data.isspace() else 0
-        if blank > MAX_BLANK_BYTES:
-            raise past_limit("a run of blank lines or spaces", MAX_BLANK_BYTES, "bytes", source)
-        return data
-
-    return read
-
-
-@contextmanager
-def open_input(path: FilePath) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
-    """A file, a `.gz` file or a pipe ("-" is standard input): its content, and its raw bytes."""
-    source = source_name(path)
-    with _reporting(source), ExitStack() as stack:
-        raw = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
-        if source.lower().endswith(".gz"):
-            import gzip
-
-            yield cast(IO[bytes], stack.enter_context(gzip.open(raw))), raw
-        else:
-            yield raw, raw
-
-
 def read_blocks(
     path: FilePath, split: Splitter, max_lines: int = MAX_LINES
 ) -> Generator[Block, None, None]:
     """Stream an input. A byte order mark is dropped, and line ends become LF."""
     source = source_name(path)
     with open_input(path) as (file, raw):
-        size = 0 if path == "-" else _regular_size(raw)
+        size = 0 if path == "-" else regular_size(raw)
         shared_path = shareable_path(os.fspath(path)) if size >= _WORTH_REOPENING else None
         rest, offset, line, taken, after_cr = b"", 0, 1, 0, False
         read = guarded_read(file, source)
@@ -241,16 +186,6 @@ def read_blocks(
             rest, offset, line = data[stop:], offset + stop, lines[-1]
 
 
-def read_bytes(path: FilePath, limit: int) -> bytes:
-    source = source_name(path)
-    with open_input(path) as (file, raw):
-        if path != "-" and file is raw and (size := _regular_size(raw)):
-            if size > limit:
-                raise past_limit("the file", limit, "bytes", source)
-            return file.read(size)
-        return _joined(iter(partial(guarded_read(file, source), BLOCK_BYTES), b""), limit, source)
-
-
 def read_whole(path: FilePath, limit: int | None = None) -> bytes:
     """A file that has to be parsed in one piece, checked to be UTF-8, less any byte order mark."""
     return checked_text(read_bytes(path, limit or MAX_WHOLE_BYTES), source_name(path))
@@ -262,41 +197,10 @@ def checked_text(data: bytes, source: str) -> bytes:
 
 
 def join_blocks(blocks: Iterable[Block], limit: int, source: str) -> bytes:
-    return _joined((b.read()[b.starts[0] : b.starts[-1]] for b in blocks), limit, source)
+    return join_within((b.read()[b.starts[0] : b.starts[-1]] for b in blocks), limit, source)
 
 
 def read_text(path: FilePath, limit: int = _MAX_TEXT_BYTES) -> str:
     """The whole of a small file."""
     with closing(read_blocks(path, split_lines)) as blocks:
         return join_blocks(blocks, limit, source_name(path)).decode()
-
-
-def _joined(pieces: Iterable[bytes], limit: int, source: str) -> bytes:
-    whole = io.BytesIO()  # which, unlike bytes.join, never holds the data twice
-    for piece in pieces:
-        if whole.tell() + len(piece) > limit:
-            raise past_limit("the file", limit, "bytes", source)
-        whole.write(piece)
-    return whole.getvalue()
-
-
-def _regular_size(file: IO[bytes]) -> int:
-    status = os.fstat(file.fileno())
-    return status.st_size if stat.S_ISREG(status.st_mode) else 0
-
-
-def shareable_path(path: str) -> str | None:
-    """The name by which any process can read the same text, if it is a plain file with some."""
-    real = os.path.realpath(path)  # names such as /dev/stdin mean something else in another
-    if path == "-" or path.lower().endswith(".gz") or real.startswith("/dev/fd/"):
-        return None
-    return real if os.path.isfile(real) and os.path.getsize(real) else None
-
-
-@contextmanager
-def _reporting(source: str) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, EOFError, zlib.error) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise InputError(f"cannot read the file: {cause}", source) from None

@@ -6,8 +6,9 @@ from collections.abc import Generator, Iterable, Iterator, Mapping, Set
 from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from semgauge.blocks import Block, FilePath, read_blocks, source_name
+from semgauge.blocks import Block, read_blocks
 from semgauge.errors import InputError
+from semgauge.inputs import FilePath, source_name
 
 if TYPE_CHECKING:
     from semgauge.blocks import Splitter

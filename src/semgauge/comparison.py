@@ -9,8 +9,8 @@ from typing import Any
 from semgauge.analysis import Confidence
 from semgauge.analysis.study import Study
 from semgauge.analysis.verdicts import Resampler
-from semgauge.blocks import FilePath
 from semgauge.errors import InputError
+from semgauge.inputs import FilePath
 from semgauge.options import one_of, whole_number
 from semgauge.report import study_tables
 from semgauge.result import Result, signature_settings

@@ -8,8 +8,8 @@ from typing import Any
 
 import msgspec
 
-from semgauge.blocks import past_limit
 from semgauge.errors import InputError
+from semgauge.inputs import past_limit
 
 MAX_COMMAS = 100_000_000  # a value of two bytes can take sixty in memory
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping
 
-from semgauge.blocks import FilePath
 from semgauge.errors import InputError
+from semgauge.inputs import FilePath
 
 
 def named_paths(paths: Mapping[str, FilePath] | Iterable[FilePath]) -> dict[str, FilePath]:

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from semgauge import METRICS
-from semgauge.blocks import FilePath, read_whole, source_name
+from semgauge.blocks import read_whole
 from semgauge.errors import InputError
+from semgauge.inputs import FilePath, source_name
 from semgauge.json_input import decode_json
 from semgauge.options import one_of
 from semgauge.result import FORMAT_VERSION, Result
@@ -47,8 +48,10 @@ def load(path: FilePath, system: str | None = None) -> SavedResult:
     source = source_name(path)
     document = decode_json(read_whole(path), source, _decode, "what --json prints")
     version = document.get("format_version") if isinstance(document, dict) else None
-    if version is None:
-        raise InputError("expected what --json prints, but there is no format_version", source)
+    if type(version) is not int:
+        raise InputError(
+            "expected what --json prints, but there is no format_version, as a number", source
+        )
     if version != FORMAT_VERSION:
         raise InputError(f"format version {version!r} needs a later semgauge", source)
     try:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from semgauge.blocks import past_limit, with_line_feeds
+from semgauge._kernels.lines import with_line_feeds
+from semgauge.inputs import past_limit
 
 
 def short_lines(

@@ -14,10 +14,11 @@ from contextlib import closing
 from typing import TYPE_CHECKING, NamedTuple
 
 from semgauge import blocks
-from semgauge._kernels.lines import count_lines, line_starts, shifted
-from semgauge.blocks import BOM, Block, FilePath, Origin, shareable_path, with_line_feeds
+from semgauge._kernels.lines import count_lines, line_starts, shifted, with_line_feeds
+from semgauge.blocks import BOM, Block
 from semgauge.chunks import Chunk
 from semgauge.errors import InputError
+from semgauge.inputs import FilePath, Origin, shareable_path
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -113,7 +114,7 @@ def _count(stretch: Origin) -> array[int] | None:
 def _chunks(surveys: Mapping[str, _Survey], byte_seconds: float) -> Generator[Chunk, None, None]:
     total = sum(survey.size for survey in surveys.values())
     lines, first = next(iter(surveys.values())).lines, 0
-    wanted = max(2 * blocks.BLOCK_BYTES, 8 * PAGE_BYTES * len(surveys))
+    wanted = max(4 * blocks.BLOCK_BYTES, 8 * PAGE_BYTES * len(surveys))
     usual = step = max(lines * wanted // total, 1)
     while first < lines:
         stop = min(first + step, lines)

@@ -66,7 +66,7 @@ def test_the_gold_side_is_read_once_and_may_be_a_pipe(tmp_path):
 
 
 def test_buckets_by_field_and_by_own_features(run, write):
-    write("length.txt", "\ufeff1\r\n\r\n2.5\r\n")
+    write("length.txt", "\ufeff1\r\n\r\n2.5\r\n \r\n")
     write("a.gz", gzip.compress(b"sea\nsea\n=land"))
     flags = "--buckets", "::id", "--feature-file", "length.txt", "--feature-file", "topic=a.gz"
     out = run(*command("smatch", SYSTEMS["smatch"][0]), *flags, "--output-format=csv")[1]
@@ -134,9 +134,14 @@ def test_a_baseline_of_other_gold_or_settings_is_refused(run, write):
         (["--json", "--output-format=csv"], "choose one"),
         (["--html", TERSE], "would overwrite this input"),
         (["--feature-file", "commas.txt"], "line 2: '1,500' could have a decimal comma"),
+        (
+            ["--feature-file", "header.txt"],
+            "each of the 90 items, with no header, but there are 91",
+        ),
     ],
 )
 def test_bad_flags(run, write, flags, message):
     write("commas.txt", "900\n1,500\n")
+    write("header.txt", "size\n" + "1\n" * 90)
     status, out, err = run(*command("parent", TERSE), *flags)
     assert (status, out, message in err) == (2, "", True)

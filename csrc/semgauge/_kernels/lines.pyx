@@ -1,8 +1,10 @@
 """Quick passes over a block of text."""
 
 from cpython cimport array
+from cpython.bytes cimport PyBytes_FromStringAndSize
 from libc.stdint cimport uint8_t
 from libc.stdlib cimport free
+from libc.string cimport memcpy
 
 from semgauge._kernels.arrays cimport new_array, sizes_array
 from semgauge._kernels.memory cimport Sizes, push_size
@@ -22,6 +24,29 @@ def line_starts(bytes data not None):
         return sizes_array(&starts)
     finally:
         free(starts.data)
+
+
+def with_line_feeds(bytes data not None):
+    """With each CRLF, and each other CR, as LF."""
+    cdef const uint8_t* at = data
+    cdef const uint8_t* end = at + len(data)
+    cdef const uint8_t* stop = find_byte(at, end, b"\r")
+    if stop == end:
+        return data
+    cdef bytes changed = PyBytes_FromStringAndSize(NULL, len(data))
+    cdef uint8_t* out = changed
+    cdef Py_ssize_t size = 0
+    with nogil:
+        while True:
+            memcpy(out + size, at, stop - at)
+            size += stop - at
+            if stop == end:
+                break
+            out[size], at = b"\n", stop + 1
+            size += 1
+            at += at < end and at[0] == b"\n"
+            stop = find_byte(at, end, b"\r")
+    return changed[:size]
 
 
 def shifted(array.array offsets not None, Py_ssize_t amount):

@@ -85,12 +85,12 @@ def add_comparison_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def start_comparing(
-    options: argparse.Namespace, systems: int, inputs: Iterable[str | None]
+    options: argparse.Namespace, systems: list[str], inputs: Iterable[str | None]
 ) -> Comparing | None:
     """None if nothing of the kind is asked for; then none of it is imported."""
     flags = [options.ci, options.html, options.feature_file, options.buckets is not None]
     flags += [options.baseline, options.fail_on_regression, options.show, options.output_format]
-    if systems == 1 and not any(flags):
+    if len(systems) == 1 and not any(flags):
         return None
     from semgauge.cli.comparing import Comparing
 

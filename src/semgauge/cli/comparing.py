@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import argparse
-import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from semgauge.blocks import read_text, source_name
+from semgauge.blocks import read_text
 from semgauge.cli import common
 from semgauge.cli.streams import note
 from semgauge.comparison import Comparison, check_baseline, compare
 from semgauge.errors import InputError
+from semgauge.inputs import source_name
 from semgauge.names import distinct_names
 from semgauge.result import Result
 from semgauge.saved import load
@@ -24,23 +24,24 @@ class Comparing:
     """Made before the scoring, so that a bad flag or side file costs no time."""
 
     def __init__(
-        self, options: argparse.Namespace, systems: int, inputs: Iterable[str | None]
+        self, options: argparse.Namespace, systems: list[str], inputs: Iterable[str | None]
     ) -> None:
-        if options.fail_on_regression and not options.baseline and systems < 2:
+        if options.fail_on_regression and not options.baseline and len(systems) < 2:
             raise InputError("--fail-on-regression needs --baseline, or several systems")
         if options.json and options.output_format:
             raise InputError("choose one of --json and --output-format")
         self._options = options
         files = dict(map(_named_file, options.feature_file))
-        self._features = {name: _feature_values(path) for name, path in files.items()}
+        self._features = {name: (path, _feature_values(path)) for name, path in files.items()}
+        self._baseline = options.baseline and load(options.baseline, distinct_names(systems)[0])
         if options.html:
             common.refuse_overwriting(options.html, [*inputs, options.baseline, *files.values()])
         self.comparison: Comparison
 
     def compare(self, results: Mapping[str, Result]) -> None:
         options, systems = self._options, dict(results)
-        if options.baseline:
-            baseline, name = load(options.baseline, next(iter(results))), "baseline"
+        if baseline := self._baseline:
+            name = "baseline"
             for result in results.values():
                 check_baseline(baseline, result, source_name(options.baseline))
             while name in results:
@@ -51,7 +52,7 @@ class Comparing:
             systems,
             score=options.score,
             buckets=(options.buckets or None) if wants_buckets else [],
-            features=self._features,
+            features=self._fitted_features(len(next(iter(results.values())))),
             test=options.test,
             resamples=options.resamples,
             confidence_alpha=options.confidence_alpha,
@@ -91,6 +92,14 @@ class Comparing:
             )
         return 1 if fallen else 0
 
+    def _fitted_features(self, count: int) -> dict[str, list[Any]]:
+        """Less any surplus blank lines at the end."""
+        for path, values in self._features.values():
+            if len(values) < count or any(value is not None for value in values[count:]):
+                cause = f"expected a line for each of the {count} items, with no header"
+                raise InputError(f"{cause}, but there are {len(values)}", source_name(path))
+        return {name: values[:count] for name, (_, values) in self._features.items()}
+
 
 def _named_file(text: str) -> tuple[str, str]:
     name, _, path = text.partition("=")
@@ -104,8 +113,8 @@ def _feature_values(path: str) -> list[Any]:
     try:
         numbers = {text: float(text.replace(",", ".")) for text in known}
     except ValueError:
-        return texts
+        return [text or None for text in texts]
     for text in (text for text in texts if "," in text):
         cause = f"{text!r} could have a decimal comma or a thousands mark; write plain numbers"
         raise InputError(cause, source_name(path), texts.index(text) + 1)
-    return [numbers.get(text, math.nan) for text in texts]
+    return [numbers.get(text) for text in texts]

@@ -88,7 +88,7 @@ def run(options: argparse.Namespace) -> int:
     inputs = [*outputs, *golds, *side_files, options.entities]
     if options.dataset and os.path.isdir(options.dataset):
         inputs += [str(analyser.dataset_file(part)) for part in catalogue.PARTS]
-    comparing = common.start_comparing(options, len(outputs), inputs)
+    comparing = common.start_comparing(options, outputs, inputs)
     matrices = MatrixOptions(
         options.entities, options.valid, options.predict, options.ties, options.n_jobs
     )

@@ -74,7 +74,7 @@ def run(options: argparse.Namespace) -> int:
     _check_destination(options)
     inputs = [*options.predictions, options.tables, *(options.references or ())]
     inputs += [options.precision_tables, options.cooccurrence_counts]
-    comparing = common.start_comparing(options, len(options.predictions), inputs)
+    comparing = common.start_comparing(options, options.predictions, inputs)
     with common.workers(options) as workers:
         results = parent.score_systems(
             options.predictions,
@@ -84,6 +84,7 @@ def run(options: argparse.Namespace) -> int:
             precision_tables=options.precision_tables,
             explain=common.explained(options),
             keep_input=bool(options.html),
+            comparable=bool(comparing or options.json),
             progress=_PROGRESS[options.tqdm],  # type: ignore[arg-type]
             convention=options.convention,
             lambda_weight=options.lambda_weight,

@@ -83,7 +83,7 @@ def run(options: argparse.Namespace) -> int:
         raise InputError("-f takes a file of test graphs, or several, and then the gold file")
     if options.significant is not None:
         whole_number("--significant", options.significant, 0, 100)
-    comparing = common.start_comparing(options, len(tests), options.f)
+    comparing = common.start_comparing(options, tests, options.f)
     verbose, scoring = options.v or options.vv, scoring_options(options)
     scoring["justinstance"] = options.justinstance
     scoring["justattribute"] = options.justattribute

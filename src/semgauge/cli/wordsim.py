@@ -50,7 +50,7 @@ def run(options: argparse.Namespace) -> int:
     paths = [*options.directories, *options.vectors]
     if not paths or (options.datasets and not options.vectors):
         raise InputError("give a folder of frames, or --vectors with any --datasets")
-    comparing = common.start_comparing(options, len(paths), [*paths, *(options.datasets or ())])
+    comparing = common.start_comparing(options, paths, [*paths, *(options.datasets or ())])
     scoring = {"it_num": options.it_num, "gamma": options.gamma}
     scored = [wordsim.score_files(directory, **scoring) for directory in options.directories]
     scored += [wordsim.score(path, options.datasets, **scoring) for path in options.vectors]

@@ -14,8 +14,8 @@ import msgspec
 import numpy as np
 
 from semgauge.analysis import Analysis, Bucketing, Buckets, Confidence, Feature, Order
-from semgauge.blocks import FilePath
 from semgauge.errors import InputError
+from semgauge.inputs import FilePath
 from semgauge.kg import catalogue, side_files
 from semgauge.kg.declarations import Declaration, declared_features
 from semgauge.kg.documents import Document, read_json

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from semgauge.analysis import difference, rank_flips, rank_systems
-from semgauge.blocks import FilePath, read_whole, source_name
+from semgauge.blocks import read_whole
 from semgauge.errors import InputError
+from semgauge.inputs import FilePath, source_name
 from semgauge.kg import side_files
 from semgauge.kg.analyser import Analyser, Options
 from semgauge.kg.documents import document_of, parse_document

@@ -10,9 +10,10 @@ import msgspec
 import numpy as np
 
 from semgauge.analysis import Analysis, rank_flips, rank_systems
-from semgauge.blocks import FilePath, read_whole, source_name
+from semgauge.blocks import read_whole
 from semgauge.datasets import canonical_name
 from semgauge.errors import InputError
+from semgauge.inputs import FilePath, source_name
 from semgauge.kg import catalogue, layout, side_files
 from semgauge.kg.analyser import Analyser
 from semgauge.kg.declarations import declared_features

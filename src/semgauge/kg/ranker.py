@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from semgauge.blocks import source_name
 from semgauge.chunks import check_counts
 from semgauge.errors import InputError
+from semgauge.inputs import source_name
 from semgauge.kg import side_files
 from semgauge.kg.analyser import Analyser, Options
 from semgauge.kg.features import distinct
@@ -20,7 +20,8 @@ from semgauge.options import one_of
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from semgauge.kg.ranks import Ints, KnownRows
+    from semgauge.arrays import Ints
+    from semgauge.kg.ranks import KnownRows
 
 
 class Ranker:

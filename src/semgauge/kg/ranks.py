@@ -16,7 +16,8 @@ from semgauge.parallel import Workers, fan_out
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    Ints = NDArray[np.int64]
+    from semgauge.arrays import Ints
+
     # (first row, row after the last) -> their known answers, as CSR bounds and columns
     KnownRows = Callable[[int, int], tuple[Ints, Ints]]
 

@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 
 from semgauge.analysis import Analysis, Bucket, Estimate, Ranking
-from semgauge.blocks import FilePath
+from semgauge.inputs import FilePath
 from semgauge.kg import layout
 from semgauge.kg.declarations import Declaration
 from semgauge.kg.rows import GOLD_KEYS, SIDES, Triples

@@ -10,9 +10,10 @@ from typing import Any, TypeGuard
 
 import msgspec
 
-from semgauge.blocks import FilePath, read_whole, source_name
+from semgauge.blocks import read_whole
 from semgauge.chunks import as_list
 from semgauge.errors import InputError
+from semgauge.inputs import FilePath, source_name
 from semgauge.json_input import decode_json
 from semgauge.kg import delimited
 from semgauge.kg.documents import document_of, first_byte, read_json

@@ -7,8 +7,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from semgauge._kernels.parent.score import mean
-from semgauge.blocks import FilePath
 from semgauge.chunks import MIN_CHUNK_SECONDS, Chunk
+from semgauge.inputs import FilePath
 from semgauge.names import named_paths
 from semgauge.options import one_of, selection
 from semgauge.parallel import Workers
@@ -81,15 +81,19 @@ def score_systems(
     precision_tables: FilePath | None = None,
     explain: bool | Iterable[int] = False,
     keep_input: bool = False,
+    comparable: bool = True,
     n_jobs: int | None = None,
     executor: Executor | None = None,
     progress: ProgressStyle = False,
     **options: Unpack[Options],
 ) -> dict[str, ParentResult]:
-    """Score several systems' files, by name, in one pass over the references and tables."""
+    """Score several systems' files, by name, in one pass over the references and tables.
+
+    `comparable=False` saves the digest and the features that a comparison needs, some 2% of a run.
+    """
     settings, named = make_settings(**options), named_paths(predictions)
     file_format = one_of("format", format or settings.convention.name, files.FORMATS)
-    job = Job(settings, partial(files.read, file_format), selection(explain))
+    job = Job(settings, partial(files.read, file_format), selection(explain), comparable)
     paths = files.by_role(file_format, named.values(), references, tables, precision_tables)
     gil_share = 0.9 if settings.convention.totto_tokens else partial(files.gil_share, file_format)
     respan = None if keep_input else partial(files.spans, file_format, paths)
@@ -138,7 +142,7 @@ def parent(
         "kaijuml", lambda_weight, smoothing, max_order, entailment_fn, mention_fn
     )
     whole = objects.gather(predictions, references, tables, None, references_layout)
-    job = Job(settings, objects.read)
+    job = Job(settings, objects.read, comparable=False)
     if _is_small(whole):
         batch, gold = job.prepare(whole)
         scores = evaluate(batch, gold, batch.predictions["predictions"])

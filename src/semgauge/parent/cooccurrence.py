@@ -9,8 +9,9 @@ from typing import Annotated, NamedTuple
 import msgspec
 
 from semgauge._kernels.parent.cooccurrence import Cooccurrence
-from semgauge.blocks import FilePath, read_whole, source_name
+from semgauge.blocks import read_whole
 from semgauge.errors import InputError, ItemError
+from semgauge.inputs import FilePath, source_name
 from semgauge.json_input import decode_json
 
 _EXPECTED = "a JSON object of counts"

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any, cast
 
 from semgauge._kernels.lines import slices
 from semgauge._kernels.parent.tables import Tables
-from semgauge.blocks import Block, FilePath, split_filled_lines, split_lines
+from semgauge.blocks import Block, split_filled_lines, split_lines
 from semgauge.chunks import Chunk, Part, file_chunks
 from semgauge.errors import InputError, ItemError
+from semgauge.inputs import FilePath
 from semgauge.parent.batch import Batch, fill
 
 if TYPE_CHECKING:

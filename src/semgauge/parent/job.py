@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Container, Generator, Mapping
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from semgauge._kernels.parent.column import Column
@@ -33,15 +34,20 @@ class Rows(NamedTuple):
     gold_digest: int
     gold_traits: array[int]
 
-    def joined(self, later: Rows) -> Rows:
-        """With the rows of the next chunk. Ours are extended in place."""
-        for scores, more in zip(self.scores, later.scores, strict=True):
-            concatenate([scores, more])
-        for explanations, others in zip(self.explanations, later.explanations, strict=True):
-            explanations.update(others)
-        self.overlap.extend(later.overlap)
-        self.gold_traits.extend(later.gold_traits)
-        return self._replace(gold_digest=self.gold_digest + later.gold_digest)
+    @classmethod
+    def joined(cls, pieces: list[Rows]) -> Rows:
+        scores, explanations, overlaps, has_tables, digests, traits = zip(*pieces, strict=True)
+        return cls(
+            list(map(concatenate, zip(*scores, strict=True))),
+            [
+                {i: why for found in some for i, why in found.items()}
+                for some in zip(*explanations, strict=True)
+            ],
+            list(chain.from_iterable(overlaps)),
+            has_tables[0],
+            sum(digests),
+            concatenate([some] for some in traits)[0],
+        )
 
 
 def reference_locator(parts: Mapping[str, Part]) -> Locate:
@@ -56,6 +62,7 @@ class Job(NamedTuple):
     settings: Settings
     read: Reader
     explained: Container[int] = ()
+    comparable: bool = True
 
     def prepare(self, chunk: Chunk, explains: bool = False) -> tuple[Batch, Gold]:
         batch = Batch(self.settings, explains)
@@ -73,7 +80,8 @@ class Job(NamedTuple):
                 {i: _explain(batch, gold, predictions, i - chunk.first) for i in explained}
             )
         has_tables = batch.precision_tables is not None
-        return Rows(scores, explanations, batch.overlap, has_tables, *gold.describe(chunk.first))
+        digest, traits = gold.describe(chunk.first) if self.comparable else (0, array("i"))
+        return Rows(scores, explanations, batch.overlap, has_tables, digest, traits)
 
     def explain_item(self, chunk: Chunk, system: int) -> tuple[list[float], Explanation]:
         rows = self._replace(explained=[chunk.first]).score_chunk(chunk)
@@ -102,14 +110,11 @@ class Job(NamedTuple):
             workers = workers if workers.executor else workers._replace(n_jobs=1)
         if self.settings.counts is not None:  # too large to send to a process with each chunk
             gil_share = 0.0
-        whole: list[Rows] = []
-
-        def collect(rows: Rows) -> None:
-            whole[:] = [whole[0].joined(rows) if whole else rows]
-
-        fan_out(self.score_chunk, chunks, collect, workers, gil_share, respan)
-        check_selection(self.explained, len(whole[0].scores[0][0]))
-        return whole[0]
+        pieces: list[Rows] = []
+        fan_out(self.score_chunk, chunks, pieces.append, workers, gil_share, respan)
+        rows = Rows.joined(pieces)
+        check_selection(self.explained, len(rows.scores[0][0]))
+        return rows
 
     def results(self, rows: Rows, archive: Archive | None = None) -> list[ParentResult]:
         signature = self.settings.signature(rows.has_precision_tables)
@@ -119,8 +124,8 @@ class Job(NamedTuple):
                 scores,
                 explanations=rows.explanations[system],
                 _overlap=rows.overlap,
-                _digest=rows.gold_digest,
-                _traits=rows.gold_traits,
+                _digest=rows.gold_digest if self.comparable else None,
+                _traits=rows.gold_traits if self.comparable else None,
                 _input=archive and archive.kept(self.explain_item, system),
             )
             for system, scores in enumerate(rows.scores)

@@ -75,8 +75,9 @@ class ParentResult(ExplainedResult[Explanation]):
                 "reference_length": tokens,
                 "references": references,
             }
+            if self.subsets:
+                whole["features"]["subset"] = list(map(_SUBSETS.get, self._overlap))
         if self.subsets:
-            whole["features"]["subset"] = list(map(_SUBSETS.get, self._overlap))
             whole["subsets"] = {name: subset.contents() for name, subset in self.subsets.items()}
         if self.explanations:
             whole["explanations"] = [

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, cast
 
 from semgauge._kernels.parent.column import Column
 from semgauge._kernels.parent.gold import Gold
-from semgauge.blocks import FilePath, source_name
 from semgauge.chunks import MIN_CHUNK_SECONDS, Items, as_list, check_counts, whole_chunk
 from semgauge.errors import InputError
+from semgauge.inputs import FilePath, source_name
 from semgauge.options import one_of
 from semgauge.parallel import Workers, fan_out
 from semgauge.parent import files, objects

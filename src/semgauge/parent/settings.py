@@ -6,8 +6,8 @@ import warnings
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypedDict
 
-from semgauge.blocks import FilePath
 from semgauge.errors import InputError
+from semgauge.inputs import FilePath
 from semgauge.options import fraction, one_of, whole_number
 from semgauge.result import make_signature
 

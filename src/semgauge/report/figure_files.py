@@ -10,7 +10,7 @@ from typing import Any
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from semgauge.blocks import FilePath
+from semgauge.inputs import FilePath
 from semgauge.output import OwnFiles
 
 DPI = 200

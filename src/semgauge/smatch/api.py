@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from semgauge._kernels.smatch.records import graph_starts
 from semgauge.archive import Archive
-from semgauge.blocks import FilePath, source_name
 from semgauge.chunks import Chunk, Part, file_chunks, whole_chunk
 from semgauge.errors import InputError
+from semgauge.inputs import FilePath, source_name
 from semgauge.names import named_paths
 from semgauge.options import one_of, selection
 from semgauge.parallel import Workers, fan_out

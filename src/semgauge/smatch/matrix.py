@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from semgauge._kernels.smatch.records import graph_starts
-from semgauge.blocks import Block, FilePath, read_blocks, source_name
+from semgauge.blocks import Block, read_blocks
 from semgauge.chunks import Chunk, Part, check_counts
 from semgauge.errors import InputError, ItemError
+from semgauge.inputs import FilePath, source_name
 from semgauge.parallel import Workers, fan_out
 from semgauge.progress import ProgressStyle
 from semgauge.result import concatenate

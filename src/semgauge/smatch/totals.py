@@ -20,6 +20,7 @@ from semgauge.smatch.result import SmatchResult
 
 if TYPE_CHECKING:
     from semgauge.archive import Archive
+    from semgauge.result import Columns
 
 
 class Totals:
@@ -30,7 +31,7 @@ class Totals:
         self._errors: list[InputError] = []
         self._error_count = 0
         self._digest = 0
-        self._traits = array("i")
+        self._traits: list[Columns] = []
 
     def watch(self, chunks: Generator[Chunk, None, None]) -> Generator[Chunk, None, None]:
         """Once a graph has proved broken, the rest are only searched for more."""
@@ -43,7 +44,7 @@ class Totals:
             self._error_count += len(rows.errors)
             self._errors = (self._errors + rows.errors)[:LISTED_FAULTS]
         self._digest += rows.gold_digest
-        self._traits += rows.gold_traits
+        self._traits.append([rows.gold_traits])
         for system, scored in zip(self._systems, rows.systems, strict=False):
             system.add(scored, rows.gold_ids)
 
@@ -61,9 +62,10 @@ class Totals:
 
     def results(self, archive: Archive | None = None) -> list[SmatchResult]:
         self.refuse_broken_graphs()
-        return [self._result(number, archive) for number in range(len(self._systems))]
+        [traits] = concatenate(self._traits)
+        return [self._result(number, traits, archive) for number in range(len(self._systems))]
 
-    def _result(self, number: int, archive: Archive | None) -> SmatchResult:
+    def _result(self, number: int, traits: array[int], archive: Archive | None) -> SmatchResult:
         job, system = self._job, self._systems[number]
         system.check_ids()
         pieces = system.pieces
@@ -91,7 +93,7 @@ class Totals:
             fine={name: fine.get(name) for name in pieces[0].fine},
             explanations={i: why for piece in pieces for i, why in piece.explanations.items()},
             _digest=self._digest,
-            _traits=self._traits,
+            _traits=traits,
             _input=archive and archive.kept(job.explain_item, number),
         )
         if job.settings.solver == "exact":

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from numbers import Real
 from typing import Any
 
-from semgauge.blocks import FilePath
 from semgauge.errors import InputError
+from semgauge.inputs import FilePath
 from semgauge.options import whole_number
 from semgauge.result import make_signature
 from semgauge.wordsim.correlation import correlate

@@ -12,8 +12,8 @@ import zlib
 from collections.abc import Iterator
 from itertools import islice
 
-from semgauge.blocks import FilePath, past_limit, read_bytes, source_name
 from semgauge.errors import InputError
+from semgauge.inputs import FilePath, past_limit, read_bytes, source_name
 
 MAX_BYTES = 1 << 26  # of the file, and of what it unpacks to
 MAX_VARIABLES = 10_000

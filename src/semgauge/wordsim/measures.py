@@ -12,8 +12,8 @@ from unicodedata import normalize
 import numpy as np
 
 from semgauge._kernels.wordsim.vectors import cosines
-from semgauge.blocks import source_name
 from semgauge.errors import InputError
+from semgauge.inputs import source_name
 from semgauge.wordsim.frame import Frame
 from semgauge.wordsim.vector_files import read_vectors
 

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from semgauge.analysis.buckets import Feature
-from semgauge.blocks import FilePath
 from semgauge.datasets import RemoteFile, canonical_name, fetch
 from semgauge.errors import InputError
+from semgauge.inputs import FilePath
 from semgauge.wordsim.cells import LEFT_OUT, TYPE_NUMBERS, Cells, read_cells, to_number
 from semgauge.wordsim.frame import TYPES, Frame
 

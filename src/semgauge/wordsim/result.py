@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from semgauge.blocks import FilePath
 from semgauge.errors import InputError
+from semgauge.inputs import FilePath
 from semgauge.output import OwnFiles
 from semgauge.result import Result, view
 from semgauge.wordsim import distributions

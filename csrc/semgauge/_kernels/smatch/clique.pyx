@@ -10,7 +10,7 @@ from libc.string cimport memset
 
 from semgauge._kernels.memory cimport Arena, take_zeroed
 from semgauge._kernels.portable cimport lowest_bit
-from semgauge._kernels.smatch.buckets cimport Bucket, Buckets, Member
+from semgauge._kernels.smatch.buckets cimport Bucket, Buckets, Member, agreement
 from semgauge._kernels.smatch.climb cimport Best
 
 cdef enum:
@@ -101,11 +101,11 @@ cdef int solve_small(Best* best, const Buckets* buckets, Arena* arena) except -1
     using = <uint64_t*>take_zeroed(arena, 2 * (rows + buckets.nodes[1]), sizeof(uint64_t))
     for i in range(count):
         test, gold = matches[i].triples[0], matches[i].triples[1]
-        weights |= test.count | gold.count
+        weights |= agreement(buckets.multiplies, test.count, gold.count)
         for end in range(2):
             using[2 * test.ends[end] + end] |= 1ULL << i
             using[2 * (rows + gold.ends[end]) + end] |= 1ULL << i
-    if weights > 1:  # a repeated triple
+    if weights > 1:  # a match of repeated triples, which counts for more
         return False
     for i in range(count):
         test, gold, clashing = matches[i].triples[0], matches[i].triples[1], 1ULL << i
