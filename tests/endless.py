@@ -19,6 +19,22 @@ def smatch_search(folder):
     return partial(smatch.score_files, *paths, budget=2**31 - 1)
 
 
+def smatch_command(folder):
+    from semgauge import cli
+
+    paths = map(str, write_graphs(folder, *graph_pairs(4, 150, None)))
+    arguments = ["smatch", "--solver=hillclimb", "-r", "999999999", "-f", *paths]
+    return lambda n_jobs: sys.exit(cli.main([*arguments, f"--n_jobs={n_jobs}"]))
+
+
+def smatch_pairwise(_folder):
+    from semgauge import smatch
+
+    return partial(
+        smatch.pairwise, graph_pairs(4, 150, None)[0], solver="hillclimb", restarts=10**9
+    )
+
+
 def _parent(folder, text, value, **options):
     from semgauge import parent
 

@@ -1,8 +1,10 @@
 """`semgauge.compare`, on the results of each metric."""
 
+import json
 import pickle
 
 import numpy as np
+import pandas as pd
 import penman
 import pytest
 from scipy import stats
@@ -10,6 +12,7 @@ from scipy import stats
 import semgauge
 from semgauge import InputError, kg, parent, smatch, wordsim
 from semgauge.analysis import buckets_of
+from semgauge.analysis.buckets import label, numbers_or_names
 from tests import generate
 from tests.commands import SYSTEMS
 from tests.places import EXAMPLES
@@ -63,7 +66,7 @@ def test_estimates_are_the_results_own_scores(metric):
         assert found.difference == pytest.approx(gap, abs=1e-12)
     assert comparison.to_pandas().index.tolist() == [first, second]
     assert comparison._repr_html_().count("<table") == 2
-    assert comparison.to_dict() == semgauge.compare(pickle.loads(pickle.dumps(results))).to_dict()
+    assert comparison.to_dict() == pickle.loads(pickle.dumps(comparison)).to_dict()
 
 
 def test_verdicts_and_holms_correction(results):
@@ -87,13 +90,28 @@ def test_a_lower_mean_rank_is_better():
 
 def test_buckets_recompute_the_corpus_score(graphs, results):
     systems, golds = graphs
-    comparison = semgauge.compare(results, features={"half": ["a"] * 60 + ["b"] * 60})
+    comparison = semgauge.compare(results, features=pd.DataFrame({"half": ["a"] * 60 + ["b"] * 60}))
     assert list(comparison.buckets["old"]) == ["graph_size", "reentrancies", "half"]
     first, _ = comparison.buckets["old"]["half"]
     alone = smatch.score(systems["old"][:60], golds[:60])
     assert (first.size, first.estimates["f1"].score) == (60, pytest.approx(alone.f1))
     assert comparison.rank_flips["new"]["half"]["ranking_same"] == 2
     assert comparison.rank_flips["copy"]["half"]["ranking_tied"] == 2
+
+
+def test_one_small_bucket_stands_out_among_many():
+    def result(worst):
+        rows = [
+            {"gold_head": "h", "gold_predicate": f"r{i // 40}", "gold_tail": "t"}
+            | {"true_rank": worst if i < 40 else 1}
+            for i in range(4800)
+        ]
+        return kg.score(rows)
+
+    table = semgauge.compare({"a": result(1), "b": result(100)}, buckets="true_link").table(
+        "buckets"
+    )
+    assert [row[1] for row in table.rows if row[-1].verdict == "worse"] == ["r0"]
 
 
 def test_features_of_graphs():
@@ -127,6 +145,10 @@ def test_own_features_of_any_kind():
 
     assert labels(np.array([1.5, np.nan, 1.5])) == [(1.5, 1.5), "unknown"]
     assert labels([True, False, ""]) == ["False", "True", "unknown"]
+    assert labels([0] * 20 + [1] * 80) == [(0, 0), (1, 1)]
+    assert labels(numbers_or_names(["1.1", "1.10", "None"])) == ["1.1", "1.10", "unknown"]
+    assert labels(numbers_or_names([*"12345678", "NA"]))[-2:] == [(7, 8), "unknown"]
+    assert label((1000000.25, 1000000.5)) == "1000000.25 to 1000000.5"
     assert labels([None, None]) == ["unknown"]
     assert len(labels(list(map(str, range(500))))) == 51
 
@@ -164,6 +186,7 @@ def test_what_cannot_be_compared(graphs, results):
         (smatch.score(systems["old"][1:], golds[1:]), "old has 120, but other has 119"),
         (smatch.score(systems["old"], golds[::-1]), "different gold data"),
         (parent.score(["a"], ["a"], [{"k": "a"}]), "different metrics"),
+        (smatch.score(golds, golds, convention="isi"), "convention standard against isi"),
         (0.5, "expected a result"),
     ]:
         with pytest.raises(InputError, match=message):
@@ -172,10 +195,13 @@ def test_what_cannot_be_compared(graphs, results):
         ({"score": "bleu"}, "score must be one of precision, recall, f1"),
         ({"buckets": ["size"]}, "must be one of graph_size"),
         ({"features": {"x": [1, 2]}}, "has 120, but the feature 'x' has 2"),
+        ({"features": [1, 2]}, "expected a mapping or a data frame"),
         ({"resamples": 5}, "resamples must be"),
     ]:
         with pytest.raises(InputError, match=message):
             semgauge.compare(results, **options)
+    with pytest.warns(UserWarning, match="part SRL against Concepts"):
+        semgauge.compare({"old": old.fine["SRL"], "other": old.fine["Concepts"]})
     with pytest.warns(UserWarning, match="solver exact against hillclimb"):
         semgauge.compare({"old": old, "other": smatch.score(golds, golds, solver="hillclimb")})
 
@@ -236,9 +262,21 @@ def test_frames_are_paired_in_any_order_and_on_any_scale(tmp_path):
     rows = list(generate.word_pairs(60, 60, None))
     other = [(*row[:3], 100 * row[3] + 7) for row in reversed(rows)]
     results = {"a": frames(tmp_path, "a", rows), "b": frames(tmp_path, "b", other)}
+    assert semgauge.compare(results, score="Pearson").main_scores == ["own/pearson"]
     for found in semgauge.compare(results).differences["b"].values():
         assert found[:5] == pytest.approx((0, 0, 0, 1, 1), abs=1e-9)
     with pytest.warns(UserWarning, match="do not have quite the same gold rows"):
         comparison = semgauge.compare(results | {"b": frames(tmp_path, "c", rows[1:])})
     assert (comparison.differences, len(comparison.estimates["b"])) == ({"b": {}}, 2)
     assert "<table" in comparison.to_html()
+    with pytest.raises(InputError, match="cannot test b against a by own/spearman"):
+        _ = comparison.regressions
+
+
+def test_a_score_that_is_no_longer_defined_has_fallen(tmp_path):
+    rows = list(generate.word_pairs(60, 60, None))
+    good, dead = frames(tmp_path, "a", rows), frames(tmp_path, "b", [(*x[:3], 0) for x in rows])
+    comparison = semgauge.compare({"good": good, "dead": dead})
+    assert [found[:2] for found in comparison.regressions] == [("dead", "own/spearman")]
+    assert "NaN" not in json.dumps([dead.to_dict(), comparison.to_dict()])
+    assert semgauge.compare({"dead": dead, "good": good}).regressions == []

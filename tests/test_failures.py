@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -16,13 +17,16 @@ import pytest
 from semgauge import SemgaugeError, kg, parent, smatch, wordsim
 from tests import generate
 from tests.places import EXAMPLES, ROOT
-from tests.test_parallel import linux_only, session_members, wait_until
 
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 WAYS = ["inline", "threads", "forks", "loky"]
 ENDLESS_JOBS = [
     *[("smatch_search", way) for way in WAYS],
     *[("parent_subsequences", way) for way in WAYS],
     # How a stop reaches a worker does not depend on the kernel.
+    ("smatch_command", "inline"),
+    ("smatch_command", "forks"),
+    ("smatch_pairwise", "threads"),
     ("parent_orders", "inline"),
     ("parent_cooccurrence", "inline"),
     ("kg_ranks", "inline"),
@@ -44,6 +48,26 @@ COMMANDS = {
         *("--datasets", EXAMPLES / "wordsim/datasets"),
     ],
 }
+
+
+def session_members(leader):
+    """The live processes of a session, with the CPU seconds that each has used."""
+    members = {}
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        try:
+            fields = path.read_text().rpartition(")")[2].split()
+        except OSError:
+            continue
+        if int(fields[3]) == leader and fields[0] != "Z":
+            members[int(path.parent.name)] = int(fields[11]) / os.sysconf("SC_CLK_TCK")
+    return members
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 def cpu_seconds(job):
@@ -106,8 +130,18 @@ def test_a_killed_worker_ends_the_job_and_the_other_workers(endless, way):
 
 
 @linux_only
-def test_spawned_workers_end_with_a_killed_caller(endless):
-    job = endless("parent_subsequences", "loky")
+def test_a_killed_worker_is_the_commands_error(endless):
+    job = endless("smatch_command", "forks")
+    os.kill(max(session_members(job.pid).keys() - {job.pid}), signal.SIGKILL)
+    _, err = job.communicate(timeout=STOP_SECONDS)
+    assert (job.returncode, "a worker died" in err) == (2, True)
+    assert not session_members(job.pid)
+
+
+@linux_only
+@pytest.mark.parametrize("way", ["forks", "loky"])
+def test_workers_end_with_a_killed_caller(endless, way):
+    job = endless("parent_subsequences", way)
     job.kill()
     job.wait()
     job.communicate(timeout=STOP_SECONDS)  # the workers hold its pipes open

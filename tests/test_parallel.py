@@ -1,15 +1,11 @@
-"""The same scores and errors from any workers, and jobs that stop when told to."""
+"""The same scores and errors from any workers."""
 
 import io
 import multiprocessing
-import os
-import signal
 import subprocess
 import sys
-import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import nullcontext
-from pathlib import Path
 
 import pytest
 
@@ -17,7 +13,6 @@ from semgauge import InputError, parallel, parent, pools, progress, smatch
 from semgauge.chunks import Chunk
 from tests.generate import graph_pairs, parent_examples, write_graphs, write_parent_files
 
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 WAYS = ["threads", "processes", "given threads", "given processes"]
 
 
@@ -138,88 +133,3 @@ def test_a_script_with_no_main_guard(inputs, write, setting):
     done = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert (done.returncode, done.stderr) == (0, "")
     assert float(done.stdout) == parent.score_files(predictions, references[0], tables).f1
-
-
-THREADED_SCRIPT = """
-import pathlib, sys
-from semgauge import smatch
-
-graphs = pathlib.Path(sys.argv[1]).read_text().strip().split("\\n\\n")
-smatch.pairwise(graphs, n_jobs=2, solver="hillclimb", restarts=10**9)
-"""
-
-
-def session_members(leader):
-    """The live processes of a session, with the CPU seconds that each has used."""
-    members = {}
-    for path in Path("/proc").glob("[0-9]*/stat"):
-        try:
-            fields = path.read_text().rpartition(")")[2].split()
-        except OSError:
-            continue
-        if int(fields[3]) == leader and fields[0] != "Z":
-            members[int(path.parent.name)] = int(fields[11]) / os.sysconf("SC_CLK_TCK")
-    return members
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
-@pytest.fixture
-def endless_job(tmp_path):
-    """Starts a job that would run for hours, and returns it once it is well into its kernels."""
-    paths = write_graphs(tmp_path, *graph_pairs(4, 150, None))
-    started = []
-
-    def start(way):
-        arguments = ["-m", "semgauge", "smatch", "--solver", "hillclimb", "-r", "999999999", "-f"]
-        arguments += [*paths, "--n_jobs", "1" if way == "inline" else "2"]
-        if way == "threads":
-            arguments = ["-c", THREADED_SCRIPT, paths[0]]
-        job = subprocess.Popen(
-            [sys.executable, *arguments], stderr=subprocess.PIPE, text=True, start_new_session=True
-        )
-        started.append(job)
-        wait_until(lambda: sum(session_members(job.pid).values()) > 0.8)
-        return job
-
-    yield start
-    for job in started:
-        for member in session_members(job.pid):
-            os.kill(member, signal.SIGKILL)
-        job.communicate()
-
-
-@linux_only
-@pytest.mark.parametrize("way", ["inline", "threads", "processes"])
-def test_ctrl_c_stops_a_kernel_and_leaves_no_worker(endless_job, way):
-    job = endless_job(way)
-    assert len(session_members(job.pid)) == (3 if way == "processes" else 1)
-    os.killpg(job.pid, signal.SIGINT)
-    _, err = job.communicate(timeout=30)
-    assert (
-        err.endswith("KeyboardInterrupt\n")
-        if way == "threads"
-        else (job.returncode, err) == (130, "")
-    )
-    assert not session_members(job.pid)
-
-
-@linux_only
-def test_workers_end_with_a_killed_command(endless_job):
-    job = endless_job("processes")
-    job.kill()
-    wait_until(lambda: not session_members(job.pid))
-
-
-@linux_only
-def test_a_killed_worker_is_an_error(endless_job):
-    job = endless_job("processes")
-    os.kill(max(session_members(job.pid).keys() - {job.pid}), signal.SIGKILL)
-    _, err = job.communicate(timeout=30)
-    assert (job.returncode, "a worker died" in err) == (2, True)
-    assert not session_members(job.pid)

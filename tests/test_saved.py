@@ -6,8 +6,9 @@ import pytest
 
 import semgauge
 from semgauge import InputError, kg, wordsim
+from semgauge.result import make_signature
 from tests.commands import SYSTEMS, command
-from tests.places import ROOT
+from tests.places import EXAMPLES, ROOT
 
 VERSION_1 = ROOT / "tests" / "stored" / "version1"
 
@@ -51,10 +52,19 @@ def test_what_json_cannot_hold_survives(write):
     with pytest.warns(UserWarning, match="skipping"):
         frames = wordsim.score_files("m")
     for result in (ranks, frames):
-        saved = semgauge.load(write("saved.json", json.dumps(result.to_dict())))
+        saved = semgauge.load(write("saved.json", json.dumps(result.to_dict(), allow_nan=False)))
         semgauge.check_baseline(saved, result)
         estimates = semgauge.compare({"old": saved, "new": result}).estimates
         assert estimates["old"] == estimates["new"]
+
+
+def test_the_order_of_keys_and_of_data_sets_does_not_matter(write):
+    vectors, sets = SYSTEMS["wordsim"][1], sorted((EXAMPLES / "wordsim" / "datasets").iterdir())
+    backwards = wordsim.score(vectors, sets[::-1])
+    saved = semgauge.load(write("saved.json", json.dumps(backwards.to_dict(), sort_keys=True)))
+    semgauge.check_baseline(saved, result := wordsim.score(vectors, sets))
+    estimates = semgauge.compare({"old": saved, "new": result}).estimates
+    assert estimates["old"] == estimates["new"]
 
 
 @pytest.mark.parametrize(
@@ -73,6 +83,7 @@ def test_what_json_cannot_hold_survives(write):
 )
 def test_a_damaged_file_is_refused(write, change, message):
     document = json.loads((VERSION_1 / "smatch.json").read_bytes())
+    document["signature"] = make_signature("smatch", {})
     change(document)
     with pytest.raises(InputError, match=rf"old\.json: .*{message}"):
         semgauge.load(write("old.json", json.dumps(document)))
@@ -80,5 +91,5 @@ def test_a_damaged_file_is_refused(write, change, message):
 
 @pytest.mark.parametrize("text", ["", "F-score: 0.87\n", "[" * 200_000], ids=len)
 def test_what_is_no_json_is_refused(write, text):
-    with pytest.raises(InputError, match=r"expected what --json prints|nested too deeply"):
+    with pytest.raises(InputError, match=r"not valid JSON|nested too deeply"):
         semgauge.load(write("old.json", text))

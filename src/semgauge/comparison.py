@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from semgauge.analysis import Confidence
-from semgauge.analysis.study import Study
+from semgauge.analysis.study import MOST_RESAMPLES, Study
 from semgauge.analysis.verdicts import Resampler
+from semgauge.chunks import as_list
 from semgauge.errors import InputError
 from semgauge.inputs import FilePath
 from semgauge.options import one_of, whole_number
@@ -17,15 +18,16 @@ from semgauge.result import Result, signature_settings
 from semgauge.saved import samples_of
 from semgauge.tables.table import Table
 
-MOST_RESAMPLES = 1_000_000
-
 
 class Comparison(Study):
     """What `compare` returns. It prints as tables, in a terminal and in a notebook."""
 
     def __init__(self, results: dict[str, Result], *study: Any) -> None:
         super().__init__({name: samples_of(result) for name, result in results.items()}, *study)
-        self.results = results
+        self.results, self._study = results, study
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Comparison, (self.results, *self._study)  # the seed gives the same again
 
     def __repr__(self) -> str:
         return "\n\n".join(table.to_text() for table in self._overview())
@@ -62,7 +64,7 @@ def compare(
     buckets: Sequence[str] | None = None,
     features: Mapping[str, Any] | None = None,
     test: str = "permutation",
-    resamples: int = 1000,
+    resamples: int | None = None,
     confidence_alpha: float = 0.05,
     seed: int = 0,
     n_jobs: int | None = None,
@@ -71,7 +73,8 @@ def compare(
 
     `score` is the one that buckets show and regressions are judged by. `buckets` names the features
     to bucket by, by default all, and `features` adds your own: a value for each item, by name.
-    `test` is the one whose p-values count, "permutation" or "bootstrap".
+    `test` is the one whose p-values count, "permutation" or "bootstrap". By default there are
+    1,000 `resamples`, or more if many systems or a small alpha need them.
     """
     if isinstance(results, Result):
         results = {results.metric: results}
@@ -81,17 +84,18 @@ def compare(
     named = {str(name): result for name, result in results.items()}
     first, *others = named
     for other in others:
-        if named[first].metric != named[other].metric:
-            kinds = f"{named[first].metric} and {named[other].metric}"
-            raise InputError(f"{first} and {other} are results of different metrics, {kinds}")
-        if changes := different_settings(named[first], named[other]):
-            warnings.warn(f"{first} and {other} were scored differently: {changes}", stacklevel=2)
+        _check_pair(first, other, named[first], named[other])
+    if features is not None and not hasattr(features, "keys"):
+        raise InputError("expected a mapping or a data frame, with a column by name", "features")
+    own = (
+        {} if features is None else {n: as_list(f"features[{n!r}]", features[n]) for n in features}
+    )
     resampler = Resampler(
         Confidence.checked(confidence_alpha, seed),
-        whole_number("resamples", resamples, 100, MOST_RESAMPLES),
+        0 if resamples is None else whole_number("resamples", resamples, 100, MOST_RESAMPLES),
         n_jobs,
     )
-    comparison = Comparison(named, resampler, test, score, dict(features or {}), buckets)
+    comparison = Comparison(named, resampler, test, score, own, buckets)
     for other in others:  # only results with several sets of items get this far with such gold
         if named[first].gold_digest != named[other].gold_digest:
             warnings.warn(
@@ -100,6 +104,20 @@ def compare(
                 stacklevel=2,
             )
     return comparison
+
+
+def _check_pair(first: str, other: str, one: Result, two: Result) -> None:
+    if one.metric != two.metric:
+        kinds = f"{one.metric} and {two.metric}"
+        raise InputError(f"{first} and {other} are results of different metrics, {kinds}")
+    if changes := different_settings(one, two):
+        message = f"{first} and {other} were scored differently: {changes}"
+        if one.gold_digest != two.gold_digest:  # which is of the gold data as the settings read it
+            raise InputError(f"{message}; they do not see the same gold data")
+        warnings.warn(message, stacklevel=3)
+    if not one.gold_digest and not two.gold_digest:
+        message = f"{first} and {other} have no digest, so their gold data may differ"
+        warnings.warn(message, stacklevel=3)
 
 
 def check_baseline(baseline: Result, result: Result, source: str | None = None) -> None:
@@ -117,10 +135,17 @@ def different_settings(first: Result, second: Result) -> str:
     ones, others = (signature_settings(result.signature) for result in (first, second))
     if first.metric != second.metric:
         return f"metric {first.metric} against {second.metric}"
-    # Link prediction's signature also names the settings of its own intervals.
-    ignored = ("alpha", "seed") if first.metric == "kg" else ()
+    ignored = _idle_settings(first) & _idle_settings(second)
     return ", ".join(
         f"{name} {ones.get(name, 'none')} against {others.get(name, 'none')}"
         for name in {**ones, **others}
         if name not in ignored and ones.get(name) != others.get(name)
     )
+
+
+def _idle_settings(result: Result) -> set[str]:
+    """Those that also set the resampling, where they have had no part in the scores."""
+    if result.metric == "kg":
+        return {"alpha", "seed"}
+    is_exact = signature_settings(result.signature).get("solver") == "exact"
+    return {"seed"} if is_exact and not result.contents()["unproven"] else set()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
+from math import isfinite
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, TypeVar
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 Why = TypeVar("Why")
 
 FORMAT_VERSION = 1  # of `to_dict()`, which users store; docs/format.md describes it
+_PLAIN = {str, int, type(None)}
 _DTYPES = {"d": "float64", "i": "int32", "q": "int64"}
 
 
@@ -112,14 +114,14 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """The whole result as plain values, which any JSON library can write."""
-        return _listed(self.contents())  # type: ignore[no-any-return]
+        return plain(self.contents())  # type: ignore[no-any-return]
 
     def to_pandas(self) -> Any:
         """A DataFrame with a row for each item."""
         from semgauge.tables.table import data_frame
 
         whole = self.contents()
-        return data_frame(_listed(whole.get("features", {}) | whole["items"]))
+        return data_frame(plain(whole.get("features", {}) | whole["items"]))
 
 
 class ExplainedResult(Result, Generic[Why]):
@@ -154,9 +156,16 @@ def systems_dict(results: Mapping[str, Result]) -> dict[str, Any]:
     return {"format_version": FORMAT_VERSION, "systems": systems}
 
 
-def _listed(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _listed(member) for key, member in value.items()}
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    return list(value) if isinstance(value, tuple) else value
+def plain(value: Any) -> Any:
+    """As dicts, lists, strings and numbers, with None for what JSON cannot hold."""
+    if isinstance(value, float):
+        return float(value) if isfinite(value) else None
+    if isinstance(value, dict) or hasattr(value, "_asdict"):
+        members = value if isinstance(value, dict) else value._asdict()
+        return {key: plain(member) for key, member in members.items()}
+    if hasattr(value, "tolist"):  # a column of numbers
+        values = value.tolist()
+        return values if isfinite(sum(values)) else list(map(plain, values))
+    if isinstance(value, list | tuple):
+        return list(value if set(map(type, value)) <= _PLAIN else map(plain, value))
+    return value

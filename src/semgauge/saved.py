@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import math
 from copy import deepcopy
 from importlib import import_module
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from semgauge import METRICS
+from semgauge import METRICS, __version__
 from semgauge.blocks import read_whole
 from semgauge.errors import InputError
 from semgauge.inputs import FilePath, source_name
@@ -46,7 +45,7 @@ class SavedResult(Result):
 def load(path: FilePath, system: str | None = None) -> SavedResult:
     """`system` names one, in a file that holds several."""
     source = source_name(path)
-    document = decode_json(read_whole(path), source, _decode, "what --json prints")
+    document = decode_json(read_whole(path), source, msgspec.json.decode, "what --json prints")
     version = document.get("format_version") if isinstance(document, dict) else None
     if type(version) is not int:
         raise InputError(
@@ -70,14 +69,6 @@ def load(path: FilePath, system: str | None = None) -> SavedResult:
     return result
 
 
-def _decode(data: bytes) -> Any:
-    """Unlike msgspec, this reads the NaN that `json.dump(result.to_dict())` may have written."""
-    try:
-        return json.loads(data)
-    except ValueError as error:
-        raise msgspec.ValidationError(f"this is no JSON: {error}") from None
-
-
 def samples_of(result: Result) -> list[Sample]:
     """Each metric's `samples` module reads its rows, whether they are fresh or stored."""
     module = import_module(f"semgauge.{result.metric}.samples")
@@ -85,12 +76,12 @@ def samples_of(result: Result) -> list[Sample]:
 
 
 def _check(result: SavedResult) -> None:
-    """The rows must give the scores that stand beside them."""
+    """The rows must give the scores beside them, unless another version may have scored them."""
     document = result.contents()
     columns = [*document["items"].values(), *document.get("features", {}).values()]
     if {len(column) for column in columns} != {len(result) or 1}:
         raise ValueError("its columns differ in length")
-    scores = result.scores
+    scores = result.scores if result.signature.startswith(f"semgauge:{__version__}|") else {}
     for sample in samples_of(result):
         for measure in sample.measures:
             stated = scores.get(measure.name, measure.score)

@@ -125,6 +125,12 @@ def test_equal_systems_and_a_single_item():
     assert (estimate[1:3], difference[1:5]) == ((None, None), (None, None, 1, 1))
 
 
+def test_five_differing_items_are_never_significant():
+    first = systems(np.random.default_rng(0), 1000, 0)[0]
+    second = first + np.outer([1, 0], np.arange(1000) < 5)
+    assert min(min(judge(first, second, 100, seed)[1][3:5]) for seed in range(50)) == 1 / 16
+
+
 def test_holm():
     assert holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
     assert (holm([0.6, 0.7]), holm([])) == ([1, 1], [])

@@ -80,6 +80,13 @@ def test_buckets_by_field_and_by_own_features(run, write):
     ]
 
 
+def test_features_are_named_apart(run, write):
+    paths = [write(f"{folder}/f.txt", "a\n" * 90) for folder in ("lr=1", "b")]
+    flags = [f"--feature-file={path}" for path in paths]
+    out = run(*command("parent", TERSE), *flags, "--output-format=csv")[1]
+    assert [line.split(",")[0] for line in out.splitlines()] == ["feature", "lr=1_f", "b_f"]
+
+
 def test_several_systems_in_the_destination(run, tmp_path):
     run(*command("parent", TERSE, CHATTY), "--dest", "both.json")
     run(*command("parent", CHATTY), "--dest", "one.json")
@@ -99,6 +106,35 @@ def test_a_regression_run(run, write, metric):
     assert run(*command(metric, worse), "--baseline", "good.json")[0] == 0
     assert run(*command(metric, better), "--baseline", "bad.json", *gate)[0] == 0
     assert run(*command(metric, better), "--baseline", "good.json", *gate)[0] == 0
+
+
+def test_a_gate_that_could_not_fail_is_an_error(run, write):
+    rows = json.loads(SYSTEMS["kg"][1].read_text())
+    write(
+        "listed.json",
+        json.dumps(
+            [row | {"true_rank": None, "predictions": row["predictions"][:2]} for row in rows]
+        ),
+    )
+    write("old.json", run(*command("kg", SYSTEMS["kg"][1]), "--json")[1])
+    gate = *command("kg", "listed.json"), "--baseline", "old.json", "--fail-on-regression"
+    status, _, err = run(*gate)
+    assert (status, "cannot test listed against baseline by MRR" in err) == (2, True)
+    status, out, err = run(*gate, "--score=Hits1", "--json")
+    assert (status, "no significant fall in Hits1" in err) == (0, True)
+    assert json.loads(out)["comparison"]["changed_items"] == {"listed": []}
+
+    gate = *command("parent", CHATTY, TERSE), "--score=recall", "--fail-on-regression"
+    assert run(*gate, "--confidence-alpha=0.0005")[0] == 1
+    status, _, err = run(*gate, "--confidence-alpha=0.005", "--resamples=100")
+    assert (status, "it takes at least 400" in err) == (2, True)
+
+
+def test_the_seed_may_differ_unless_it_affects_the_scores(run, write):
+    for solver, expected in (("exact", 0), ("hillclimb", 2)):
+        scoring = *command("smatch", SYSTEMS["smatch"][0]), "--solver", solver
+        write("old.json", run(*scoring, "--json")[1])
+        assert run(*scoring, "--baseline=old.json", "--seed=1")[0] == expected
 
 
 def test_a_fall_within_chance_passes(run, write):
@@ -132,6 +168,8 @@ def test_a_baseline_of_other_gold_or_settings_is_refused(run, write):
         (["--fail-on-regression"], "needs --baseline"),
         (["--show", "tests"], "at least two systems"),
         (["--json", "--output-format=csv"], "choose one"),
+        (["--feature-file=a=x", "--feature-file=a=y"], "have one name"),
+        (["--confidence-alpha=0.95", "--ci"], "95% intervals have 0.05"),
         (["--html", TERSE], "would overwrite this input"),
         (["--feature-file", "commas.txt"], "line 2: '1,500' could have a decimal comma"),
         (

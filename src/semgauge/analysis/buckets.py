@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 METHODS = ("discrete", "continuous", "fixed")
 DEFAULT_RANGES = 4
 MOST_VALUES = 50  # that get a bucket each, where nothing else is asked for
+_NO_VALUE = ("na", "n/a", "nan", "none", "null")
 Key = str | tuple[float, float]  # a bucket's name, or its smallest and largest value
 
 
@@ -91,9 +92,11 @@ def buckets_of(values: Sequence[Any]) -> Buckets:
     keys: list[Key] = []
     members = np.zeros(len(known), np.int64)
     if known.any():
-        is_named = any(isinstance(value, str) for value in plain)
-        bucketing = Bucketing("discrete", MOST_VALUES) if is_named else Bucketing("continuous")
-        keys, groups = bucketing.apply(Feature(plain, feature.codes[known]))
+        feature = Feature(plain, feature.codes[known])
+        if any(isinstance(value, str) for value in plain):
+            keys, groups = Bucketing("discrete", MOST_VALUES).apply(feature)
+        else:
+            keys, groups = _ranges(*feature.in_order(), DEFAULT_RANGES, parts_last=True)
         members[known] = groups.members
     members[~known] = len(keys)
     return _with_other(keys, members, "unknown")
@@ -103,24 +106,43 @@ def _plain_value(value: Any) -> str | float | None:
     if isinstance(value, Real) and not isinstance(value, bool):
         number = int(value) if isinstance(value, Integral) else float(value)
         return number if abs(number) < 1e300 else None
-    return None if value is None or type(value).__name__ == "NAType" else str(value) or None
+    is_missing = value is None or type(value).__name__ in ("NAType", "NaTType")  # pandas' own
+    return None if is_missing else str(value) or None
+
+
+def numbers_or_names(texts: Sequence[str | None]) -> Sequence[Any]:
+    """As numbers if all are, and if there are more of them than could have a bucket each."""
+    known = {text for text in set(texts) if text and text.lower() not in _NO_VALUE}
+    try:
+        numbers: dict[str | None, float] = {text: float(text) for text in known}
+    except ValueError:
+        return texts
+    if len(known) <= DEFAULT_RANGES:
+        return [text if text in known else None for text in texts]
+    return list(map(numbers.get, texts))
 
 
 def label(key: Key) -> str:
     if isinstance(key, str):
         return key
-    low, high = (f"{end:.0f}" if end % 1 == 0 else f"{end:.6g}" for end in key)
+    digits = 6 if key[0] == key[1] or f"{key[0]:.5g}" != f"{key[1]:.5g}" else 15
+    low, high = (f"{end:.0f}" if end % 1 == 0 else f"{end:.{digits}g}" for end in key)
     return low if key[0] == key[1] else f"{low} to {high}"
 
 
-def _ranges(values: Sequence[float], codes: Ints, most: int) -> Buckets:
+def _ranges(values: Sequence[float], codes: Ints, most: int, parts_last: bool = False) -> Buckets:
+    """A range closes once it has its share of the items left.
+
+    By that rule alone a very common last value takes in all below it; `parts_last` prevents that.
+    """
     counts = np.bincount(codes)
     passed = np.cumsum(counts) - counts
     starts = [0]
     while len(starts) < most:
         done = passed[starts[-1]]
         start = int(passed.searchsorted(done + (len(codes) - done) / (most - len(starts) + 1)))
-        if start == len(values):
+        start = min(start, len(values) - parts_last)
+        if start in (len(values), starts[-1]):
             break
         starts.append(start)
     stops = [*starts[1:], len(values)]

@@ -25,8 +25,8 @@ class Confidence(NamedTuple):
 
     @classmethod
     def checked(cls, alpha: float, seed: int) -> Confidence:
-        if not 1e-9 <= fraction("confidence_alpha", alpha) < 1:
-            raise InputError("confidence_alpha must lie between 0 and 1")
+        if not 1e-9 <= fraction("confidence_alpha", alpha) <= 0.5:
+            raise InputError("confidence_alpha must lie between 0 and 0.5; 95% intervals have 0.05")
         return cls(float(alpha), whole_number("seed", seed, 0, 2**64 - 1))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -29,6 +30,7 @@ class Sample(NamedTuple):
     #: Each feature's buckets. They are made only when a table asks for them.
     features: Mapping[str, Callable[[], Buckets]]
     shown_scores: Floats | None = None  # in place of `item_scores`, which still give the order
+    floor: float = -math.inf  # item scores below it are not known apart
 
     @property
     def size(self) -> int:

@@ -36,8 +36,15 @@ def paired_p_values(first: Measure, second: Measure, groups: Groups, seed: int) 
     items = np.flatnonzero(differs & (counts <= MOST_RESAMPLED)[groups.members])
     for some, sums in resample_groups(groups, differences[None], items, PERMUTATIONS, seed, True):
         flipped = totals[some, None] - 2 * sums[0]
-        p_values[some] = share_at_least(np.abs(flipped), observed[some, None])
-    return p_values
+        # Hoeffding's bound on the exact p-value goes far below what so few draws can show.
+        bounds = 2 * np.exp(-((observed[some] / spreads[some]) ** 2))
+        p_values[some] = np.minimum(share_at_least(np.abs(flipped), observed[some, None]), bounds)
+    return np.maximum(p_values, least_p_value(counts))  # type: ignore[no-any-return]
+
+
+def least_p_value(differing: Any) -> Any:
+    """The exact one, if so many items differ and all the same way. No resampling can beat it."""
+    return 0.5 ** np.clip(differing - 1, 0, 1000)
 
 
 def share_at_least(draws: Floats, observed: Any) -> Any:

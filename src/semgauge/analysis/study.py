@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
+from itertools import product
+from math import ceil, isnan
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -11,16 +13,18 @@ import numpy as np
 from semgauge.analysis.breakdown import Analysis, Bucket, Estimate, Order
 from semgauge.analysis.buckets import Buckets, buckets_of
 from semgauge.analysis.comparison import Ranking, difference, rank_flips, rank_systems
-from semgauge.analysis.measure import Measure
 from semgauge.analysis.sample import Sample
 from semgauge.analysis.significance import holm
 from semgauge.analysis.verdicts import TESTS, Difference, Resampler
-from semgauge.chunks import as_list, check_counts
+from semgauge.chunks import check_counts
 from semgauge.errors import InputError
-from semgauge.options import one_of
+from semgauge.options import one_of, whole_number
+from semgauge.result import plain
 
 if TYPE_CHECKING:
     from semgauge.arrays import Floats
+
+USUAL_RESAMPLES, MOST_RESAMPLES = 1000, 1_000_000
 
 Samples = dict[str, Sample]  # by system
 
@@ -46,7 +50,6 @@ class Study:
     ) -> None:
         self.systems = list(systems)
         self.alpha, self.seed = resampler.confidence
-        self.resamples = resampler.resamples
         self.test = one_of("test", test, TESTS)
         #: Those that are paired item by item.
         self.samples = _paired(systems)
@@ -56,13 +59,15 @@ class Study:
             for sample in samples.values()
             for measure in sample.measures
         }
-        mains = [_main(samples) for samples in self.samples]
+        mains = [next(iter(samples.values())).main for samples in self.samples]
         #: The scores that regressions are judged by. Buckets show the first.
-        self.main_scores = list(dict.fromkeys(mains))
-        if score is not None:
-            spellings = {name.lower(): name for name in self.measures}
-            score = spellings.get(str(score).lower(), score)
-            self.main_scores = [one_of("score", score, self.measures)]
+        self.main_scores = list(dict.fromkeys(mains)) if score is None else self._named(score)
+        # Holm's correction multiplies the smallest p-value that so many resamples can give.
+        self._fewest_resamples = ceil(2 * (len(systems) - 1) * len(self.main_scores) / self.alpha)
+        self.resamples = resampler.resamples or min(
+            max(USUAL_RESAMPLES, 2 * self._fewest_resamples), MOST_RESAMPLES
+        )
+        resampler = resampler._replace(resamples=self.resamples)
         self._confidence = resampler.confidence
         self._features = self._chosen_features(features, buckets)
 
@@ -82,8 +87,26 @@ class Study:
 
     @property
     def regressions(self) -> list[tuple[str, str, Difference]]:
-        """The (system, main score) pairs that are significantly worse than the first system's."""
-        return [test for test in self._corrected(self.main_scores) if test[2].verdict == "worse"]
+        """The (system, main score) pairs that are significantly worse than the first system's.
+
+        A score that is no longer defined has fallen too. One that cannot be tested is an error.
+        """
+        if self.resamples < self._fewest_resamples:
+            raise InputError(
+                f"with {self.resamples:,} resamples no fall could be significant; "
+                f"it takes at least {self._fewest_resamples:,}"
+            )
+        first = self.systems[0]
+        for system, score in product(self.differences, self.main_scores):
+            if score not in self.differences[system]:
+                cause = "they do not both have it on the same items; choose a score that they do"
+                raise InputError(f"cannot test {system} against {first} by {score}: {cause}")
+        return [
+            (system, score, found._replace(verdict="worse"))
+            for system, score, found in self._corrected(self.main_scores)
+            if found.verdict == "worse"
+            or (isnan(found.difference) and not isnan(self.estimates[first][score].score))
+        ]
 
     @cached_property
     def analyses(self) -> dict[str, Analysis]:
@@ -151,7 +174,9 @@ class Study:
         items = []
         for samples in self.samples:
             if {system, self.systems[0]} <= samples.keys():
-                gaps = np.abs(samples[system].item_scores - samples[self.systems[0]].item_scores)
+                pair = samples[self.systems[0]], samples[system]
+                floor = max(sample.floor for sample in pair)
+                gaps = np.abs(np.subtract(*[sample.item_scores.clip(floor) for sample in pair]))
                 items += [_item(samples, i) for i in _lowest(-gaps, count) if gaps[i] > 1e-12]
         return items
 
@@ -164,14 +189,20 @@ class Study:
         """All of it as plain values."""
         settings = "alpha", "resamples", "seed", "test", "main_scores"
         return {name: getattr(self, name) for name in ("systems", *settings)} | {
-            "estimates": _plain(self.estimates),
-            "differences": _plain(self.differences),
-            "buckets": _plain(self.buckets),
-            "bucket_differences": _plain(self.bucket_differences),
-            "ranking": _plain(self.ranking.rows if self.ranking else []),
+            "estimates": plain(self.estimates),
+            "differences": plain(self.differences),
+            "buckets": plain(self.buckets),
+            "bucket_differences": plain(self.bucket_differences),
+            "ranking": plain(self.ranking.rows if self.ranking else []),
             "rank_flips": self.rank_flips,
-            "changed_items": _plain({name: self.changed_items(name) for name in self.differences}),
+            "changed_items": plain({name: self.changed_items(name) for name in self.differences}),
         }
+
+    def _named(self, score: str) -> list[str]:
+        """In any letter case. "spearman" stands for each data set's."""
+        wanted = str(score).lower()
+        found = [x for x in self.measures if wanted in (x.lower(), x.lower().rpartition("/")[2])]
+        return found or [one_of("score", score, self.measures)]
 
     def _corrected(self, scores: Sequence[str]) -> Iterator[tuple[str, str, Difference]]:
         """The tests of these scores, as one family."""
@@ -200,8 +231,7 @@ class Study:
                 for name in ([names] if isinstance(names, str) else names)
                 if name not in own
             }
-        for name, given in own.items():
-            values = as_list(f"features[{name!r}]", given)
+        for name, values in own.items():
             counts = [("each result", sample.size), (f"the feature {name!r}", len(values))]
             check_counts(counts, f"{sample.noun}s")
             features[str(name)] = partial(buckets_of, values)
@@ -221,31 +251,15 @@ def _paired(systems: Mapping[str, Sequence[Sample]]) -> list[Samples]:
     return list(groups.values())
 
 
-def _main(samples: Samples) -> str:
-    """A main measure that all the systems have, if there is one; else any that they share."""
-    measures: list[dict[str, Measure]] = [{m.name: m for m in s.measures} for s in samples.values()]
-    mains = [sample.main for sample in samples.values()]
-    shared = (name for name in [*mains, *reversed(measures[0])] if all(name in m for m in measures))
-    return next(shared, mains[0])
-
-
 def _worst_first(sample: Sample) -> Any:
     return np.argsort(sample.item_scores, kind="stable")
 
 
 def _lowest(values: Floats, count: int) -> list[int]:
-    return np.argsort(values, kind="stable")[:count].tolist()  # type: ignore[no-any-return]
+    return list(np.argsort(values, kind="stable")[: whole_number("count", count, 0)].tolist())
 
 
 def _item(samples: Samples, index: int) -> Item:
     labels = [sample.label(index) for sample in samples.values()]
     scores = {system: sample.shown_score(index) for system, sample in samples.items()}
     return Item(next(iter(samples.values())).name, index, max(labels, key=len), scores)
-
-
-def _plain(value: Any) -> Any:
-    if hasattr(value, "_asdict"):
-        value = value._asdict()
-    if isinstance(value, dict):
-        return {key: _plain(member) for key, member in value.items()}
-    return list(map(_plain, value)) if isinstance(value, list) else value

@@ -12,7 +12,7 @@ from semgauge.analysis.breakdown import Estimate
 from semgauge.analysis.intervals import Confidence, percentile_place, widening
 from semgauge.analysis.measure import Measure
 from semgauge.analysis.resampling import bootstrap, permute
-from semgauge.analysis.significance import share_at_least
+from semgauge.analysis.significance import least_p_value, share_at_least
 
 if TYPE_CHECKING:
     from semgauge.arrays import Floats
@@ -34,7 +34,7 @@ class Difference(NamedTuple):
 
 class Resampler(NamedTuple):
     confidence: Confidence
-    resamples: int
+    resamples: int  # a Study takes 0 for as many as it needs
     n_jobs: int | None
 
     def judge(
@@ -74,12 +74,13 @@ class Resampler(NamedTuple):
             reach, size = first.limits[1] - first.limits[0], first.columns.shape[1]
             low, high = self._ends(gap, gaps, (-reach, reach), size)
             tail = min(share_at_least(gaps, 0.0), share_at_least(-gaps, 0.0))
+            least = least_p_value((first.columns != second.columns).any(axis=0).sum())
             differences[first.name] = Difference(
                 gap,
                 low,
                 high,
-                float(share_at_least(np.abs(chance), abs(gap))),
-                1.0 if low is None else min(2 * float(tail), 1.0),
+                float(max(share_at_least(np.abs(chance), abs(gap)), least)),
+                1.0 if low is None else float(np.clip(2 * tail, least, 1)),
             )
         return differences
 

@@ -53,9 +53,18 @@ def add_comparison_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="[NAME=]FILE",
         help="a feature of your own, with a value on each line",
     )
-    add("--score", metavar="NAME", help="that buckets show, and regressions are judged by")
-    add("--test", choices=("permutation", "bootstrap"), default="permutation", help="that counts")
-    add("--resamples", type=int, default=1000, metavar="N", help="default: 1000")
+    add(
+        "--score",
+        metavar="NAME",
+        help="the score for buckets and regressions (default: f1, MRR, ...)",
+    )
+    add(
+        "--test",
+        choices=("permutation", "bootstrap"),
+        default="permutation",
+        help="the test whose p-values count (default: permutation)",
+    )
+    add("--resamples", type=int, metavar="N", help="default: 1000, or more if the tests need it")
     add(
         "--confidence-alpha",
         "--confidence_alpha",

@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Iterable, Mapping
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from math import isnan
 from typing import Any
 
+from semgauge.analysis.buckets import numbers_or_names
 from semgauge.blocks import read_text
 from semgauge.cli import common
 from semgauge.cli.streams import note
@@ -30,8 +34,10 @@ class Comparing:
             raise InputError("--fail-on-regression needs --baseline, or several systems")
         if options.json and options.output_format:
             raise InputError("choose one of --json and --output-format")
+        if options.html == "-":
+            raise InputError("--html takes the name of a file")
         self._options = options
-        files = dict(map(_named_file, options.feature_file))
+        files = _named_files(options.feature_file)
         self._features = {name: (path, _feature_values(path)) for name, path in files.items()}
         self._baseline = options.baseline and load(options.baseline, distinct_names(systems)[0])
         if options.html:
@@ -86,13 +92,16 @@ class Comparing:
         if not self._options.fail_on_regression:
             return 0
         for system, score, found in (fallen := self.comparison.regressions):
+            change = f"differs by {found.difference:+.4g} (p {PValue(found.p_value).relation})"
             note(
-                f"{system} is worse than {self.comparison.systems[0]}: {score} differs by "
-                f"{found.difference:+.4g} (p {PValue(found.p_value).relation})"
+                f"{system} is worse than {self.comparison.systems[0]}: {score} "
+                + ("is no longer defined" if isnan(found.difference) else change)
             )
+        if not fallen:
+            note(f"no significant fall in {', '.join(self.comparison.main_scores)}")
         return 1 if fallen else 0
 
-    def _fitted_features(self, count: int) -> dict[str, list[Any]]:
+    def _fitted_features(self, count: int) -> dict[str, Sequence[Any]]:
         """Less any surplus blank lines at the end."""
         for path, values in self._features.values():
             if len(values) < count or any(value is not None for value in values[count:]):
@@ -101,20 +110,20 @@ class Comparing:
         return {name: values[:count] for name, (_, values) in self._features.items()}
 
 
-def _named_file(text: str) -> tuple[str, str]:
-    name, _, path = text.partition("=")
-    return (name, path) if path else (distinct_names([text])[0], text)
+def _named_files(texts: list[str]) -> dict[str, str]:
+    pairs = [x.split("=", 1) if "=" in x and not os.path.exists(x) else ["", x] for x in texts]
+    own_names = iter(distinct_names(path for name, path in pairs if not name))
+    files = {name or next(own_names): path for name, path in pairs}
+    if len(files) < len(pairs):
+        raise InputError("two of --feature-file have one name")
+    return files
 
 
-def _feature_values(path: str) -> list[Any]:
+def _feature_values(path: str) -> Sequence[Any]:
     """A value on each line. An empty line has none."""
-    texts = [line.strip() for line in read_text(path, MAX_FEATURE_BYTES).split("\n")[:-1]]
-    known = {text for text in texts if text.lower() not in ("", "na", "n/a", "nan")}
-    try:
-        numbers = {text: float(text.replace(",", ".")) for text in known}
-    except ValueError:
-        return [text or None for text in texts]
-    for text in (text for text in texts if "," in text):
-        cause = f"{text!r} could have a decimal comma or a thousands mark; write plain numbers"
-        raise InputError(cause, source_name(path), texts.index(text) + 1)
-    return [numbers.get(text) for text in texts]
+    texts = [line.strip() or None for line in read_text(path, MAX_FEATURE_BYTES).split("\n")[:-1]]
+    if all(re.fullmatch(r"[-+\d.,]+", text) for text in set(texts) if text):
+        for text in (text for text in texts if text and "," in text):
+            cause = f"{text!r} could have a decimal comma or a thousands mark; write plain numbers"
+            raise InputError(cause, source_name(path), texts.index(text) + 1)
+    return numbers_or_names(texts)

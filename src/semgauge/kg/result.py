@@ -70,8 +70,6 @@ class KgResult(Result):
     def contents(self) -> dict[str, Any]:
         whole = super().contents()
         whole.update(metrics=dict(self.metrics), depth=self.depth)
-        if self.depth is not None:
-            whole["items"]["ranks"] = [r if r < np.inf else None for r in self._columns[0]]
         if self.candidates is not None:
             whole["items"]["candidates"] = self.candidates
         return whole

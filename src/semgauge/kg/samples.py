@@ -27,6 +27,8 @@ def samples(result: Result) -> list[Sample]:
     sample = Sample(
         "", "example", digest, measures, main, "rank", 1 / ranks, lambda _: "", {}, ranks
     )
+    if contents["depth"] is not None:
+        sample = sample._replace(floor=1 / (contents["depth"] + 1))
     if isinstance(result, KgResult):  # a stored one has neither triples nor features
         buckets = result.analysis.features
         features = {name: partial(buckets.__getitem__, name) for name in buckets}

@@ -56,7 +56,7 @@ def render_page(study: Study, results: Mapping[str, Result]) -> str:
         study=study,
         sizes=study_tables.sizes(study),
         item_kinds={sample.name: sample for some in study.samples for sample in some.values()},
-        colours={name: COLOURS[i % len(COLOURS)] for i, name in enumerate(study.systems)},
+        colours={name: _colour(number) for number, name in enumerate(study.systems)},
         overall=_overall_chart(study),
         bucket_charts=list(_bucket_charts(study)),
         bucket_note=study_tables.bucket_note(study) if others else "",
@@ -80,6 +80,12 @@ def _template() -> jinja2.Template:
     environment.filters["cut"] = study_tables.shortened
     environment.globals.update(Score=Score, PValue=PValue, page_items=page_items)
     return environment.get_template("page.html")
+
+
+def _colour(number: int) -> str:
+    if number < len(COLOURS):
+        return COLOURS[number]
+    return f"hsl({137 * number % 360} 70% {30 + 40 * (number % 2)}%)"
 
 
 def _overall_chart(study: Study) -> Chart:

@@ -189,7 +189,10 @@ def _need_several(study: Study) -> None:
 
 def _features(study: Study) -> Iterable[str]:
     if not study.buckets:
-        raise InputError("these results have no features to bucket by")
+        score = study.main_scores[0]
+        lacking = [system for system in study.systems if score not in study.estimates[system]]
+        cause = f"{lacking[0]} has no {score}" if lacking else "the results have no features"
+        raise InputError(f"there are no buckets, since {cause}")
     return study.buckets[study.systems[0]]
 
 

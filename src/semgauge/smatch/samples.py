@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from semgauge.analysis import Measure, Sample, buckets_of
+from semgauge.analysis import Buckets, Measure, Sample, buckets_of
+from semgauge.analysis.buckets import numbers_or_names
 from semgauge.result import Result
 
 if TYPE_CHECKING:
@@ -25,7 +26,8 @@ def samples(result: Result) -> list[Sample]:
     fine = contents.get("fine", {})
     measures += [Measure(name, _counts(part), combine=_f1) for name, part in fine.items() if part]
     features: dict[str, Any] = {
-        name: partial(buckets_of, values) for name, values in contents.get("features", {}).items()
+        name: partial(_field_buckets if name.startswith("::") else buckets_of, values)
+        for name, values in contents.get("features", {}).items()
     }
     if sentences := items.get("sentences"):
         features["sentence_length"] = lambda: buckets_of(
@@ -38,6 +40,10 @@ def samples(result: Result) -> list[Sample]:
 
     digest = contents["gold_digest"]
     return [Sample("", "pair", digest, measures, "f1", "F", _f1(counts), label, features)]
+
+
+def _field_buckets(texts: list[str | None]) -> Buckets:
+    return buckets_of(numbers_or_names(texts))
 
 
 def _counts(contents: Mapping[str, Any]) -> Floats:

@@ -75,7 +75,7 @@ class Totals:
         for name in pieces[0].fine:
             counts = concatenate(piece.fine[name] for piece in pieces)
             if any(map(any, counts)):
-                fine[name] = SmatchResult(signature, counts, _digest=self._digest)
+                fine[name] = SmatchResult(f"{signature}|part:{name}", counts, _digest=self._digest)
         sentences, *others = [
             tuple(chain.from_iterable(columns))
             for columns in zip(*[piece.fields for piece in pieces], strict=True)

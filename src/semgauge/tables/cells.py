@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any, NamedTuple
 
 MARKS = {"better": "\N{UPWARDS ARROW}", "worse": "\N{DOWNWARDS ARROW}", "same": ""}
+_INFINITE = (math.inf, -math.inf)
 
 
 class Score(NamedTuple):
@@ -32,8 +34,8 @@ class Score(NamedTuple):
         return MARKS[self.verdict or "same"]
 
     def _spelled(self, number: float) -> str:
-        if number != number:
-            return "n/a"
+        if not math.isfinite(number):
+            return "unknown" if math.isinf(number) else "n/a"
         if isinstance(number, int):
             return f"{number:{'+' * self.is_signed},}"
         return f"{number:{'+' * self.is_signed}.{4 if abs(self.value) < 10 else 1}f}"
@@ -64,7 +66,9 @@ def number_text(cell: int | Score | PValue | None) -> str:
 def plain_columns(name: str, cells: list[Cell]) -> list[tuple[str, list[Any]]]:
     """A column as plain values at full precision. Intervals and verdicts get their own."""
     values = [cell.value if isinstance(cell, Score | PValue) else cell for cell in cells]
-    columns: list[tuple[str, list[Any]]] = [(name, [None if x != x else x for x in values])]
+    columns: list[tuple[str, list[Any]]] = [
+        (name, [None if x != x or x in _INFINITE else x for x in values])
+    ]
     for part in ("low", "high", "verdict"):
         parts = [getattr(cell, part) if isinstance(cell, Score) else None for cell in cells]
         if any(value is not None for value in parts):

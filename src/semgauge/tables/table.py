@@ -24,6 +24,8 @@ _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "[": "{[}",  # after the end of a row or a rule, these would start its argument
     "]": "{]}",
     "*": "{*}",
+    '"': r"\texttt{\char34}",  # these two would become curly quotes
+    "`": r"\`{}",
 }
 _LATEX_MARKS = {"better": r"$^{\uparrow}$", "worse": r"$^{\downarrow}$"}
 
@@ -75,7 +77,7 @@ class Table:
             interval = cell.interval and rf" {{\scriptsize {number(cell.interval)}}}"
             return text + _LATEX_MARKS.get(cell.verdict or "", "") + interval
 
-        header, *rows = self._shown(lambda x: x.translate(str.maketrans(_LATEX)), score, number)
+        header, *rows = self._shown(_latex, score, number)
         layout = "l" * self.names + "r" * (len(header) - self.names)
         top, *body = (" & ".join(row) + r" \\" for row in (header, *rows))
         comments = [f"% {_line(text)}" for text in (self.title, self.note) if text]
@@ -165,6 +167,10 @@ def _plain_score(cell: Score) -> str:
 def _line(text: str) -> str:
     """With no line break, and nothing that would drive a terminal or cannot be encoded."""
     return re.sub("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]+", " ", text)
+
+
+def _latex(text: str) -> str:
+    return re.sub("-(?=-)", "-{}", text.translate(str.maketrans(_LATEX)))
 
 
 def _markdown(text: str) -> str:

@@ -70,7 +70,7 @@ class WordsimResult(Result):
     @cached_property
     def gold_digest(self) -> str:
         digests = [f"{name} {frame.digest()}" for name, frame in self.frames.items()]
-        return hashlib.sha256(os.fsencode("\n".join(digests))).hexdigest()[:16]
+        return hashlib.sha256(os.fsencode("\n".join(sorted(digests)))).hexdigest()[:16]
 
     def contents(self) -> dict[str, Any]:
         frames: dict[str, dict[str, Any]] = {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -33,8 +34,8 @@ def samples(result: Result) -> list[Sample]:
 
 def _stored(contents: Mapping[str, Any]) -> dict[str, Frame]:
     frames, first = {}, 0
-    for name, details in contents["frames"].items():
-        rows = slice(first, first := first + details["rows"])
+    for name, size in Counter(contents["items"]["frames"]).items():
+        rows = slice(first, first := first + size)
         keys = "targets", "relata", "gold", "similarities"
         frames[name] = _frame(name, *[contents["items"][key][rows] for key in keys])
     return frames
