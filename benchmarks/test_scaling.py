@@ -58,7 +58,7 @@ def test_help(ratio, report):
     [
         ("smatch", 600),
         ("smatch-long", 300),
-        ("smatch-fine", 130),
+        ("smatch-fine", 160),
         ("parent", 80),
         ("parent-references", 200),
         ("parent-crlf", 80),

@@ -124,7 +124,7 @@ else:
 """
 
 
-@linux_only
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 @pytest.mark.parametrize("setting", ["plain", "threaded", "daemon"])
 def test_a_script_with_no_main_guard(inputs, write, setting):
     predictions, references, tables = inputs[3]

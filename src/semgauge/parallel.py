@@ -25,7 +25,7 @@ Respan = Callable[["Executor"], Iterator[Chunk] | None]
 
 THREAD_SECONDS = 0.002  # the least work that is worth a thread
 PROCESS_SECONDS = 0.02
-RESPAN_SECONDS = 0.5
+RESPAN_SECONDS = 0.15
 TASK_SECONDS = 0.1
 TASK_BYTES = 1 << 20
 TASKS_PER_WORKER = 4  # in flight; this bounds memory, and lets the others pass a slow task

@@ -47,6 +47,11 @@ def concatenate(pieces: Iterable[Columns]) -> Columns:
     return whole
 
 
+def merge(pieces: Iterable[Mapping[int, Any]]) -> dict[int, Any]:
+    """What several chunks have by index."""
+    return {index: value for piece in pieces for index, value in piece.items()}
+
+
 def view(column: array[Any]) -> NDArray[Any]:
     """A read-only numpy array. numpy is imported only now, since a command can do without it."""
     import numpy as np

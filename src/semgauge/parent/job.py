@@ -18,7 +18,7 @@ from semgauge.parent.evaluate import evaluate, explain_example
 from semgauge.parent.explanation import Explanation
 from semgauge.parent.result import ParentResult
 from semgauge.parent.settings import Settings
-from semgauge.result import concatenate
+from semgauge.result import concatenate, merge
 
 if TYPE_CHECKING:
     from semgauge.result import Columns
@@ -39,10 +39,7 @@ class Rows(NamedTuple):
         scores, explanations, overlaps, has_tables, digests, traits = zip(*pieces, strict=True)
         return cls(
             list(map(concatenate, zip(*scores, strict=True))),
-            [
-                {i: why for found in some for i, why in found.items()}
-                for some in zip(*explanations, strict=True)
-            ],
+            list(map(merge, zip(*explanations, strict=True))),
             list(chain.from_iterable(overlaps)),
             has_tables[0],
             sum(digests),

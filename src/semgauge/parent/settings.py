@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypedDict
 
 from semgauge.errors import InputError
@@ -63,18 +64,18 @@ class Settings(NamedTuple):
 
     def signature(self, has_precision_tables: bool) -> str:
         entailment = f"cooccurrence-{self.counts.checksum}" if self.counts else "overlap"
-        return make_signature(
-            "parent",
-            {
-                "convention": self.convention.name,
-                "lambda": "heuristic" if self.lambda_weight is None else self.lambda_weight,
-                "smoothing": self.smoothing,
-                "order": self.max_order,
-                "entailment": _function_name(self.entailment_fn, entailment),
-                "mention": _function_name(self.mention_fn, "lcs"),
-                "tables": 1 + has_precision_tables,
-            },
+        names = (
+            _function_name(self.entailment_fn, entailment),
+            _function_name(self.mention_fn, "lcs"),
         )
+        return _signature(self.convention.name, *self[1:4], *names, 1 + has_precision_tables)
+
+
+@lru_cache(16)
+def _signature(convention: str, weight: float | None, *others: object) -> str:
+    names = "convention", "lambda", "smoothing", "order", "entailment", "mention", "tables"
+    values = convention, "heuristic" if weight is None else weight, *others
+    return make_signature("parent", dict(zip(names, values, strict=True)))
 
 
 def make_settings(

@@ -19,7 +19,7 @@ from semgauge.smatch.explanation import Explanation
 from semgauge.smatch.job import BYTE_SECONDS, Job
 from semgauge.smatch.reading import graph_items
 from semgauge.smatch.result import SmatchResult
-from semgauge.smatch.settings import Options, make_settings
+from semgauge.smatch.settings import DEFAULTS, Options, make_settings
 from semgauge.smatch.totals import Totals
 
 if TYPE_CHECKING:
@@ -103,12 +103,14 @@ def make_job(
     explain: bool | Iterable[int] = False,
     fields: Iterable[str] = (),
 ) -> Job:
-    settings = make_settings(**options)
+    settings = make_settings(**options) if options else DEFAULTS
     if fine and settings.triples != "all":
         raise InputError(f"the fine-grained scores need all triples; drop just{settings.triples}")
-    names = [name.removeprefix("::") for name in ([fields] if isinstance(fields, str) else fields)]
+    if fields != ():
+        names = [fields] if isinstance(fields, str) else fields
+        fields = tuple([name.removeprefix("::") for name in names])
     on_error = one_of("on_error", on_error, ON_ERROR)
-    return Job(settings, on_error, fine, selection(explain), tuple(names))
+    return Job(settings, on_error, fine, selection(explain), fields)
 
 
 def score_parts(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Container, Generator, Iterable
+from itertools import chain
 from operator import length_hint
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,6 +12,7 @@ from semgauge._kernels.smatch.penman import GraphReader
 from semgauge.blocks import Block
 from semgauge.chunks import Chunk, Part
 from semgauge.errors import InputError, ItemError
+from semgauge.result import concatenate, merge
 from semgauge.smatch.explanation import Explainer, Explanation
 from semgauge.smatch.graphs import Graphs
 from semgauge.smatch.reading import fields, read_part
@@ -30,6 +32,18 @@ class SystemRows(NamedTuple):
     fields: list[list[str | None]]  # `snt` and the job's: the gold graph's, else the test graph's
     fine: dict[str, Columns]
     explanations: dict[int, Explanation]
+
+    @classmethod
+    def joined(cls, pieces: list[SystemRows]) -> SystemRows:
+        counts, broken, ids, fields, fine, explanations = zip(*pieces, strict=True)
+        return cls(
+            concatenate(counts),
+            merge(broken),
+            list(chain.from_iterable(ids)),
+            [list(chain.from_iterable(columns)) for columns in zip(*fields, strict=True)],
+            {name: concatenate(some[name] for some in fine) for name in fine[0]},
+            merge(explanations),
+        )
 
 
 class Rows(NamedTuple):

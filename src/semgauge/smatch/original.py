@@ -14,11 +14,10 @@ from semgauge.errors import InputError, ItemError
 from semgauge.parallel import Workers
 from semgauge.smatch.api import make_job, score_parts
 from semgauge.smatch.graphs import Kind
-from semgauge.smatch.settings import Settings, make_settings
+from semgauge.smatch.settings import DEFAULTS, Settings, make_settings
 from semgauge.smatch.totals import warn_unproven
 
 _Triples = Sequence[Sequence[str]]  # each (role, node, value)
-_DEFAULTS = make_settings()
 
 
 def score_amr_pairs(
@@ -45,7 +44,7 @@ def get_amr_match(
     justrelation: bool = False,
 ) -> tuple[int, int, int]:
     """The numbers of matched, test and gold triples of two graphs. `sent_num` names the pair."""
-    settings = _DEFAULTS
+    settings = DEFAULTS
     if justinstance or justattribute or justrelation:
         settings = make_settings(
             justinstance=justinstance, justattribute=justattribute, justrelation=justrelation
@@ -104,7 +103,7 @@ def get_best_match(
         extents.extend((first, len(rows) - first, 0, len(nodes)))
     searches: list[tuple[list[int], int, int]] = []
     table = array("i", chain.from_iterable(rows))
-    matched, _, _ = _align(_DEFAULTS, table, extents, searches)
+    matched, _, _ = _align(DEFAULTS, table, extents, searches)
     return searches[0][0], matched
 
 

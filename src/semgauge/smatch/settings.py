@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import NamedTuple, TypedDict
 
 from semgauge._kernels.smatch.align import Aligner
@@ -67,6 +68,7 @@ class Settings(NamedTuple):
             self.solver == "exact", self.restarts, self.budget, self.seed, multiplies, poll
         )
 
+    @lru_cache(16)  # noqa: B019 (settings are a few plain values)
     def signature(self, on_error: str = "raise") -> str:
         budget = {"budget": self.budget} if self.solver == "exact" else {}
         return make_signature(
@@ -113,3 +115,6 @@ def make_settings(
         whole_number("seed", seed, 0, 2**64 - 1),
         triples,
     )
+
+
+DEFAULTS = make_settings()

@@ -7,7 +7,6 @@ from array import array
 from collections import Counter
 from collections.abc import Generator
 from contextlib import closing
-from itertools import chain
 from typing import TYPE_CHECKING
 
 from semgauge.chunks import Chunk
@@ -68,30 +67,27 @@ class Totals:
     def _result(self, number: int, traits: array[int], archive: Archive | None) -> SmatchResult:
         job, system = self._job, self._systems[number]
         system.check_ids()
-        pieces = system.pieces
         check_selection(job.explained, len(system.ids))
+        rows = system.pieces[0] if len(system.pieces) == 1 else SystemRows.joined(system.pieces)
         signature = job.settings.signature(job.on_error)
-        fine = {}
-        for name in pieces[0].fine:
-            counts = concatenate(piece.fine[name] for piece in pieces)
+        fine: dict[str, SmatchResult | None] = dict.fromkeys(rows.fine)
+        for name, counts in rows.fine.items():
             if any(map(any, counts)):
                 fine[name] = SmatchResult(f"{signature}|part:{name}", counts, _digest=self._digest)
-        sentences, *others = [
-            tuple(chain.from_iterable(columns))
-            for columns in zip(*[piece.fields for piece in pieces], strict=True)
-        ]
-        for name, values in zip(job.fields, others, strict=True):
-            if not any(values):
+        fields = {}
+        for place, name in enumerate(job.fields, 1):
+            fields[name] = tuple(rows.fields[place])
+            if not any(fields[name]):
                 raise InputError(f"no graph has the field ::{name}", system.sources[1])
         result = SmatchResult(
             signature,
-            concatenate([piece.counts for piece in pieces]),
+            rows.counts,
             ids=tuple(system.ids),
-            sentences=sentences,
-            fields=dict(zip(job.fields, others, strict=True)),
-            broken=tuple([index for piece in pieces for index in piece.broken]),
-            fine={name: fine.get(name) for name in pieces[0].fine},
-            explanations={i: why for piece in pieces for i, why in piece.explanations.items()},
+            sentences=tuple(rows.fields[0]),
+            fields=fields,
+            broken=tuple(rows.broken),
+            fine=fine,
+            explanations=rows.explanations,
             _digest=self._digest,
             _traits=traits,
             _input=archive and archive.kept(job.explain_item, number),
@@ -99,7 +95,7 @@ class Totals:
         if job.settings.solver == "exact":
             whose = f" of {system.sources[0]}" if len(self._systems) > 1 else ""
             for name, part in (("the corpus", result), *fine.items()):
-                if part.unproven:
+                if part is not None and part.unproven:
                     between = f"between {part.f1:.6f} and {part.f1_upper_bound:.6f}"
                     warn_unproven(part.unproven, len(part), f"{name} F{whose} lies {between}")
         return result
@@ -124,7 +120,8 @@ class _System:
                     if test and gold and test != gold
                 ]
         self.ids += ids
-        self.pieces.append(rows._replace(ids=[]))
+        rows.ids.clear()
+        self.pieces.append(rows)
 
     def check_ids(self) -> None:
         """Ids may be unrelated; but one that stands elsewhere in the other input is a shift."""

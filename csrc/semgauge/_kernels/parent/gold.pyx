@@ -4,14 +4,15 @@ cimport cython
 from cpython cimport array
 from cpython.ref cimport PyObject
 from cpython.sequence cimport PySequence_Fast_ITEMS
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint8_t, uint64_t
 from libc.stdlib cimport calloc, free
 
 from semgauge._kernels.arrays cimport new_array
 from semgauge._kernels.digest cimport joined, placed, token_digest
-from semgauge._kernels.keys cimport decoded, spelling
+from semgauge._kernels.keys cimport decoded, scramble, spelling
 from semgauge._kernels.memory cimport push_size, reserve_ints
 from semgauge._kernels.parent.column cimport Column, first_token
+from semgauge._kernels.portable cimport load_word
 from semgauge._kernels.vocabulary cimport begin_ids, count_ids, free_vocabulary, intern_all
 
 from semgauge.errors import ItemError
@@ -138,14 +139,15 @@ cdef class Gold:
         cdef Example example = self.example(index)
         cdef const Py_ssize_t* bounds = example.entries.bounds  # the references' follow them
         cdef Py_ssize_t i, texts = example.entries.count + example.references.count
-        cdef uint64_t tokens = 0, ids = 0, ends = 0, weight = 1
+        cdef uint64_t tokens = 0, ids = 0, ends
         for i in range(example.id_count):
             tokens += token_digest(example.keys[i]) * (2 * i + 1)
-        for i in range(bounds[0], bounds[texts]):
-            weight = weight * 5 + 0x9E3779B97F4A7C16ULL
-            ids += weight * example.entries.ids[i]
+        # Two ids at a time.
+        for i in range(bounds[0], bounds[texts] - 1, 2):
+            ids = (ids << 23 | ids >> 41) + scramble(load_word(<uint8_t*>(example.entries.ids + i)))
+        ends = example.entries.ids[bounds[texts] - 1]
         for i in range(texts):
-            ends = ends * 0x9E3779B97F4A7C15ULL + bounds[i + 1] - bounds[0]
+            ends = scramble(ends) + bounds[i + 1] - bounds[0]
         return joined(
             joined(joined(tokens, ids), ends), example.entries.count << 32 | example.supported
         )
