@@ -56,7 +56,7 @@ def test_help(ratio, report):
 @pytest.mark.parametrize(
     ("name", "times"),
     [
-        ("smatch", 600),
+        ("smatch", 700),
         ("smatch-long", 300),
         ("smatch-fine", 160),
         ("parent", 80),

@@ -139,6 +139,14 @@ def test_features_of_examples(convention):
     assert backwards == {name: values[::-1] for name, values in features.items()}
 
 
+def test_fields_of_objects_may_be_anything():
+    graphs = [penman.decode("(a / b)") for _ in range(3)]
+    graphs[0].metadata.update(id=7, snt="two\nlines")
+    graphs[2].metadata.update(snt="one")
+    result = smatch.score(graphs, graphs)
+    assert (result.ids, result.sentences) == (("7", None, None), ("two lines", None, "one"))
+
+
 def test_own_features_of_any_kind():
     def labels(values):
         return buckets_of(values).keys

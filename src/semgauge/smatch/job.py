@@ -14,6 +14,7 @@ from semgauge.chunks import Chunk, Part
 from semgauge.errors import InputError, ItemError
 from semgauge.result import concatenate, merge
 from semgauge.smatch.explanation import Explainer, Explanation
+from semgauge.smatch.fields import UnequalIds, first_given, pack, unequal_ids
 from semgauge.smatch.graphs import Graphs
 from semgauge.smatch.reading import fields, read_part
 from semgauge.smatch.settings import Settings
@@ -28,19 +29,19 @@ _NODE_BYTES = 32  # of PENMAN text, roughly
 class SystemRows(NamedTuple):
     counts: Columns  # matched, test, gold and upper bound
     broken: dict[int, InputError]  # the test graphs that count as empty
-    ids: list[str | None]
-    fields: list[list[str | None]]  # `snt` and the job's: the gold graph's, else the test graph's
+    unequal_ids: UnequalIds
+    fields: dict[str, list[str]]  # by name: the packed values of each chunk
     fine: dict[str, Columns]
     explanations: dict[int, Explanation]
 
     @classmethod
     def joined(cls, pieces: list[SystemRows]) -> SystemRows:
-        counts, broken, ids, fields, fine, explanations = zip(*pieces, strict=True)
+        counts, broken, unequal, fields, fine, explanations = zip(*pieces, strict=True)
         return cls(
             concatenate(counts),
             merge(broken),
-            list(chain.from_iterable(ids)),
-            [list(chain.from_iterable(columns)) for columns in zip(*fields, strict=True)],
+            list(chain.from_iterable(unequal)),
+            {name: [some[name][0] for some in fields] for name in fields[0]},
             {name: concatenate(some[name] for some in fine) for name in fine[0]},
             merge(explanations),
         )
@@ -49,7 +50,6 @@ class SystemRows(NamedTuple):
 class Rows(NamedTuple):
     errors: list[InputError]  # if there are any, nothing was scored
     systems: list[SystemRows]
-    gold_ids: list[str | None]
     gold_digest: int
     gold_traits: array[int]
 
@@ -78,10 +78,9 @@ class Job(NamedTuple):
         faults += read_part(reader, gold, chunk.first)
         if faults or chunk.check_only:
             errors = [fault.error for fault in sorted(faults, key=lambda fault: fault.position)]
-            return Rows(errors, [], [], 0, array("i"))
+            return Rows(errors, [], 0, array("i"))
 
-        names = ("snt", *self.fields)
-        gold_fields = [fields(gold, name) for name in names]
+        gold_fields = {name: fields(gold, name) for name in ("id", "snt", *self.fields)}
         written = self._read_as_written(chunk.parts.values()) if self.fine else None
         systems = []
         for number, test in enumerate(tests):
@@ -89,14 +88,15 @@ class Job(NamedTuple):
                 counts, fine, explanations = self._align(reader, written, chunk, number)
             except ItemError as error:
                 raise test.error(error.index, error.cause) from None
-            merged = [
-                first_given(values, fields(test, name)) if None in values else values
-                for name, values in zip(names, gold_fields, strict=True)
-            ]
-            ids = fields(test, "id")
-            systems.append(SystemRows(counts, broken[number], ids, merged, fine, explanations))
+            ids, packed = fields(test, "id"), {}
+            for name, values in gold_fields.items():
+                if None in values:
+                    values = first_given(values, ids if name == "id" else fields(test, name))
+                packed[name] = [pack(values)]
+            unequal = unequal_ids(ids, gold_fields["id"], chunk.first)
+            systems.append(SystemRows(counts, broken[number], unequal, packed, fine, explanations))
         description = reader.describe(len(tests) * chunk.size, chunk.first)
-        return Rows([], systems, fields(gold, "id"), *description)
+        return Rows([], systems, *description)
 
     def explain_item(self, chunk: Chunk, system: int) -> tuple[list[int], Explanation]:
         *tests, gold = chunk.parts.values()
@@ -147,12 +147,6 @@ class Job(NamedTuple):
             *tests, gold = map(_likely_nodes, chunk.parts.values())
             each = sum([self.settings.pair_seconds(test, gold) for test in tests])
             yield from chunk._replace(seconds=chunk.size * each * (5 if self.fine else 1)).divided()
-
-
-def first_given(values: list[str | None], others: list[str | None]) -> list[str | None]:
-    if not any(others):
-        return values
-    return [value or other for value, other in zip(values, others, strict=True)]
 
 
 def _likely_nodes(part: Part) -> float:

@@ -9,8 +9,10 @@ from operator import ne
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
+from semgauge._kernels.smatch.align import total
 from semgauge.result import ExplainedResult, view
 from semgauge.smatch.explanation import Explanation
+from semgauge.smatch.fields import unpack
 
 if TYPE_CHECKING:
     import numpy as np
@@ -36,7 +38,7 @@ def f_scores(columns: Columns) -> NDArray[np.float64]:
 
 def count_unproven(columns: Columns) -> int:
     matched, _, _, upper_bound = columns
-    return 0 if matched.tobytes() == upper_bound.tobytes() else sum(map(ne, matched, upper_bound))
+    return 0 if matched == upper_bound else sum(map(ne, matched, upper_bound))
 
 
 class SmatchResult(ExplainedResult[Explanation]):
@@ -45,16 +47,28 @@ class SmatchResult(ExplainedResult[Explanation]):
     metric = "smatch"
     column_names = ("matched", "test_triples", "gold_triples", "upper_bound")
 
-    #: The `::id` and `::snt` of each pair: the gold graph's, else the test graph's, else None.
-    ids: tuple[str | None, ...] = ()
-    sentences: tuple[str | None, ...] = ()
-    #: Likewise by name, the other fields that the `fields` option asked for.
-    fields: Mapping[str, tuple[str | None, ...]] = MappingProxyType({})
     #: The indices of the test graphs that `on_error="zero"` scored as empty.
     broken: tuple[int, ...] = ()
     #: The fine-grained scores by name; None where neither side has anything to score.
     fine: Mapping[str, SmatchResult | None] = MappingProxyType({})
     _traits: array[int] | None = None  # of each gold graph: its nodes and its reentrancies
+    _packed: Mapping[str, list[str]] = MappingProxyType({})
+    _asked_fields: tuple[str, ...] = ()
+
+    @cached_property
+    def ids(self) -> tuple[str | None, ...]:
+        """Each pair's `::id`: the gold graph's, else the test graph's, else None."""
+        return unpack(self._packed.get("id", ()))
+
+    @cached_property
+    def sentences(self) -> tuple[str | None, ...]:
+        """Likewise each pair's `::snt`."""
+        return unpack(self._packed.get("snt", ()))
+
+    @cached_property
+    def fields(self) -> Mapping[str, tuple[str | None, ...]]:
+        """Likewise by name, the fields that the option `fields` asked for."""
+        return {name: unpack(self._packed[name]) for name in self._asked_fields}
 
     @property
     def matched(self) -> NDArray[np.int64]:
@@ -92,7 +106,7 @@ class SmatchResult(ExplainedResult[Explanation]):
 
     @property
     def f1_upper_bound(self) -> float:
-        _, test, gold, upper_bound = map(sum, self._columns)
+        _, test, gold, upper_bound = map(total, self._columns)
         return compute_f(upper_bound, test, gold)[2]
 
     @property
@@ -103,7 +117,7 @@ class SmatchResult(ExplainedResult[Explanation]):
     @cached_property
     def _corpus_scores(self) -> tuple[float, float, float]:
         matched, test, gold, _ = self._columns
-        return compute_f(sum(matched), sum(test), sum(gold))
+        return compute_f(total(matched), total(test), total(gold))
 
     def contents(self) -> dict[str, Any]:
         whole = super().contents()

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import warnings
 from array import array
-from collections import Counter
 from collections.abc import Generator
 from contextlib import closing
 from typing import TYPE_CHECKING
@@ -13,7 +12,8 @@ from semgauge.chunks import Chunk
 from semgauge.errors import InputError
 from semgauge.options import check_selection
 from semgauge.result import concatenate
-from semgauge.smatch.job import Job, Rows, SystemRows, first_given
+from semgauge.smatch.fields import check_ids
+from semgauge.smatch.job import Job, Rows, SystemRows
 from semgauge.smatch.reading import LISTED_FAULTS, combine
 from semgauge.smatch.result import SmatchResult
 
@@ -26,7 +26,8 @@ class Totals:
     def __init__(self, job: Job, sources: list[str]) -> None:
         """`sources` name each system's input, and then the gold one."""
         self._job = job
-        self._systems = [_System(test, sources[-1]) for test in sources[:-1]]
+        self._sources = sources
+        self._systems: list[list[SystemRows]] = [[] for _ in sources[:-1]]  # each one's chunks
         self._errors: list[InputError] = []
         self._error_count = 0
         self._digest = 0
@@ -44,8 +45,8 @@ class Totals:
             self._errors = (self._errors + rows.errors)[:LISTED_FAULTS]
         self._digest += rows.gold_digest
         self._traits.append([rows.gold_traits])
-        for system, scored in zip(self._systems, rows.systems, strict=False):
-            system.add(scored, rows.gold_ids)
+        for pieces, scored in zip(self._systems, rows.systems, strict=False):
+            pieces.append(scored)
 
     def refuse_broken_graphs(self, further: InputError | None = None) -> None:
         """A `further` error, such as unequal counts, may well follow from the broken graphs."""
@@ -54,8 +55,8 @@ class Totals:
             cause = f"{error.cause}\n{further}" if further else error.cause
             raise InputError(cause, error.source, error.line) from None
         if further:
-            pieces = (rows for system in self._systems for rows in system.pieces)
-            for suspect in (error for rows in pieces for error in rows.broken.values()):
+            chunks = (rows for pieces in self._systems for rows in pieces)
+            for suspect in (error for rows in chunks for error in rows.broken.values()):
                 cause = f"{further.cause}\nThe first broken graph may be why: {suspect}"
                 raise InputError(cause, further.source, further.line) from None
 
@@ -65,81 +66,39 @@ class Totals:
         return [self._result(number, traits, archive) for number in range(len(self._systems))]
 
     def _result(self, number: int, traits: array[int], archive: Archive | None) -> SmatchResult:
-        job, system = self._job, self._systems[number]
-        system.check_ids()
-        check_selection(job.explained, len(system.ids))
-        rows = system.pieces[0] if len(system.pieces) == 1 else SystemRows.joined(system.pieces)
+        job, pieces = self._job, self._systems[number]
+        rows = pieces[0] if len(pieces) == 1 else SystemRows.joined(pieces)
+        pieces.clear()
+        if rows.unequal_ids:
+            check_ids(rows.unequal_ids, f"{self._sources[number]} and {self._sources[-1]}")
+        check_selection(job.explained, len(rows.counts[0]))
         signature = job.settings.signature(job.on_error)
         fine: dict[str, SmatchResult | None] = dict.fromkeys(rows.fine)
         for name, counts in rows.fine.items():
             if any(map(any, counts)):
                 fine[name] = SmatchResult(f"{signature}|part:{name}", counts, _digest=self._digest)
-        fields = {}
-        for place, name in enumerate(job.fields, 1):
-            fields[name] = tuple(rows.fields[place])
-            if not any(fields[name]):
-                raise InputError(f"no graph has the field ::{name}", system.sources[1])
+        for name in job.fields:
+            if not any(piece.strip() for piece in rows.fields[name]):
+                raise InputError(f"no graph has the field ::{name}", self._sources[-1])
         result = SmatchResult(
             signature,
             rows.counts,
-            ids=tuple(system.ids),
-            sentences=tuple(rows.fields[0]),
-            fields=fields,
             broken=tuple(rows.broken),
             fine=fine,
             explanations=rows.explanations,
+            _packed=rows.fields,
+            _asked_fields=job.fields,
             _digest=self._digest,
             _traits=traits,
             _input=archive and archive.kept(job.explain_item, number),
         )
         if job.settings.solver == "exact":
-            whose = f" of {system.sources[0]}" if len(self._systems) > 1 else ""
+            whose = f" of {self._sources[number]}" if len(self._systems) > 1 else ""
             for name, part in (("the corpus", result), *fine.items()):
                 if part is not None and part.unproven:
                     between = f"between {part.f1:.6f} and {part.f1_upper_bound:.6f}"
                     warn_unproven(part.unproven, len(part), f"{name} F{whose} lies {between}")
         return result
-
-
-class _System:
-    def __init__(self, test_source: str, gold_source: str) -> None:
-        self.sources = test_source, gold_source
-        self.pieces: list[SystemRows] = []
-        self.ids: list[str | None] = []
-        self._unequal_ids: list[tuple[int, str | None, str | None]] = []
-
-    def add(self, rows: SystemRows, gold_ids: list[str | None]) -> None:
-        ids = gold_ids
-        if rows.ids != ids:
-            ids = first_given(ids, rows.ids)
-            if any(rows.ids) and any(gold_ids):
-                both = enumerate(zip(rows.ids, gold_ids, strict=True), len(self.ids))
-                self._unequal_ids += [
-                    (index, test, gold)
-                    for index, (test, gold) in both
-                    if test and gold and test != gold
-                ]
-        self.ids += ids
-        rows.ids.clear()
-        self.pieces.append(rows)
-
-    def check_ids(self) -> None:
-        """Ids may be unrelated; but one that stands elsewhere in the other input is a shift."""
-        if not self._unequal_ids:
-            return
-        _, test_ids, gold_ids = zip(*self._unequal_ids, strict=True)
-        inputs, known = " and ".join(self.sources), set(gold_ids)
-        for index, test_id, gold_id in self._unequal_ids:
-            if test_id in known:
-                example = f"graph {index + 1} is {test_id!r} in one and {gold_id!r} in the other"
-                if Counter(test_ids) == Counter(gold_ids):
-                    raise InputError(
-                        f"{inputs} have the same ::id values in a different order: {example}"
-                    )
-                warnings.warn(
-                    f"{inputs} share ::id values at different places: {example}", stacklevel=5
-                )
-                return
 
 
 def warn_unproven(unproven: int, pairs: int, consequence: str) -> None:

@@ -141,3 +141,14 @@ cdef class Aligner:
                         mapping = [self.best.mapping[i] for i in range(graphs[0].nodes)]
                         searches.append((mapping, self.search.steps, self.search.climber.climbs))
         return counts
+
+
+def total(array.array counts not None):
+    """sum() of an array of type "q", without an object for each value."""
+    cdef long long whole = 0
+    cdef Py_ssize_t i
+    if counts.typecode != "q":
+        raise TypeError(counts.typecode)
+    for i in range(len(counts)):
+        whole += counts.data.as_longlongs[i]
+    return whole
