@@ -144,7 +144,7 @@ def split_filled_lines(data: bytes, first_line: int, is_last: bool) -> tuple[Off
 
 
 def read_blocks(
-    path: FilePath, split: Splitter, max_lines: int = MAX_LINES
+    path: FilePath, split: Splitter, max_lines: int = MAX_LINES, scale: int = 1
 ) -> Generator[Block, None, None]:
     """Stream an input. A byte order mark is dropped, and line ends become LF."""
     source = source_name(path)
@@ -155,7 +155,7 @@ def read_blocks(
         read = guarded_read(file, source)
         while True:
             # Doubling keeps the time for a long item linear.
-            wanted = max(BLOCK_BYTES, min(len(rest), MAX_ITEM_BYTES - len(rest)))
+            wanted = max(scale * BLOCK_BYTES, min(len(rest), MAX_ITEM_BYTES - len(rest)))
             fresh = read(wanted)
             is_last = len(fresh) < wanted
             if not taken and fresh.startswith(BOM):

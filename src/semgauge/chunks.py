@@ -103,15 +103,21 @@ def whole_chunk(parts: Mapping[str, Part], noun: str, item_seconds: float) -> Ch
 
 
 def file_chunks(
-    files: Mapping[str, tuple[FilePath, Splitter]], noun: str, byte_seconds: float
+    files: Mapping[str, tuple[FilePath, Splitter]], noun: str, byte_seconds: float, scale: int = 1
 ) -> Generator[Chunk, None, None]:
-    """Read files side by side, and then check that they all ended together."""
+    """Read files side by side, and then check that they all ended together.
+
+    `scale` makes the chunks larger, for work that keeps little of them in the cache.
+    """
     with ExitStack() as stack:
-        cursors = [_Cursor(stack.enter_context(closing(read_blocks(*f)))) for f in files.values()]
+        streams = (read_blocks(path, split, scale=scale) for path, split in files.values())
+        cursors = [_Cursor(stack.enter_context(closing(stream))) for stream in streams]
         first = 0
         while size := min([cursor.available() for cursor in cursors]):
             # With many files, a block of each would make a chunk too large for the cache.
-            pieces = 1 + sum([cursor.bytes_for(size) for cursor in cursors]) // CHUNK_BYTES
+            pieces = 1 + sum([cursor.bytes_for(size) for cursor in cursors]) // (
+                scale * CHUNK_BYTES
+            )
             size = max(size // pieces, 1)
             parts = [cursor.take(size) for cursor in cursors]
             seconds = byte_seconds * sum(part.size for part in parts)

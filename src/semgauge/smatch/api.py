@@ -86,7 +86,7 @@ def score_systems(
     totals = Totals(job, list(map(source_name, paths)))
     workers = Workers(n_jobs, executor, progress)
     gil_share = 0.9 if explain is True else 0.05
-    with closing(file_chunks(files, "graphs", BYTE_SECONDS)) as chunks:
+    with closing(file_chunks(files, "graphs", BYTE_SECONDS, scale=4)) as chunks:
         results = _run(job, job.divide(chunks), totals, workers, keep_input, gil_share)
     return dict(zip(named, results, strict=True))
 
