@@ -15,7 +15,7 @@ def target(data: bytes) -> None:
         "n_jobs": 1,
         "on_error": "zero",
         "explain": mode % 5 == 0,
-        "fine": mode % 31 == 0,
+        "fine": mode % 7 == 0,
     }
     if mode // 6 % 2:
         path = saved("graphs", data)
