@@ -123,7 +123,7 @@ def parent_examples(count, references=1, entries=13, length=26, alphabet=LATIN, 
 
 
 def write_lines(path, lines):
-    path.write_text("".join(f"{line}\n" for line in lines), "utf-8")
+    path.write_text("".join(f"{line}\n" for line in lines), "utf-8", newline="\n")
     return path
 
 

@@ -85,7 +85,7 @@ def test_output_that_cannot_be_written(unbuffered):
     assert (done.returncode, done.stderr) == (141, "")
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a shell and /dev/full")
 @pytest.mark.parametrize(
     ("redirection", "expected"),
     [

@@ -174,6 +174,7 @@ def test_labels(write, text):
         ("id,label\nb,oak bay, east\n", "line 2: .* quote any label with ','"),
         ("id\tlabel\n", "no labels"),
         ("", "no labels"),
+        ('{"a": {"name": "oak bay"}}', "no labels"),
     ],
 )
 def test_bad_labels(write, text, message):

@@ -65,6 +65,9 @@ def load_labels(given: FilePath | Mapping[Any, Any]) -> dict[str, str]:
     else:
         labels = _read_labels(data, source_name(given))
     texts = {name: x.label if isinstance(x, _Described) else x for name, x in labels.items()}
+    if texts and not any(texts.values()):
+        source = source_name(given) if is_path(given) else "labels"
+        raise InputError('there are no labels; an object must have its own under "label"', source)
     return {name: text for name, text in texts.items() if text}
 
 
