@@ -222,9 +222,10 @@ def test_several_systems_score_as_each_does_alone(graphs, tmp_path):
     for name, result in together.items():
         assert result.to_dict() == smatch.score_files(paths[name], gold, **options).to_dict()
         assert result.explain(99) == smatch.explain(systems[name][99], golds[99])
-    paths["new"].write_text(paths["new"].read_text().replace("ARG", "ARK"))
-    with pytest.raises(InputError, match="input of item 2 has changed"):
-        together["new"].explain(1)
+    for change in ((b"ARG", b"ARK"), (b"\n", b"\r\n")):
+        paths["new"].write_bytes(paths["new"].read_bytes().replace(*change))
+        with pytest.raises(InputError, match="input of item 2 has changed"):
+            together["new"].explain(1)
     with pytest.raises(InputError, match="keep_input"):
         smatch.score(golds, golds).explain(0)
 

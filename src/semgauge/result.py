@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from math import isfinite
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, TypeVar
@@ -147,10 +148,11 @@ class ExplainedResult(Result, Generic[Why]):
         if self._input is None:
             raise InputError("to explain an item afterwards, score with keep_input=True")
         archive, explain, system = self._input
-        row, explanation = explain(archive.item(index), system)
-        if row != [column[index] for column in self._columns]:
-            raise InputError(f"the input of item {index + 1} has changed since it was scored")
-        return explanation  # type: ignore[no-any-return]
+        with suppress(InputError):  # it was read without a fault before
+            row, explanation = explain(archive.item(index), system)
+            if row == [column[index] for column in self._columns]:
+                return explanation  # type: ignore[no-any-return]
+        raise InputError(f"the input of item {index + 1} has changed since it was scored")
 
 
 def systems_dict(results: Mapping[str, Result]) -> dict[str, Any]:
