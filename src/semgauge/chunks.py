@@ -102,6 +102,13 @@ def whole_chunk(parts: Mapping[str, Part], noun: str, item_seconds: float) -> Ch
     return Chunk(0, size, parts, 1.0, size * item_seconds)
 
 
+def counted_chunks(count: int, step: int, item_seconds: float) -> Generator[Chunk, None, None]:
+    """`step` items at a time, for work that finds them by their indices."""
+    for first in range(0, count, step):
+        size = min(step, count - first)
+        yield Chunk(first, size, {}, size / count, size * item_seconds)
+
+
 def file_chunks(
     files: Mapping[str, tuple[FilePath, Splitter]], noun: str, byte_seconds: float, scale: int = 1
 ) -> Generator[Chunk, None, None]:

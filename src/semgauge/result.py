@@ -107,6 +107,10 @@ class Result:
         rows: list[Any] = [(name, Score(value)) for name, value in self.scores.items()]
         return Table(f"{len(self):,} items", ["score", self.metric], rows, note=self.signature)
 
+    def item_columns(self) -> dict[str, array[Any]]:
+        """The numbers alone, with no text unpacked and no need of numpy."""
+        return dict(zip(self.column_names, self._columns, strict=True))
+
     def contents(self) -> dict[str, Any]:
         """What `to_dict` gives, with columns not yet turned into lists."""
         return {
@@ -115,7 +119,7 @@ class Result:
             "signature": self.signature,
             "gold_digest": self.gold_digest,
             "scores": self.scores,
-            "items": dict(zip(self.column_names, self._columns, strict=True)),
+            "items": self.item_columns(),
         }
 
     def to_dict(self) -> dict[str, Any]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from semgauge._kernels.resampling import MOST_DRAWN_FROM, add_draws, add_subsets
 from semgauge.analysis.measure import Groups, Measure
-from semgauge.chunks import Chunk
+from semgauge.chunks import Chunk, counted_chunks
 from semgauge.parallel import Workers, fan_out
 
 if TYPE_CHECKING:
@@ -123,8 +123,7 @@ def _in_batches(
         return score_batch(np.random.RandomState(np.random.PCG64([seed, chunk.first])), chunk.size)
 
     step = max(1, min(_BATCH, _BATCH_ITEMS // columns.shape[1]))
-    sizes = ((first, min(step, count - first)) for first in range(0, count, step))
-    batches = (Chunk(at, n, {}, n / count, n * columns.size * _DRAW_SECONDS) for at, n in sizes)
+    batches = counted_chunks(count, step, columns.size * _DRAW_SECONDS)
     pieces: list[Floats] = []
     fan_out(work, batches, pieces.append, Workers(n_jobs))
     return np.hstack(pieces)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from semgauge import kg
@@ -99,9 +100,10 @@ def run(options: argparse.Namespace) -> int:
     comparison = kg.compare(results) if len(results) > 1 else None
     scores = _shown_scores(results, options.figure_metrics)
     whole = comparison or first
+    report = cache(whole.to_report)
 
     if options.report_json:
-        common.write_json(options.report_json, whole.to_report(), inputs)
+        common.write_json(options.report_json, report(), inputs)
     for name, result in results.items() if options.output_dir else ():
         path = os.path.join(options.output_dir, "reports", f"{name}.json")
         common.write_json(path, result.to_report(), inputs)
@@ -114,7 +116,7 @@ def run(options: argparse.Namespace) -> int:
     # Standard output is the report, so the tables go to standard error.
     if comparing:
         comparing.compare(results)
-    common.print_json(whole.to_report())
+    common.print_json(report())
     note(*((comparing and comparing.lines()) or _summary(first)))
     note(first.signature)
     return comparing.exit_status() if comparing else 0

@@ -120,7 +120,7 @@ def _saved_scores(results: Mapping[str, parent.ParentResult], means: bool) -> di
     """KaijuML's layout; for several systems, that under each name."""
     saved = {}
     for name, result in results.items():
-        columns = result.contents()["items"]
+        columns = result.item_columns()
         values = result.scores.values() if means else [x.tolist() for x in columns.values()]
         saved[name] = dict(zip(columns, values, strict=True))
     return saved if len(saved) > 1 else saved[name]

@@ -72,7 +72,9 @@ def run(options: argparse.Namespace) -> int:
 
     def own_lines() -> list[str]:
         lines = [line for report in reports.values() for line in report]
-        return lines + list(wordsim_text.comparison_lines(results, tests)) * (len(results) > 1)
+        if len(results) > 1:
+            lines += wordsim_text.comparison_lines(results, tests)
+        return lines
 
     def own_json() -> dict[str, Any]:
         williams = {"williams": [test._asdict() for test in tests]} if len(results) > 1 else {}

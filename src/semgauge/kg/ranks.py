@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from semgauge._kernels.kg.ranks import rank_rows
-from semgauge.chunks import Chunk, check_counts
+from semgauge.chunks import Chunk, check_counts, counted_chunks
 from semgauge.errors import InputError, ItemError
 from semgauge.kg.metrics import adjusted_index
 from semgauge.parallel import Workers, fan_out
@@ -107,8 +107,7 @@ def rank_scores(
             raise InputError(error.cause, f"{source}[{start + error.index}]") from None
         return counts
 
-    sizes = ((start, min(step, rows - start)) for start in range(0, rows, step))
-    chunks = (Chunk(at, n, {}, n / rows, n * columns * _SCORE_SECONDS) for at, n in sizes)
+    chunks = counted_chunks(rows, step, columns * _SCORE_SECONDS)
     pieces: list[Ints] = []
     fan_out(rank_chunk, chunks, pieces.append, Workers(n_jobs))
     optimistic, pessimistic, candidates = np.concatenate(pieces, axis=1)

@@ -17,6 +17,7 @@ from semgauge.report.charts import Chart, make_chart
 from semgauge.report.colours import COLOURS
 from semgauge.result import Result
 from semgauge.tables.cells import Cell, PValue, Score
+from semgauge.tables.table import Table
 
 TITLES = {
     "smatch": "Smatch",
@@ -57,7 +58,7 @@ def render_page(study: Study, results: Mapping[str, Result]) -> str:
         sizes=study_tables.sizes(study),
         item_kinds={sample.name: sample for some in study.samples for sample in some.values()},
         colours={name: _colour(number) for number, name in enumerate(study.systems)},
-        overall=_overall_chart(study),
+        overall=_overall_chart(study, tables["scores"]),
         bucket_charts=list(_bucket_charts(study)),
         bucket_note=study_tables.bucket_note(study) if others else "",
         tables=tables,
@@ -88,9 +89,8 @@ def _colour(number: int) -> str:
     return f"hsl({137 * number % 360} 70% {30 + 40 * (number % 2)}%)"
 
 
-def _overall_chart(study: Study) -> Chart:
+def _overall_chart(study: Study, table: Table) -> Chart:
     """The main scores, and for a single one the others on its scale."""
-    table = study_tables.scores_table(study, True)
     columns = dict(zip(table.header, zip(*table.rows, strict=True), strict=True))
     names = study.main_scores
     if len(study.samples) == 1:

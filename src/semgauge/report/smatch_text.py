@@ -13,7 +13,7 @@ def score_lines(
 ) -> Iterator[str]:
     """The original's output. ISI's release calls the corpus score "Document F-score"."""
     if per_pair:
-        items = result.contents()["items"]
+        items = result.item_columns()
         scores = list(
             map(compute_f, items["matched"], items["test_triples"], items["gold_triples"])
         )

@@ -56,7 +56,7 @@ class Totals:
             raise InputError(cause, error.source, error.line) from None
         if further:
             chunks = (rows for pieces in self._systems for rows in pieces)
-            for suspect in (error for rows in chunks for error in rows.broken.values()):
+            if suspect := next((error for rows in chunks for error in rows.broken.values()), None):
                 cause = f"{further.cause}\nThe first broken graph may be why: {suspect}"
                 raise InputError(cause, further.source, further.line) from None
 
