@@ -1,9 +1,10 @@
-/* Compares a row of scores with one of them. The loop is compiled for several instruction sets,
-   which needs attributes that Cython cannot write. The processor chooses among them at run time. */
+/* Compares a row of scores with one of them. */
 #ifndef SEMGAUGE_COUNTING_H
 #define SEMGAUGE_COUNTING_H
 
 #include <stdint.h>
+
+#include "dispatch.h"
 
 typedef struct {
     int64_t above, not_below, nans;
@@ -21,21 +22,10 @@ typedef struct {
         return (Counts){above, not_below, nans};                                 \
     }
 
-COUNTER(count_floats_baseline, float, int32_t, )
-COUNTER(count_doubles_baseline, double, int64_t, )
-
-#if defined(__x86_64__) && defined(__GNUC__) && !defined(SEMGAUGE_PORTABLE)
-COUNTER(count_floats_avx2, float, int32_t, __attribute__((target("avx2"))))
-COUNTER(count_doubles_avx2, double, int64_t, __attribute__((target("avx2"))))
-COUNTER(count_floats_avx512, float, int32_t, __attribute__((target("avx512f"))))
-COUNTER(count_doubles_avx512, double, int64_t, __attribute__((target("avx512f"))))
-#define widest_instructions() \
-    (__builtin_cpu_supports("avx512f") ? 2 : __builtin_cpu_supports("avx2") ? 1 : 0)
-#define CHOSEN(name, width) ((width) == 2 ? name##_avx512 : (width) ? name##_avx2 : name##_baseline)
-#else
-#define widest_instructions() 0
-#define CHOSEN(name, width) name##_baseline
-#endif
+#define FLOAT_COUNTER(name, attributes) COUNTER(name, float, int32_t, attributes)
+#define DOUBLE_COUNTER(name, attributes) COUNTER(name, double, int64_t, attributes)
+FOR_EACH_WIDTH(FLOAT_COUNTER, count_floats)
+FOR_EACH_WIDTH(DOUBLE_COUNTER, count_doubles)
 
 #define count_floats(width, row, size, level) CHOSEN(count_floats, width)(row, size, level)
 #define count_doubles(width, row, size, level) CHOSEN(count_doubles, width)(row, size, level)

@@ -8,6 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semgauge import InputError, smatch
+from semgauge._kernels.smatch.align import Aligner
+from semgauge.smatch.settings import DEFAULTS
 from tests.generate import Words, graph_pairs, penman_text, random_graph
 from tests.smatch import twin
 from tests.smatch.strategies import CONVENTIONS, graphs
@@ -42,6 +44,34 @@ def test_exact_equals_brute_force_on_dense_graphs(repeated, seed, extra_edges, r
     result = smatch.score(*pair, convention=convention)
     best = twin.brute_force(*[twin.triples(text, convention) for text in pair], convention)
     assert result.matched == result.upper_bound == best
+
+
+@given(st.integers(0, 10**6))
+def test_exact_equals_brute_force_where_one_node_is_worth_hundreds_of_triples(seed):
+    """Its slacks are then too long for one key of the assignment's search."""
+    rng = random.Random(seed)
+
+    def heavy_graph():
+        labels = (f"a{' :p 1' * rng.randrange(40)}{' :q 1' * rng.randrange(40)}" for _ in range(5))
+        return dense_graph(rng, 5, 2, concepts=list(labels))
+
+    pair, convention = (heavy_graph(), heavy_graph()), "smatch-1.0.4"
+    result = smatch.score(*pair, convention=convention)
+    best = twin.brute_force(*[twin.triples(text, convention) for text in pair], convention)
+    assert result.matched == result.upper_bound == best
+
+
+@pytest.mark.parametrize("nodes", [16, 32, 70])  # about the ends of the assignment's blocks
+def test_each_instruction_set_makes_the_same_search(nodes):
+    reader = DEFAULTS.reader()
+    for side in graph_pairs(8, nodes, None):
+        reader.read_strings(side)
+    outcomes = []
+    for widest in range(3):
+        aligner, searches = Aligner(True, 4, 300, 0, False, lambda: None, widest), []
+        outcomes.append((aligner.align(*reader.arrays(), None, searches), searches))
+    assert outcomes[0] == outcomes[1] == outcomes[2]
+    assert any(steps for _, steps, _ in searches)
 
 
 @given(graphs(), graphs(), CONVENTIONS, st.integers(0, 5), st.integers(0, 2**64 - 1))

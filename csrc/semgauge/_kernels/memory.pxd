@@ -107,6 +107,12 @@ cdef inline void* take_zeroed(Arena* arena, size_t count, size_t item_size) exce
     return allot(arena, count * item_size, True)
 
 
+cdef inline void* take_lines(Arena* arena, size_t count, size_t item_size) except NULL nogil:
+    """Zeroed, and from the start of a cache line, for loops over vectors."""
+    cdef char* start = <char*>allot(arena, count * item_size + 63, True)
+    return start + (-<size_t>start & 63)
+
+
 cdef inline void free_spills(Arena* arena) noexcept nogil:
     cdef void** link
     while arena.spills != NULL:

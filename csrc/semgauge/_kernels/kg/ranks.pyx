@@ -2,6 +2,8 @@
 
 from libc.stdint cimport int32_t, int64_t
 
+from semgauge._kernels.portable cimport widest_instructions
+
 from semgauge.errors import ItemError
 
 
@@ -9,7 +11,6 @@ cdef extern from "counting.h" nogil:
     ctypedef struct Counts:
         int64_t above, not_below, nans
 
-    int widest_instructions()
     Counts count_floats(int width, const float* row, int32_t size, float level)
     Counts count_doubles(int width, const double* row, int32_t size, double level)
 
@@ -30,7 +31,7 @@ def rank_rows(
     """Set the rows of `out` to the optimistic ranks, the pessimistic ones and the candidates.
 
     Row i leaves out the distinct columns known[known_bounds[i] : known_bounds[i + 1]], but never
-    its target. `widest` caps the vector instructions: 0 is the baseline, 1 AVX2, and 2 AVX-512.
+    its target. `widest` caps the vector instructions, which change no result.
     """
     cdef Py_ssize_t row, i, rows = scores.shape[0], columns = scores.shape[1], fault = -1
     cdef int width = min(widest, widest_instructions())

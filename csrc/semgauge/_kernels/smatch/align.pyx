@@ -8,6 +8,7 @@ from libc.string cimport memset
 
 from semgauge._kernels.arrays cimport new_array
 from semgauge._kernels.memory cimport Arena, free_arena, reset_arena, take
+from semgauge._kernels.portable cimport widest_instructions
 from semgauge._kernels.smatch.buckets cimport Buckets, fill_buckets
 from semgauge._kernels.smatch.climb cimport (
     Best, Climber, begin_climbing, climb_from, climb_from_random
@@ -44,7 +45,8 @@ cdef int refuse(const Buckets* buckets, Py_ssize_t pair) except -1 with gil:
 cdef class Aligner:
     """Aligner(exact, restarts, budget, seed, multiplies, poll). One thread uses it at a time.
 
-    With `multiplies`, a triple that the graphs have a and b times gives a * b matches.
+    With `multiplies`, a triple that the graphs have a and b times gives a * b matches. `widest`
+    caps the vector instructions, which change no result.
     """
 
     cdef bint exact, multiplies
@@ -63,11 +65,13 @@ cdef class Aligner:
         uint64_t seed,
         bint multiplies,
         poll not None,
+        int widest=2,
     ):
         self.exact, self.multiplies, self.poll = exact, multiplies, poll
         self.watch.poll = <PyObject*>poll
         self.search.restarts, self.search.budget, self.search.seed = restarts, budget, seed
         self.search.arena, self.search.watch = &self.arena, &self.watch
+        self.search.bound.instructions = min(widest, widest_instructions())
 
     def __dealloc__(self):
         free_arena(&self.arena)

@@ -1,53 +1,73 @@
-"""Sparse linear assignment by shortest augmenting paths, from either side."""
+"""Linear assignment by shortest augmenting paths, from either side.
 
-from libc.stdint cimport int32_t, int64_t, uint16_t
+Most profits are 0, but to scan them all as vectors is quicker than to branch over the others.
+"""
+
+from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memset
 
-from semgauge._kernels.memory cimport Arena, take, take_zeroed
+from semgauge._kernels.memory cimport Arena, take_lines
 from semgauge._kernels.smatch.meter cimport Meter, spend
-from semgauge._kernels.smatch.problem cimport Options
+
+
+cdef extern from "slacks.h" nogil:
+    enum:
+        BLOCK
+        KEY_MATCHED
+        KEY_STEP
+        KEY_REACH
+    int32_t best_gain(int width, int32_t blocks, const int32_t* profits, const int32_t* duals)
+    int32_t relax(
+        int width,
+        int32_t blocks,
+        const int32_t* profits,
+        const int32_t* duals,
+        const int32_t* mates,
+        int32_t* distances,
+        int32_t* parents,
+        int32_t settled,
+        int32_t via,
+        int32_t base,
+        int32_t level,
+    )
 
 cdef enum:
-    UNREACHED = 0x7FFFFFFF
+    BLOCK_WORK = 4  # a block takes about as long as this many turns of a scalar loop
 
 
 cdef int begin_assignment(
-    Assignment* assignment,
-    int32_t rows,
-    int32_t columns,
-    const int32_t* profits,
-    const Options* options,
-    Arena* arena,
+    Assignment* assignment, int32_t rows, int32_t columns, int instructions, Arena* arena
 ) except -1 nogil:
-    """Start with nothing matched. Reprice every row next."""
-    cdef int32_t i, most = max(rows, columns)
-    cdef int32_t* duals = <int32_t*>take_zeroed(arena, rows + columns, sizeof(int32_t))
-    cdef int32_t* mates = <int32_t*>take(arena, rows + columns + 3 * most, sizeof(int32_t))
-    memset(mates, 0xFF, (rows + columns) * sizeof(int32_t))
-    assignment.sides[0] = Side(rows, columns, options, duals, mates)
-    assignment.sides[1] = Side(columns, 1, options + 1, duals + rows, mates + rows)
-    assignment.profits, assignment.work = profits, 0
-    assignment.distances = mates + rows + columns
+    """Start with nothing matched, and all profits 0. Set those, and then reprice every row."""
+    cdef Py_ssize_t most
+    cdef Side* near
+    cdef int side
+    assignment.sides[0].count, assignment.sides[1].count = rows, columns
+    for side in range(2):
+        assignment.sides[side].blocks = (assignment.sides[side].count + BLOCK - 1) // BLOCK
+        assignment.sides[1 - side].line = BLOCK * assignment.sides[side].blocks
+    most = max(assignment.sides[0].line, assignment.sides[1].line)
+    for side in range(2):
+        near = &assignment.sides[side]
+        near.duals = <int32_t*>take_lines(arena, 2 * most + near.count * near.line, sizeof(int32_t))
+        near.mates, near.profits = near.duals + most, near.duals + 2 * most
+        memset(near.mates, 0xFF, most * sizeof(int32_t))
+    assignment.distances = <int32_t*>take_lines(arena, 4 * most, sizeof(int32_t))
     assignment.parents = assignment.distances + most
-    assignment.reached = assignment.parents + most
-    for i in range(most):
-        assignment.distances[i] = UNREACHED
+    assignment.settled = assignment.parents + most
+    assignment.instructions, assignment.work = instructions, 0
     return 0
 
 
 cdef void reprice_row(Assignment* assignment, int32_t row) noexcept nogil:
-    """Call this after a row's profits or options have changed, and then `mend`."""
+    """Call this after a row's profits have changed, and then `mend`."""
     cdef Side* rows = &assignment.sides[0]
     cdef Side* columns = &assignment.sides[1]
-    cdef const uint16_t* options = rows.options.nodes + row * rows.options.stride
-    cdef const int32_t* profits = assignment.profits + row * rows.step
-    cdef const int32_t* duals = columns.duals
-    cdef int32_t i, best = 0, mate = rows.mates[row], size = rows.options.sizes[row]
-    for i in range(size):
-        best = max(best, profits[options[i]] - duals[options[i]])
-    rows.duals[row] = best
-    assignment.work += size
-    if mate >= 0 and profits[mate] - duals[mate] != best:
+    cdef const int32_t* profits = rows.profits + row * rows.line
+    cdef int32_t mate = rows.mates[row]
+    rows.duals[row] = best_gain(assignment.instructions, columns.blocks, profits, columns.duals)
+    assignment.work += BLOCK_WORK * columns.blocks
+    if mate >= 0 and profits[mate] - columns.duals[mate] != rows.duals[row]:
         rows.mates[row] = columns.mates[mate] = -1
 
 
@@ -59,61 +79,52 @@ cdef inline void augment(
     This is Dijkstra's search over slacks. A path ends at an unmatched far node, or at a near node
     that gives up its mate, at the cost of its dual.
     """
-    cdef int32_t* distances = assignment.distances
-    cdef int32_t* parents = assignment.parents
-    cdef int32_t* reached = assignment.reached  # the settled far nodes, and then the frontier
-    cdef const int32_t* far_duals = far.duals
-    cdef const int32_t* profits
-    cdef const uint16_t* options
-    cdef Py_ssize_t step = far.step
-    cdef int32_t settled = 0, count = 0, node = start, distance = 0
-    cdef int32_t shortest = UNREACHED, last_near = start, last_far = -1
-    cdef int32_t i, other, base, length, nearest, size
+    cdef int32_t* settled = assignment.settled
+    cdef int32_t count = 0, node = start, other = -1, distance = 0, base = near.duals[start]
+    cdef int32_t shortest = base, last_near = start, last_far = -1, i, key
     while True:
+        key = relax(
+            assignment.instructions,
+            far.blocks,
+            near.profits + node * near.line,
+            far.duals,
+            far.mates,
+            assignment.distances,
+            assignment.parents,
+            other,
+            node,
+            base,
+            distance,
+        )
+        assignment.work += BLOCK_WORK * far.blocks
+        distance += key // KEY_STEP
+        if distance >= shortest:
+            break
+        if key >= KEY_REACH * KEY_STEP:  # none is within reach of the keys: look again from here
+            continue
+        other = key & KEY_MATCHED - 1
+        if not key & KEY_MATCHED:
+            shortest, last_near, last_far = distance, assignment.parents[other], other
+            break
+        settled[2 * count], settled[2 * count + 1] = other, distance
+        count += 1
+        node = far.mates[other]
         base = distance + near.duals[node]
         if base < shortest:
-            shortest, last_near, last_far = base, node, -1
-        options = near.options.nodes + node * near.options.stride
-        profits = assignment.profits + node * near.step
-        size = near.options.sizes[node]
-        assignment.work += size + count - settled
-        for i in range(size):
-            other = options[i]
-            length = base + far_duals[other] - profits[other * step]
-            if length < shortest and length < distances[other]:
-                if far.mates[other] < 0:
-                    shortest, last_near, last_far = length, node, other
-                    if length == distance:
-                        break
-                    continue
-                if distances[other] == UNREACHED:
-                    reached[count] = other
-                    count += 1
-                distances[other], parents[other] = length, node
-        nearest, distance = -1, shortest
-        for i in range(settled, count):
-            if distances[reached[i]] < distance:
-                nearest, distance = i, distances[reached[i]]
-        if nearest < 0:
-            break
-        reached[settled], reached[nearest] = reached[nearest], reached[settled]
-        node = far.mates[reached[settled]]
-        settled += 1
+            shortest, last_near = base, node
 
     near.duals[start] -= shortest
-    for i in range(settled):
-        other = reached[i]
-        far.duals[other] += shortest - distances[other]
-        near.duals[far.mates[other]] -= shortest - distances[other]
     for i in range(count):
-        distances[reached[i]] = UNREACHED
+        other = settled[2 * i]
+        far.duals[other] += shortest - settled[2 * i + 1]
+        near.duals[far.mates[other]] -= shortest - settled[2 * i + 1]
     while True:
         other, near.mates[last_near] = near.mates[last_near], last_far
         if last_far >= 0:
             far.mates[last_far] = last_near
         if other < 0:
             return
-        last_near, last_far = parents[other], other
+        last_near, last_far = assignment.parents[other], other
 
 
 cdef int64_t mend(Assignment* assignment, Meter* meter) except -1 nogil:

@@ -29,8 +29,7 @@ cdef struct Bound:
     int32_t* shares        # by square end
     uint8_t* counted       # by square end: it is in its group's heaviest matching
     int32_t* values        # by group: the weight of that matching
-    int32_t* profits       # by candidate; negative once it is forbidden
-    Assignment assignment
+    Assignment assignment  # a candidate's profit is negative once it is forbidden
     int64_t value
     Conflict* conflicts    # of the assignment, as last inspected
     int32_t conflict_count
@@ -39,6 +38,7 @@ cdef struct Bound:
     Ints stale             # for each such group: it, its row, its column
     Ints trail             # what forbidding has changed, to be undone from the end
     Arena scratch          # for the matching within one group
+    int instructions       # for each assignment; this is set once, before the first pair
     Meter meter            # once it is spent, `value` is still a bound, but the search must stop
 
 

@@ -6,12 +6,20 @@ from libc.stdlib cimport free
 from semgauge._kernels.memory cimport (
     Arena, Ints, free_arena, reserve_ints, reset_arena, take, take_zeroed
 )
-from semgauge._kernels.smatch.assignment cimport Assignment, begin_assignment, mend, reprice_row
+from semgauge._kernels.smatch.assignment cimport (
+    Assignment,
+    Side,
+    add_profit,
+    begin_assignment,
+    mend,
+    profit_of,
+    reprice_row,
+    set_profit,
+    slack_of,
+)
 from semgauge._kernels.smatch.buckets cimport Bucket, Member, agreement
 from semgauge._kernels.smatch.meter cimport Meter, spend
-from semgauge._kernels.smatch.problem cimport (
-    Group, Options, Problem, Spoke, add_option, make_options
-)
+from semgauge._kernels.smatch.problem cimport Group, Options, Problem, Spoke, add_option
 
 cdef enum:
     FORBIDDEN = 1 << 30  # taken off a candidate's profit, which is otherwise kept up to date
@@ -21,20 +29,14 @@ cdef enum:
 cdef int32_t assign_group(
     Bound* bound, const Spoke* tests, int32_t rows, const Spoke* golds, int32_t columns
 ) except -1 nogil:
-    cdef Options[2] options
     cdef Assignment assignment
-    cdef int32_t* shares
     cdef int32_t i, k, value
     reset_arena(&bound.scratch)
-    shares = <int32_t*>take(&bound.scratch, rows * columns, sizeof(int32_t))
-    make_options(options, rows, columns, &bound.scratch)
-    begin_assignment(&assignment, rows, columns, shares, options, &bound.scratch)
+    begin_assignment(&assignment, rows, columns, bound.instructions, &bound.scratch)
     for i in range(rows):
         for k in range(columns):
-            shares[i * columns + k] = bound.shares[tests[i].end + golds[k].end]
+            set_profit(&assignment, i, k, bound.shares[tests[i].end + golds[k].end])
             bound.counted[tests[i].end + golds[k].end] = False
-            if shares[i * columns + k]:
-                add_option(options, i, k)
         reprice_row(&assignment, i)
     value = mend(&assignment, &bound.meter)
     for i in range(rows):
@@ -110,7 +112,6 @@ cdef int begin_bound(Bound* bound, Problem* problem, Arena* arena, Meter meter) 
     bound.shares = shares = <int32_t*>take(arena, ends, sizeof(int32_t))
     bound.counted = <uint8_t*>take(arena, ends, 1)
     bound.values = <int32_t*>take(arena, problem.group_count, sizeof(int32_t))
-    bound.profits = <int32_t*>take(arena, rows * columns, sizeof(int32_t))
     bound.is_stale = <uint8_t*>take_zeroed(arena, problem.group_count + rows, 1)
     bound.row_is_stale = bound.is_stale + problem.group_count
     for i in range(problem.buckets.count):
@@ -122,7 +123,7 @@ cdef int begin_bound(Bound* bound, Problem* problem, Arena* arena, Meter meter) 
     bound.conflicts = <Conflict*>take(arena, spokes, sizeof(Conflict))
     for number in range(1, problem.group_count):
         bound.values[number] = match_group(bound, problem.groups + number)
-    begin_assignment(&bound.assignment, rows, columns, bound.profits, problem.options, arena)
+    begin_assignment(&bound.assignment, rows, columns, bound.instructions, arena)
     for row in range(rows):
         options = problem.options[0].nodes + row * problem.options[0].stride
         for i in range(problem.options[0].sizes[row]):
@@ -131,7 +132,7 @@ cdef int begin_bound(Bound* bound, Problem* problem, Arena* arena, Meter meter) 
             while number:
                 profit += bound.values[number]
                 number = problem.groups[number].next
-            bound.profits[candidate] = profit
+            set_profit(&bound.assignment, row, options[i], profit)
         reprice_row(&bound.assignment, row)
     return update(bound)
 
@@ -163,19 +164,16 @@ cdef int update(Bound* bound) except -1 nogil:
     """Bring `value` and the assignment up to date with the shares."""
     cdef const Problem* problem = bound.problem
     cdef Assignment* assignment = &bound.assignment
-    cdef int32_t* row_duals = assignment.sides[0].duals
-    cdef const int32_t* column_duals = assignment.sides[1].duals
-    cdef int32_t number, row, column, value, profit
+    cdef int32_t number, row, column, value
     cdef Py_ssize_t i
     for i in range(0, bound.stale.size, 3):
         number, row, column = bound.stale.data[i], bound.stale.data[i + 1], bound.stale.data[i + 2]
         bound.is_stale[number] = False
         value = match_group(bound, problem.groups + number)
-        profit = bound.profits[row * problem.columns + column] + value - bound.values[number]
-        bound.profits[row * problem.columns + column], bound.values[number] = profit, value
+        add_profit(assignment, row, column, value - bound.values[number])
+        bound.values[number] = value
         bound.row_is_stale[row] |= (
-            (assignment.sides[0].mates[row] == column)
-            | (profit > row_duals[row] + column_duals[column])
+            (assignment.sides[0].mates[row] == column) | (slack_of(assignment, row, column) < 0)
         )
     for row in range(problem.rows):
         if bound.row_is_stale[row]:
@@ -238,11 +236,7 @@ cdef int move_shares(Bound* bound, int32_t amount) except -1 nogil:
     cdef int32_t i, slack, moved
     for i in range(bound.conflict_count):
         conflict = bound.conflicts + i
-        slack = (
-            bound.assignment.sides[0].duals[conflict.far.row]
-            + bound.assignment.sides[1].duals[conflict.far.column]
-            - bound.profits[conflict.far.row * bound.problem.columns + conflict.far.column]
-        )
+        slack = slack_of(&bound.assignment, conflict.far.row, conflict.far.column)
         # A far end that is well short of being chosen can take more, at no cost.
         moved = min(amount + (slack >> 4) * 3, bound.shares[conflict.near.index])
         add_share(bound, conflict.near, -moved)
@@ -258,9 +252,8 @@ cdef int forbid(Bound* bound, int32_t row, int32_t column) except -1 nogil:
     cdef const Problem* problem = bound.problem
     cdef const Group* group
     cdef End far
-    cdef int32_t i, k, share, candidate = row * problem.columns + column
-    cdef int32_t number = problem.first_group[candidate]
-    bound.profits[candidate] -= FORBIDDEN
+    cdef int32_t i, k, share, number = problem.first_group[row * problem.columns + column]
+    add_profit(&bound.assignment, row, column, -FORBIDDEN)
     bound.row_is_stale[row] |= bound.assignment.sides[0].mates[row] == column
     push_three(&bound.trail, 0, row, column)
     push_three(&bound.trail, A_CANDIDATE, 0, 0)
@@ -272,7 +265,7 @@ cdef int forbid(Bound* bound, int32_t row, int32_t column) except -1 nogil:
                     problem.spokes + group.spokes[0] + i, problem.spokes + group.spokes[1] + k
                 )
                 share = bound.shares[far.index]
-                if share and bound.profits[far.row * problem.columns + far.column] >= 0:
+                if share and profit_of(&bound.assignment, far.row, far.column) >= 0:
                     push_three(&bound.trail, far.group, far.row, far.column)
                     push_three(&bound.trail, far.index, share, 0)
                     add_share(bound, far, -share)
@@ -284,18 +277,14 @@ cdef int forbid(Bound* bound, int32_t row, int32_t column) except -1 nogil:
 cdef int forbid_hopeless(Bound* bound, int64_t margin) except -1 nogil:
     """Forbid each candidate whose choice would lower the bound by more than `margin`."""
     cdef const Problem* problem = bound.problem
-    cdef const int32_t* row_duals = bound.assignment.sides[0].duals
-    cdef const int32_t* column_duals = bound.assignment.sides[1].duals
-    cdef const int32_t* profits
     cdef const uint16_t* options
     cdef int32_t row, i, column
     cdef Py_ssize_t before = bound.trail.size
     for row in range(problem.rows):
         options = problem.options[0].nodes + row * problem.options[0].stride
-        profits = bound.profits + row * problem.columns
         for i in range(problem.options[0].sizes[row]):
             column = options[i]
-            if row_duals[row] + column_duals[column] - profits[column] > margin:
+            if slack_of(&bound.assignment, row, column) > margin:
                 forbid(bound, row, column)
     if bound.trail.size > before:
         drop_forbidden(bound)
@@ -305,19 +294,19 @@ cdef int forbid_hopeless(Bound* bound, int64_t margin) except -1 nogil:
 cdef void drop_forbidden(Bound* bound) noexcept nogil:
     cdef Problem* problem = bound.problem
     cdef Options* options
+    cdef const Side* near
     cdef const int32_t* profits
     cdef uint16_t* nodes
     cdef int32_t side, node, i, kept
-    cdef Py_ssize_t step
     for side in range(2):
-        options, step = &problem.options[side], bound.assignment.sides[1 - side].step
-        for node in range(bound.assignment.sides[side].count):
+        options, near = &problem.options[side], &bound.assignment.sides[side]
+        for node in range(near.count):
             nodes = options.nodes + node * options.stride
-            profits = bound.profits + node * bound.assignment.sides[side].step
+            profits = near.profits + node * near.line
             kept = 0
             for i in range(options.sizes[node]):
                 nodes[kept] = nodes[i]
-                kept += profits[nodes[i] * step] >= 0
+                kept += profits[nodes[i]] >= 0
             bound.assignment.work += options.sizes[node]
             options.sizes[node] = kept
 
@@ -329,7 +318,7 @@ cdef int undo(Bound* bound, Py_ssize_t trail_size) except -1 nogil:
         bound.trail.size -= 6
         entry = bound.trail.data + bound.trail.size
         if entry[3] == A_CANDIDATE:
-            bound.profits[entry[1] * bound.problem.columns + entry[2]] += FORBIDDEN
+            add_profit(&bound.assignment, entry[1], entry[2], FORBIDDEN)
             bound.row_is_stale[entry[1]] = True
             add_option(bound.problem.options, entry[1], entry[2])
         else:

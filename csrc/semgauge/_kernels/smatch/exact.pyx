@@ -28,10 +28,11 @@ from semgauge._kernels.smatch.problem cimport Options, Problem
 # These were tuned on real and on joined graphs. They change the speed, never a proven score.
 cdef enum:
     FULL_PACE = 3 * UNIT // 2  # a step moves pace * gap / conflicts of weight in each conflict
-    LEAST_PACE = UNIT // 16
+    LEAST_PACE = UNIT // 8
     AIM = 1000                 # the gap is taken to just under one triple above the best score
     FIRST_CLIMB = 2            # most pairs are proven before this step, with no climb
-    FIRST_PRUNING = 10
+    FIRST_PRUNING = 20
+    FEW_NODES = 64             # up to here, branching early costs less than a tight first bound
 
 cdef enum:  # a step on a huge pair can take a second, so the budget also limits the work in all
     STEP_WORK = 100_000
@@ -185,7 +186,10 @@ cdef int32_t prove(Search* search, Problem* problem, Best* best) except -1 nogil
     search.steps, search.next_climb, search.pace = 0, FIRST_CLIMB, FULL_PACE
     search.climber.problem, search.disputes = NULL, NULL
     begin_bound(&search.bound, problem, search.arena, Meter(work, search.watch))
-    lowest = tighten(search, lowest, Effort(1000, 8, 6))
+    if max(problem.rows, problem.columns) <= FEW_NODES:
+        lowest = tighten(search, lowest, Effort(1000, 3, 2))
+    else:
+        lowest = tighten(search, lowest, Effort(1000, 8, 6))
     if margin(search, lowest) >= 0:
         lowest = branch(search, lowest)
     if margin(search, lowest) >= 0:

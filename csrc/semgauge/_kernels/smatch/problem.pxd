@@ -50,5 +50,4 @@ cdef inline void add_option(Options* options, int32_t row, int32_t column) noexc
     options[1].sizes[column] += 1
 
 
-cdef int make_options(Options* options, int32_t rows, int32_t columns, Arena* arena) except -1 nogil
 cdef int build_problem(Problem* problem, const Buckets* buckets, Arena* arena) except -1 nogil

@@ -15,6 +15,7 @@ class Aligner:
         seed: int,
         multiplies: bool,
         poll: Callable[[], None],
+        widest: int = 2,
     ) -> None: ...
     def align(
         self,
