@@ -164,12 +164,15 @@ cdef int update(Bound* bound) except -1 nogil:
     """Bring `value` and the assignment up to date with the shares."""
     cdef const Problem* problem = bound.problem
     cdef Assignment* assignment = &bound.assignment
+    cdef const Group* group
     cdef int32_t number, row, column, value
     cdef Py_ssize_t i
     for i in range(0, bound.stale.size, 3):
         number, row, column = bound.stale.data[i], bound.stale.data[i + 1], bound.stale.data[i + 2]
         bound.is_stale[number] = False
-        value = match_group(bound, problem.groups + number)
+        group = problem.groups + number
+        value = match_group(bound, group)
+        assignment.work += 8 * <Py_ssize_t>group.sizes[0] * group.sizes[1]
         add_profit(assignment, row, column, value - bound.values[number])
         bound.values[number] = value
         bound.row_is_stale[row] |= (
@@ -180,7 +183,7 @@ cdef int update(Bound* bound) except -1 nogil:
             bound.row_is_stale[row] = False
             reprice_row(assignment, row)
     bound.value = mend(assignment, &bound.meter)
-    spend(&bound.meter, assignment.work + 8 * (bound.stale.size + problem.rows))
+    spend(&bound.meter, assignment.work + 5 * bound.stale.size + 8 * problem.rows)
     bound.stale.size = assignment.work = 0
     return 0
 
