@@ -69,6 +69,45 @@ def test_estimates_are_the_results_own_scores(metric):
     assert comparison.to_dict() == pickle.loads(pickle.dumps(comparison)).to_dict()
 
 
+def test_a_single_result_prints_its_intervals(results):
+    comparison = semgauge.compare(results["old"])
+    assert repr(comparison) == comparison.table().to_text()
+    assert comparison._repr_html_() == comparison.table().to_html()
+
+
+def test_too_few_resamples_get_a_warning(results):
+    with pytest.warns(UserWarning, match="take at least 800"):
+        semgauge.compare(results, resamples=100, confidence_alpha=0.005)
+
+
+def test_where_there_is_nothing_to_match_there_is_no_score(tmp_path):
+    golds = ["(a / b :polarity -)", "(a / b)", "(a / b)"] + ["(a / b :mod (c / d))"] * 60
+    result = smatch.score(golds, golds, fine=True)
+    comparison = semgauge.compare({"a": result, "b": result}, score="Negations")
+    assert comparison.estimates["a"]["Negations"][:3] == (1, 1, 1)
+    some, none = (x.estimates["Negations"] for x in comparison.buckets["a"]["graph_size"])
+    assert (some[:3], np.isnan(none.score), none.low) == ((1, 1, 1), True, None)
+    assert [x.p_value for x in comparison.bucket_differences["b"]["graph_size"]] == [1, 1]
+    assert "nan" not in comparison.to_html().lower()
+    empty = smatch.score("(a / b)", "(a / b)", justrelation=True)
+    (tmp_path / "empty.json").write_text(json.dumps(empty.to_dict()))
+    assert semgauge.load(tmp_path / "empty.json").scores["f1"] == 0
+
+
+def test_lists_of_different_depths_are_compared_down_to_the_shortest():
+    def result(depth):
+        gold = {"gold_head": "h", "gold_predicate": "r"}
+        listed = list("abcdefgh"[:depth])
+        return kg.score([gold | {"gold_tail": t, "predictions": listed} for t in "abdh"])
+
+    with pytest.warns(UserWarning, match="cannot be known"):
+        comparison = semgauge.compare({"all": result(8), "five": result(5), "two": result(2)})
+    assert comparison.main_scores == ["MRR@2"]
+    assert [found["MRR@2"].score for found in comparison.estimates.values()] == [0.375] * 3
+    table = comparison.table()
+    assert not table.rows[0][table.header.index("MRR")].is_best  # it has no rival
+
+
 def test_verdicts_and_holms_correction(results):
     comparison = semgauge.compare(results)
     new, copy = (comparison.differences[name]["f1"] for name in ("new", "copy"))
@@ -157,6 +196,10 @@ def test_own_features_of_any_kind():
     assert labels(numbers_or_names(["1.1", "1.10", "None"])) == ["1.1", "1.10", "unknown"]
     assert labels(numbers_or_names([*"12345678", "NA"]))[-2:] == [(7, 8), "unknown"]
     assert label((1000000.25, 1000000.5)) == "1000000.25 to 1000000.5"
+    assert labels(["(5, 10]", "(10, 20]", "(0, 5]"]) == ["(0, 5]", "(5, 10]", "(10, 20]"]
+    skewed = np.repeat(range(3, 9), [26, 32, 26, 66, 220, 260])
+    assert labels(skewed) == [(3, 5), (6, 6), (7, 7), (8, 8)]
+    assert labels(range(100)) == [(0, 24), (25, 49), (50, 74), (75, 99)]
     assert labels([None, None]) == ["unknown"]
     assert len(labels(list(map(str, range(500))))) == 51
 
@@ -280,6 +323,15 @@ def test_frames_are_paired_in_any_order_and_on_any_scale(tmp_path):
     assert "<table" in comparison.to_html()
     with pytest.raises(InputError, match="cannot test b against a by own/spearman"):
         _ = comparison.regressions
+
+
+def test_a_later_systems_further_data_set_is_no_main_score(tmp_path):
+    rows = list(generate.word_pairs(60, 60, None))
+    generate.write_frame(tmp_path / "b" / "more-frame.csv", rows)
+    results = {name: frames(tmp_path, name, rows) for name in "ab"}
+    with pytest.warns(UserWarning, match="not have quite the same gold rows"):
+        comparison = semgauge.compare(results)
+    assert (comparison.main_scores, comparison.regressions) == (["own/spearman"], [])
 
 
 def test_a_score_that_is_no_longer_defined_has_fallen(tmp_path):

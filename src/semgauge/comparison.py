@@ -7,7 +7,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from semgauge.analysis import Confidence
-from semgauge.analysis.study import MOST_RESAMPLES, Study
+from semgauge.analysis.sample import no_label
+from semgauge.analysis.study import MOST_RESAMPLES, Study, fewest_resamples
 from semgauge.analysis.verdicts import Resampler
 from semgauge.chunks import as_list
 from semgauge.errors import InputError
@@ -15,7 +16,7 @@ from semgauge.inputs import FilePath
 from semgauge.options import one_of, whole_number
 from semgauge.report import study_tables
 from semgauge.result import Result, signature_settings
-from semgauge.saved import samples_of
+from semgauge.saved import SavedResult, samples_of
 from semgauge.tables.table import Table
 
 
@@ -23,7 +24,12 @@ class Comparison(Study):
     """What `compare` returns. It prints as tables, in a terminal and in a notebook."""
 
     def __init__(self, results: dict[str, Result], *study: Any) -> None:
-        super().__init__({name: samples_of(result) for name, result in results.items()}, *study)
+        samples = {name: samples_of(result) for name, result in results.items()}
+        stored = [name for name, result in results.items() if isinstance(result, SavedResult)]
+        for name in stored if len(stored) < len(results) else ():
+            # The digest leaves out comments and side files, so these may be out of date.
+            samples[name] = [x._replace(features={}, label=no_label) for x in samples[name]]
+        super().__init__(samples, *study)
         self.results, self._study = results, study
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -37,7 +43,7 @@ class Comparison(Study):
 
     def table(self, kind: str = "scores", *, intervals: bool = True) -> Table:
         """One of "scores", "tests", "buckets", "ranking", "flips", "worst" and "changes"."""
-        return study_tables.TABLES[one_of("kind", kind, study_tables.TABLES)](self, intervals)
+        return study_tables.make_table(one_of("kind", kind, study_tables.KINDS), [self], intervals)
 
     def to_pandas(self) -> Any:
         """A DataFrame of the scores, with a row for each system."""
@@ -54,7 +60,7 @@ class Comparison(Study):
         return page
 
     def _overview(self) -> list[Table]:
-        return [self.table(), *[self.table("tests")] * (len(self.systems) > 1)]
+        return [self.table(), self.table("tests")] if self.differences else [self.table()]
 
 
 def compare(
@@ -96,6 +102,12 @@ def compare(
         n_jobs,
     )
     comparison = Comparison(named, resampler, test, score, own, buckets)
+    if comparison.resamples < (needed := fewest_resamples(len(others), comparison.alpha)):
+        warnings.warn(
+            f"{comparison.resamples:,} resamples may be too few for any difference to be "
+            f"significant; take at least {needed:,}",
+            stacklevel=2,
+        )
     for other in others:  # only results with several sets of items get this far with such gold
         if named[first].gold_digest != named[other].gold_digest:
             warnings.warn(

@@ -36,7 +36,13 @@ class Origin(NamedTuple):
 
 
 def source_name(path: FilePath) -> str:
-    return "standard input" if path == "-" else os.fspath(path)
+    return "standard input" if (text := path_text(path)) == "-" else text
+
+
+def path_text(path: FilePath) -> str:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"expected the path of a file, but found a {type(path).__name__}")
+    return os.fspath(path)
 
 
 def past_limit(
@@ -66,6 +72,8 @@ def guarded_read(file: IO[bytes], source: str) -> Callable[[int], bytes]:
 def open_input(path: FilePath) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
     """A file, a `.gz` file or a pipe ("-" is standard input): its content, and its raw bytes."""
     source = source_name(path)
+    if path == "-" and sys.stdin is None:
+        raise InputError("it is closed", source)
     with _reporting(source), ExitStack() as stack:
         raw = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
         if source.lower().endswith(".gz"):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from copy import deepcopy
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -44,6 +45,12 @@ class SavedResult(Result):
 
 def load(path: FilePath, system: str | None = None) -> SavedResult:
     """`system` names one, in a file that holds several."""
+    [result] = load_each(path, [system])
+    return result
+
+
+def load_each(path: FilePath, systems: Sequence[str | None]) -> list[SavedResult]:
+    """The result of each of these systems, or the file's only one."""
     source = source_name(path)
     document = decode_json(read_whole(path), source, msgspec.json.decode, "what --json prints")
     version = document.get("format_version") if isinstance(document, dict) else None
@@ -54,25 +61,29 @@ def load(path: FilePath, system: str | None = None) -> SavedResult:
     if version != FORMAT_VERSION:
         raise InputError(f"format version {version!r} needs a later semgauge", source)
     try:
-        if "systems" in document:
-            systems = document["systems"]
-            document = systems[one_of("the system's name", system, systems)]
-        metric = one_of("metric", document["metric"], METRICS)
-        columns = list(document["items"].values())
-        result = SavedResult(document["signature"] + "", columns, metric=metric, _document=document)
-        _check(result)
+        if "systems" not in document:
+            return [_result(document)]
+        stored = document["systems"]
+        return [_result(stored[one_of("the system's name", name, stored)]) for name in systems]
     except InputError as error:
         raise InputError(error.cause, source) from None
     except (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise InputError(f"the result is damaged: {cause}", source) from None
-    return result
 
 
 def samples_of(result: Result) -> list[Sample]:
     """Each metric's `samples` module reads its rows, whether they are fresh or stored."""
     module = import_module(f"semgauge.{result.metric}.samples")
     return module.samples(result)  # type: ignore[no-any-return]
+
+
+def _result(document: dict[str, Any]) -> SavedResult:
+    metric = one_of("metric", document["metric"], METRICS)
+    columns = list(document["items"].values())
+    result = SavedResult(document["signature"] + "", columns, metric=metric, _document=document)
+    _check(result)
+    return result
 
 
 def _check(result: SavedResult) -> None:
@@ -84,7 +95,8 @@ def _check(result: SavedResult) -> None:
     scores = result.scores if result.signature.startswith(f"semgauge:{__version__}|") else {}
     for sample in samples_of(result):
         for measure in sample.measures:
-            stated = scores.get(measure.name, measure.score)
-            agrees = math.isclose(stated, measure.score, rel_tol=1e-6, abs_tol=1e-6)
+            score = 0.0 if math.isnan(measure.score) else measure.score  # Smatch's, of no triples
+            stated = scores.get(measure.name, score)
+            agrees = math.isclose(stated, score, rel_tol=1e-6, abs_tol=1e-6)
             if measure.columns.shape[1:] != (sample.size,) or not (agrees or math.isnan(stated)):
                 raise ValueError(f"its rows do not give its {measure.name}")

@@ -9,6 +9,7 @@ import sys
 
 import pytest
 
+from semgauge.names import distinct_names
 from tests.commands import LIGHTHOUSES, SYSTEMS, command
 from tests.places import EXAMPLES
 
@@ -108,6 +109,78 @@ def test_a_regression_run(run, write, metric):
     assert run(*command(metric, better), "--baseline", "good.json", *gate)[0] == 0
 
 
+def test_each_of_several_systems_is_tested_against_its_own_baseline(run, write):
+    def scoring(*systems):
+        return *command("parent", *systems), "--names", "large", "small"
+
+    write("old.json", run(*scoring(CHATTY, TERSE), "--json")[1])
+    gate = "--baseline=old.json", "--fail-on-regression", "--score=recall"
+    assert run(*scoring(CHATTY, TERSE), *gate)[0] == 0
+    status, out, err = run(*scoring(TERSE, TERSE), *gate, "--json")
+    assert (status, "large is worse than baseline" in err, "small is" in err) == (1, True, False)
+    whole = json.loads(out)
+    assert whole["comparison"]["systems"] == ["large", "small"]
+    assert whole["baselines"]["small"]["differences"]["small"]["recall"]["difference"] == 0
+    out = run(*scoring(TERSE, CHATTY), *gate, "--show=tests", "--output-format=csv")[1]
+    verdicts = [(row[0], row[5]) for row in csv.reader(io.StringIO(out)) if row[1] == "recall"]
+    assert verdicts == [("large", "worse"), ("small", "better")]
+    status, _, err = run(*command("parent", CHATTY, TERSE), *gate)
+    assert (status, "one of large, small" in err) == (2, True)
+
+
+def test_a_baseline_lends_no_stale_field(run, write):
+    def scoring(genre):
+        gold = write("gold.amr", f"# ::genre {genre}\n(a / b)\n")
+        return "smatch", "-f", write("test.amr", "(a / b)\n"), gold, "--buckets", "::genre"
+
+    write("old.json", run(*scoring("news"), "--json")[1])
+    out = run(*scoring("blog"), "--baseline=old.json")[1]
+    assert ("blog" in out, "news" in out) == (True, False)
+
+
+@pytest.mark.parametrize("metric", SYSTEMS)
+def test_systems_take_names_and_a_repeated_flag_adds_to_its_list(run, metric):
+    flags = "--names=a & b", "--names=c", "--show=scores", "--show=tests", "--output-format=json"
+    tables = json.loads(run(*command(metric, *SYSTEMS[metric]), *flags)[1])
+    assert list(tables) == ["scores", "tests"]
+    assert [row[0] for row in tables["scores"]["rows"]] == ["a & b", "c"]
+
+
+def test_no_system_is_lost_to_a_repeated_flag(run):
+    first, second = SYSTEMS["kg"]
+    out = run(*command("kg", first), "--system-outputs", second, "--json")[1]
+    assert list(json.loads(out)["systems"]) == ["frequency", "neighbours"]
+
+
+@pytest.mark.parametrize(
+    ("paths", "names"),
+    [
+        (["r/bart/1/p.txt", "r/bart/2/p.txt", "r/t5/1/p.txt"], "bart_1_p bart_2_p t5_1_p"),
+        (["a/out/p.txt", "b/out/p.txt"], "a_p b_p"),
+        (["lr0.01", "lr0.1.txt.gz"], "lr0.01 lr0.1"),
+        (["p.txt", "p.out"], "p.txt p.out"),
+        (["p.txt", "p.txt"], "p_1 p_2"),
+    ],
+)
+def test_names_tell_runs_apart(paths, names):
+    assert distinct_names(paths) == names.split()
+
+
+@pytest.mark.parametrize(
+    ("lines", "labels"),
+    [
+        (['"a, b"', '""', '"say ""x"""'], ["a, b", 'say "x"', "unknown"]),
+        (["100%;;", "2%;;", "#N/A;;"], ["2", "100", "unknown"]),
+        (["1", "1.0", "10"], ["1", "10"]),
+        (["11_1", "3_1", "9_1", "10_1", "4_1"], ["3_1", "4_1", "9_1", "10_1", "11_1"]),
+    ],
+)
+def test_features_as_spreadsheets_save_them(run, write, lines, labels):
+    write("f.csv", "\n".join(lines * (90 // len(lines))))
+    out = run(*command("parent", TERSE), "--feature-file=f.csv", "--output-format=csv")[1]
+    assert [row[1] for row in csv.reader(io.StringIO(out))][1:] == labels
+
+
 def test_a_gate_that_could_not_fail_is_an_error(run, write):
     rows = json.loads(SYSTEMS["kg"][1].read_text())
     write(
@@ -118,8 +191,10 @@ def test_a_gate_that_could_not_fail_is_an_error(run, write):
     )
     write("old.json", run(*command("kg", SYSTEMS["kg"][1]), "--json")[1])
     gate = *command("kg", "listed.json"), "--baseline", "old.json", "--fail-on-regression"
-    status, _, err = run(*gate)
+    status, _, err = run(*gate, "--score=MRR")
     assert (status, "cannot test listed against baseline by MRR" in err) == (2, True)
+    status, _, err = run(*gate)
+    assert (status, "no significant fall in MRR@2" in err) == (0, True)
     status, out, err = run(*gate, "--score=Hits1", "--json")
     assert (status, "no significant fall in Hits1" in err) == (0, True)
     assert json.loads(out)["comparison"]["changed_items"] == {"listed": []}
@@ -170,6 +245,11 @@ def test_a_baseline_of_other_gold_or_settings_is_refused(run, write):
         (["--json", "--output-format=csv"], "choose one"),
         (["--feature-file=a=x", "--feature-file=a=y"], "have one name"),
         (["--confidence-alpha=0.95", "--ci"], "95% intervals have 0.05"),
+        (["--names", "a", "b"], "a different name for each of the 1"),
+        (["--names=../a"], "must be fit to name a file"),
+        (["--score=bleu"], "score must be one of"),
+        (["--feature-file", "columns.txt"], "line 1: '0,news' seems to be several columns"),
+        (["--feature-file", "stray.txt"], "line 90: '?' is no number"),
         (["--html", TERSE], "would overwrite this input"),
         (["--feature-file", "commas.txt"], "line 2: '1,500' could have a decimal comma"),
         (
@@ -180,6 +260,8 @@ def test_a_baseline_of_other_gold_or_settings_is_refused(run, write):
 )
 def test_bad_flags(run, write, flags, message):
     write("commas.txt", "900\n1,500\n")
+    write("columns.txt", "".join(f"{number},news\n" for number in range(90)))
+    write("stray.txt", "\n".join([*map(str, range(89)), "?"]))
     write("header.txt", "size\n" + "1\n" * 90)
     status, out, err = run(*command("parent", TERSE), *flags)
     assert (status, out, message in err) == (2, "", True)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import count
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -21,7 +22,19 @@ METHODS = ("discrete", "continuous", "fixed")
 DEFAULT_RANGES = 4
 MOST_VALUES = 50  # that get a bucket each, where nothing else is asked for
 _NO_VALUE = ("na", "n/a", "nan", "none", "null")
+NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)? ?%?|[-+]?inf(inity)?", re.IGNORECASE)
 Key = str | tuple[float, float]  # a bucket's name, or its smallest and largest value
+
+
+def _numbers_first(value: Any) -> tuple[bool, Any]:
+    return isinstance(value, str), value
+
+
+def _natural_order(value: Any) -> tuple[Any, ...]:
+    """The numbers within a text count as such: "step 9" comes before "step 10"."""
+    pieces: list[Any] = re.split(r"(\d+(?:\.\d+)?)", str(value))
+    pieces[1::2] = map(float, pieces[1::2])
+    return pieces, str(value), isinstance(value, str)
 
 
 class Feature(NamedTuple):
@@ -36,11 +49,11 @@ class Feature(NamedTuple):
         codes = np.fromiter(map(numbers.__getitem__, items), np.int64)
         return cls(list(numbers), codes)
 
-    def in_order(self) -> Feature:
-        """With just the values in use, each once: numbers ascending, and then strings."""
+    def in_order(self, key: Callable[[Any], Any] = _numbers_first) -> Feature:
+        """With just the values in use, each once, and sorted."""
         used = np.flatnonzero(np.bincount(self.codes))
         found = [self.values[code] for code in used.tolist()]
-        values = sorted(set(found), key=lambda value: (isinstance(value, str), value))
+        values = sorted(set(found), key=key)
         places = {value: place for place, value in enumerate(values)}
         recoded = np.zeros(len(self.values), np.int64)
         recoded[used] = [places[value] for value in found]
@@ -76,7 +89,8 @@ class Bucketing(NamedTuple):
         if one_of("method", self.method, METHODS) == "fixed":
             return _fixed(values, codes, self.setting)
         if self.method == "continuous":
-            return _ranges(_numbers(values), codes, most or DEFAULT_RANGES)
+            starts = _starts_by_share(np.bincount(codes), most or DEFAULT_RANGES)
+            return _ranges(_numbers(values), codes, starts)
         buckets = Buckets([str(value) for value in values], Groups(codes))
         return buckets.largest(most) if most else buckets
 
@@ -94,9 +108,11 @@ def buckets_of(values: Sequence[Any]) -> Buckets:
     if known.any():
         feature = Feature(plain, feature.codes[known])
         if any(isinstance(value, str) for value in plain):
-            keys, groups = Bucketing("discrete", MOST_VALUES).apply(feature)
+            names, codes = feature.in_order(_natural_order)
+            keys, groups = Buckets(list(map(str, names)), Groups(codes)).largest(MOST_VALUES)
         else:
-            keys, groups = _ranges(*feature.in_order(), DEFAULT_RANGES, parts_last=True)
+            numbers, codes = feature.in_order()
+            keys, groups = _ranges(numbers, codes, _even_starts(np.bincount(codes)))
         members[known] = groups.members
     members[~known] = len(keys)
     return _with_other(keys, members, "unknown")
@@ -111,13 +127,13 @@ def _plain_value(value: Any) -> str | float | None:
 
 
 def numbers_or_names(texts: Sequence[str | None]) -> Sequence[Any]:
-    """As numbers if all are, and if there are more of them than could have a bucket each."""
+    """As numbers if all are, unless a few differ only as the names of versions 1.1 and 1.10 do."""
     known = {text for text in set(texts) if text and text.lower() not in _NO_VALUE}
-    try:
-        numbers: dict[str | None, float] = {text: float(text) for text in known}
-    except ValueError:
+    if not all(map(NUMBER.fullmatch, known)):
         return texts
-    if len(known) <= DEFAULT_RANGES:
+    numbers: dict[str | None, float] = {text: float(text.rstrip("%")) for text in known}
+    fractions = [number for number in numbers.values() if number % 1]
+    if len(known) <= DEFAULT_RANGES and len(set(fractions)) < len(fractions):
         return [text if text in known else None for text in texts]
     return list(map(numbers.get, texts))
 
@@ -130,21 +146,29 @@ def label(key: Key) -> str:
     return low if key[0] == key[1] else f"{low} to {high}"
 
 
-def _ranges(values: Sequence[float], codes: Ints, most: int, parts_last: bool = False) -> Buckets:
-    """A range closes once it has its share of the items left.
-
-    By that rule alone a very common last value takes in all below it; `parts_last` prevents that.
-    """
-    counts = np.bincount(codes)
-    passed = np.cumsum(counts) - counts
-    starts = [0]
+def _starts_by_share(counts: Ints, most: int) -> list[int]:
+    """ExplainaBoard's rule: a range closes once it has its share of the items left."""
+    passed, total, starts = np.cumsum(counts) - counts, counts.sum(), [0]
     while len(starts) < most:
         done = passed[starts[-1]]
-        start = int(passed.searchsorted(done + (len(codes) - done) / (most - len(starts) + 1)))
-        start = min(start, len(values) - parts_last)
-        if start in (len(values), starts[-1]):
+        start = int(passed.searchsorted(done + (total - done) / (most - len(starts) + 1)))
+        if start in (len(counts), starts[-1]):
             break
         starts.append(start)
+    return starts
+
+
+def _even_starts(counts: Ints) -> list[int]:
+    """Each range comes as near to its share as it can, while it leaves a value for each other."""
+    passed, total, starts = np.cumsum(counts) - counts, counts.sum(), [0]
+    for later in range(min(DEFAULT_RANGES, len(counts)) - 1, 0, -1):
+        done, choices = passed[starts[-1]], np.arange(len(counts) - later, starts[-1], -1)
+        misses = np.abs((passed[choices] - done) * (later + 1) - (total - done))
+        starts.append(int(choices[misses.argmin()]))
+    return starts
+
+
+def _ranges(values: Sequence[float], codes: Ints, starts: list[int]) -> Buckets:
     stops = [*starts[1:], len(values)]
     keys: list[Key] = [(values[a], values[b - 1]) for a, b in zip(starts, stops, strict=True)]
     return Buckets(keys, Groups(np.repeat(np.arange(len(keys)), np.subtract(stops, starts))[codes]))

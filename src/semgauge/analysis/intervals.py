@@ -56,9 +56,9 @@ def widening(sizes: Any, alpha: float) -> Any:
     return _student_quantile(z, sizes) / z * np.sqrt(sizes / np.maximum(sizes - 1, 1))
 
 
-def percentile_place(resamples: int, alpha: float) -> int:
+def percentile_place(resamples: Any, alpha: float) -> Any:
     """Among sorted resamples: the index of the lower end, and from the back that of the upper."""
-    return max(int((resamples + 1) * alpha / 2) - 1, 0)
+    return np.maximum(np.int64((resamples + 1) * alpha / 2) - 1, 0)
 
 
 def _normal_quantile(alpha: float) -> float:
@@ -102,9 +102,11 @@ def _bootstrap_small_groups(
     if not is_small.any():
         return
     items = np.flatnonzero(is_small[groups.members])
-    place = percentile_place(RESAMPLES, confidence.alpha)
     for some, sums in resample_groups(groups, measure.columns, items, RESAMPLES, confidence.seed):
         sizes = groups.sizes[some]
         drawn = np.sort(measure.combine(sums / sizes[:, None])).T
-        margins = (drawn[[place, -1 - place]] - scores[some]) * widening(sizes, confidence.alpha)
-        ends[:, some] = (scores[some] + margins).clip(drawn[0], drawn[-1])
+        last = RESAMPLES - 1 - np.isnan(drawn).sum(axis=0)  # those with no score sort after it
+        place = percentile_place(last + 1, confidence.alpha)
+        chosen = np.take_along_axis(drawn, np.array([place, last - place, last]), 0)
+        margins = (chosen[:2] - scores[some]) * widening(sizes, confidence.alpha)
+        ends[:, some] = (scores[some] + margins).clip(drawn[0], chosen[2])

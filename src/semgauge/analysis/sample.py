@@ -13,6 +13,10 @@ if TYPE_CHECKING:
     from semgauge.arrays import Floats
 
 
+def no_label(_index: int) -> str:
+    return ""
+
+
 class Sample(NamedTuple):
     """One system on a set of items that are resampled together.
 
@@ -31,6 +35,8 @@ class Sample(NamedTuple):
     features: Mapping[str, Callable[[], Buckets]]
     shown_scores: Floats | None = None  # in place of `item_scores`, which still give the order
     floor: float = -math.inf  # item scores below it are not known apart
+    #: The sample with such further measures as it can share with one that has this higher floor.
+    at_floor: Callable[[float], Sample] | None = None
 
     @property
     def size(self) -> int:

@@ -21,6 +21,7 @@ PERMUTATIONS = 1999
 def paired_p_values(first: Measure, second: Measure, groups: Groups, seed: int) -> Floats:
     """Two-sided. If the systems are alike, each item's difference might have had either sign."""
     slopes = first.slopes(groups.means((first.columns + second.columns) / 2))
+    slopes = np.nan_to_num(slopes)  # a group with no score has no difference
     differences = (slopes[:, groups.members] * (first.columns - second.columns)).sum(axis=0)
     totals = groups.sums(differences)
     observed = np.abs(totals)

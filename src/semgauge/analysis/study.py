@@ -59,11 +59,11 @@ class Study:
             for sample in samples.values()
             for measure in sample.measures
         }
-        mains = [next(iter(samples.values())).main for samples in self.samples]
+        mains = [some[self.systems[0]].main for some in self.samples if self.systems[0] in some]
         #: The scores that regressions are judged by. Buckets show the first.
         self.main_scores = list(dict.fromkeys(mains)) if score is None else self._named(score)
-        # Holm's correction multiplies the smallest p-value that so many resamples can give.
-        self._fewest_resamples = ceil(2 * (len(systems) - 1) * len(self.main_scores) / self.alpha)
+        gated = (len(systems) - 1) * len(self.main_scores)
+        self._fewest_resamples = fewest_resamples(gated, self.alpha)
         self.resamples = resampler.resamples or min(
             max(USUAL_RESAMPLES, 2 * self._fewest_resamples), MOST_RESAMPLES
         )
@@ -238,6 +238,11 @@ class Study:
         return features
 
 
+def fewest_resamples(tests: int, alpha: float) -> int:
+    """Holm's correction multiplies the smallest p-value that so many resamples can give."""
+    return ceil(2 * tests / alpha)
+
+
 def _paired(systems: Mapping[str, Sequence[Sample]]) -> list[Samples]:
     groups: dict[tuple[str, str, int], Samples] = {}
     first = next(iter(systems))
@@ -248,7 +253,15 @@ def _paired(systems: Mapping[str, Sequence[Sample]]) -> list[Samples]:
                 counts = [(first, systems[first][0].size), (system, sample.size)]
                 check_counts(counts, f"{sample.noun}s")
                 raise InputError(f"{first} and {system} were scored against different gold data")
-    return list(groups.values())
+    return list(map(_levelled, groups.values()))
+
+
+def _levelled(samples: Samples) -> Samples:
+    floor = max(sample.floor for sample in samples.values())
+    return {
+        system: sample.at_floor(floor) if sample.at_floor and sample.floor < floor else sample
+        for system, sample in samples.items()
+    }
 
 
 def _worst_first(sample: Sample) -> Any:

@@ -92,4 +92,4 @@ class Resampler(NamedTuple):
             return None, None
         place = percentile_place(len(draws), self.confidence.alpha)
         low, high = float(draws[place]), float(draws[-1 - place])
-        return min(max(low, limits[0]), score), max(min(high, limits[1]), score)
+        return min(max(low, float(limits[0])), score), max(min(high, float(limits[1])), score)

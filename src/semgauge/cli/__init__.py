@@ -82,8 +82,22 @@ def run_command(name: str, program: str, arguments: list[str]) -> int:
 
 def _parser(program: str, description: str | None) -> argparse.ArgumentParser:
     # With a set width, argparse does not import shutil, and with it two compression libraries.
-    return argparse.ArgumentParser(
+    parser = argparse.ArgumentParser(
         program,
         description=description,
         formatter_class=lambda prog: argparse.HelpFormatter(prog, width=80),
     )
+    parser.register("action", None, _Gather)
+    return parser
+
+
+class _Gather(argparse.Action):
+    """Stores a value, as is usual. But a flag that takes a list adds to it, if it is repeated."""
+
+    def __call__(
+        self, _parser: object, options: object, value: object, _flag: str | None = None
+    ) -> None:
+        earlier = getattr(options, self.dest)
+        if isinstance(value, list) and earlier is not self.default:
+            value = earlier + value
+        setattr(options, self.dest, value)

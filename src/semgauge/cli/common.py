@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import argparse
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from semgauge.cli.streams import note, print_lines, write
 from semgauge.errors import InputError
+from semgauge.names import are_distinct, distinct_names
 from semgauge.result import Result, systems_dict
 
 if TYPE_CHECKING:
@@ -43,6 +44,7 @@ def workers(options: argparse.Namespace) -> Iterator[Any]:
 
 def add_comparison_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("comparing systems").add_argument
+    add("--names", nargs="+", metavar="NAME", help="of the systems (default: from their files)")
     add("--ci", action="store_true", help="give bootstrap intervals")
     add("--html", metavar="FILE", help="write a page with charts, and the worst items")
     add("--buckets", nargs="*", metavar="FEATURE", help="score by bucket (no name: all features)")
@@ -93,17 +95,28 @@ def add_comparison_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def named_systems(options: argparse.Namespace, paths: list[str]) -> dict[str, str]:
+    names = options.names or distinct_names(paths)
+    if len(names) != len(paths) or not are_distinct(names):
+        raise InputError(f"--names takes a different name for each of the {len(paths)} systems")
+    for name in options.names or ():
+        if not name.strip(". ") or not name.isprintable() or "/" in name or "\\" in name:
+            raise InputError(f"each of --names must be fit to name a file, and {name!r} is not")
+    return dict(zip(names, paths, strict=True))
+
+
 def start_comparing(
-    options: argparse.Namespace, systems: list[str], inputs: Iterable[str | None]
+    options: argparse.Namespace, systems: Collection[str], inputs: Iterable[str | None]
 ) -> Comparing | None:
     """None if nothing of the kind is asked for; then none of it is imported."""
     flags = [options.ci, options.html, options.feature_file, options.buckets is not None]
     flags += [options.baseline, options.fail_on_regression, options.show, options.output_format]
+    flags += [options.score]
     if len(systems) == 1 and not any(flags):
         return None
     from semgauge.cli.comparing import Comparing
 
-    return Comparing(options, systems, inputs)
+    return Comparing(options, list(systems), inputs)
 
 
 def print_results(
@@ -118,7 +131,7 @@ def print_results(
         comparing.compare(results)
     if options.json:
         whole = own_json() if own_json else systems_dict(results)
-        print_json(whole | {"comparison": comparing.comparison.to_dict()} if comparing else whole)
+        print_json(whole | comparing.to_dict() if comparing else whole)
     else:
         lines = [] if comparing and options.output_format else list(own_lines())
         tables = comparing.lines() if comparing else []

@@ -89,11 +89,12 @@ def run(options: argparse.Namespace) -> int:
     inputs = [*outputs, *golds, *side_files, options.entities]
     if options.dataset and os.path.isdir(options.dataset):
         inputs += [str(analyser.dataset_file(part)) for part in catalogue.PARTS]
-    comparing = common.start_comparing(options, outputs, inputs)
+    systems = common.named_systems(options, outputs)
+    comparing = common.start_comparing(options, systems, inputs)
     matrices = MatrixOptions(
         options.entities, options.valid, options.predict, options.ties, options.n_jobs
     )
-    results = score_outputs(outputs, golds * (len(outputs) // len(golds)), analyser, matrices)
+    results = score_outputs(systems, golds * (len(outputs) // len(golds)), analyser, matrices)
     if options.sub_dataset:
         results = {n: r.described(sub_dataset_name=options.sub_dataset) for n, r in results.items()}
     first = next(iter(results.values()))

@@ -25,7 +25,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--generations",
         "--prediction_path",
         nargs="+",
-        action="extend",
         required=True,
         metavar="FILE",
         help="a prediction on each line; a file for each system",
@@ -34,7 +33,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--references",
         "-r",
         nargs="+",
-        action="extend",
         metavar="FILE",
         help="file k has each example's k-th reference, or an empty line",
     )
@@ -74,10 +72,11 @@ def run(options: argparse.Namespace) -> int:
     _check_destination(options)
     inputs = [*options.predictions, options.tables, *(options.references or ())]
     inputs += [options.precision_tables, options.cooccurrence_counts]
-    comparing = common.start_comparing(options, options.predictions, inputs)
+    systems = common.named_systems(options, options.predictions)
+    comparing = common.start_comparing(options, systems, inputs)
     with common.workers(options) as workers:
         results = parent.score_systems(
-            options.predictions,
+            systems,
             options.references,
             options.tables,
             format=options.format,

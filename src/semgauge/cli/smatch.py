@@ -83,14 +83,15 @@ def run(options: argparse.Namespace) -> int:
         raise InputError("-f takes a file of test graphs, or several, and then the gold file")
     if options.significant is not None:
         whole_number("--significant", options.significant, 0, 100)
-    comparing = common.start_comparing(options, tests, options.f)
+    systems = common.named_systems(options, tests)
+    comparing = common.start_comparing(options, systems, options.f)
     verbose, scoring = options.v or options.vv, scoring_options(options)
     scoring["justinstance"] = options.justinstance
     scoring["justattribute"] = options.justattribute
     scoring["justrelation"] = options.justrelation
     with common.workers(options) as workers:
         results = smatch.score_systems(
-            tests,
+            systems,
             gold,
             on_error=options.on_error,
             fine=options.fine,

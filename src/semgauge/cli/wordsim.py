@@ -11,23 +11,16 @@ from semgauge import wordsim
 from semgauge.cli import common
 from semgauge.cli.streams import note
 from semgauge.errors import InputError
-from semgauge.names import distinct_names
 from semgauge.output import write_whole
 from semgauge.report import wordsim_text
 from semgauge.result import systems_dict
+from semgauge.wordsim.api import score_each
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("directories", nargs="*", metavar="DIR", help="a measure's *-frame.csv files")
-    add(
-        "--vectors",
-        nargs="+",
-        action="extend",
-        default=[],
-        metavar="FILE",
-        help="to score by cosine",
-    )
+    add("--vectors", nargs="+", default=[], metavar="FILE", help="to score by cosine")
     add("--datasets", nargs="+", metavar="PATH", help="for --vectors: folders, files or names")
     add("--it-num", "--it_num", type=int, default=20, metavar="N", help="thresholds (default: 20)")
     add(
@@ -50,11 +43,13 @@ def run(options: argparse.Namespace) -> int:
     paths = [*options.directories, *options.vectors]
     if not paths or (options.datasets and not options.vectors):
         raise InputError("give a folder of frames, or --vectors with any --datasets")
-    comparing = common.start_comparing(options, paths, [*paths, *(options.datasets or ())])
+    systems = common.named_systems(options, paths)
+    comparing = common.start_comparing(options, systems, [*paths, *(options.datasets or ())])
     scoring = {"it_num": options.it_num, "gamma": options.gamma}
     scored = [wordsim.score_files(directory, **scoring) for directory in options.directories]
-    scored += [wordsim.score(path, options.datasets, **scoring) for path in options.vectors]
-    results = dict(zip(distinct_names(paths), scored, strict=True))
+    if options.vectors:
+        scored += score_each(options.vectors, options.datasets, **scoring)
+    results = dict(zip(systems, scored, strict=True))
     tests = wordsim.compare(results) if len(results) > 1 else []
 
     folders, reports = {}, {}

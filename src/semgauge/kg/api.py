@@ -19,7 +19,7 @@ from semgauge.kg.documents import document_of, parse_document
 from semgauge.kg.ranker import Ranker
 from semgauge.kg.result import KgComparison, KgResult
 from semgauge.kg.rows import Triples
-from semgauge.names import distinct_names
+from semgauge.names import named_paths
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -86,14 +86,14 @@ class MatrixOptions(NamedTuple):
 
 
 def score_outputs(
-    paths: Sequence[FilePath],
+    paths: Mapping[str, FilePath] | Sequence[FilePath],
     golds: Sequence[FilePath | None],
     analyser: Analyser,
     matrices: MatrixOptions,
 ) -> dict[str, KgResult]:
     """By the names of the systems. Each side file is read once."""
     results = {}
-    for name, path, gold in zip(distinct_names(paths), paths, golds, strict=True):
+    for (name, path), gold in zip(named_paths(paths).items(), golds, strict=True):
         if gold is not None and os.fspath(gold) == os.fspath(path):
             gold = None  # it agrees with itself
         triples = None if gold is None else analyser.load_triples("gold", gold)

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from semgauge.analysis import Measure, Sample, buckets_of
+from semgauge.analysis.sample import no_label
 from semgauge.result import Result
 
 _COLUMNS = {"precision": "precisions", "recall": "recalls", "f1": "f_scores"}
@@ -22,4 +23,4 @@ def samples(result: Result) -> list[Sample]:
         name: partial(buckets_of, values) for name, values in contents.get("features", {}).items()
     }
     digest, f_scores = contents["gold_digest"], measures[-1].columns[0]
-    return [Sample("", "example", digest, measures, "f1", "F", f_scores, lambda _: "", features)]
+    return [Sample("", "example", digest, measures, "f1", "F", f_scores, no_label, features)]

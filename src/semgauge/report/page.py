@@ -42,7 +42,7 @@ def render_page(study: Study, results: Mapping[str, Result]) -> str:
         return [Card(item, page_items.explained(results, systems, item.number)) for item in items]
 
     tables = {
-        kind: study_tables.TABLES[kind](study, True)
+        kind: study_tables.make_table(kind, [study], True)
         for kind, is_shown in (
             ("scores", True),
             ("tests", others),

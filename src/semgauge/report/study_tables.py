@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from semgauge.analysis import Estimate, Measure
 from semgauge.analysis.comparison import places_of
@@ -11,8 +11,23 @@ from semgauge.errors import InputError
 from semgauge.tables.cells import Cell, PValue, Score
 from semgauge.tables.table import Table
 
+KINDS = ("scores", "tests", "buckets", "ranking", "flips", "worst", "changes")
 _WIDEST = 12  # numbers in a row of the scores
 _LABEL_LENGTH = 70
+
+
+def make_table(kind: str, studies: Sequence[Study], intervals: bool) -> Table:
+    """Tests and changes may gather several studies, whose first systems have one name."""
+    study = studies[0]
+    if kind in ("scores", "buckets"):
+        return (scores_table if kind == "scores" else buckets_table)(study, intervals)
+    if kind == "worst":
+        return worst_table(study)
+    if len(study.systems) < 2:
+        raise InputError("this table needs at least two systems")
+    if kind in ("tests", "changes"):
+        return (tests_table if kind == "tests" else changes_table)(studies)
+    return (ranking_table if kind == "ranking" else flips_table)(study)
 
 
 def scores_table(study: Study, intervals: bool) -> Table:
@@ -32,8 +47,7 @@ def scores_table(study: Study, intervals: bool) -> Table:
     return Table(title, ["system", *study.measures], rows, 1, " ".join(notes), is_wide)
 
 
-def tests_table(study: Study, _intervals: bool) -> Table:
-    _need_several(study)
+def tests_table(studies: Sequence[Study]) -> Table:
     rows: list[list[Cell]] = [
         [
             system,
@@ -41,12 +55,14 @@ def tests_table(study: Study, _intervals: bool) -> Table:
             Score(found.difference, found.low, found.high, found.verdict, is_signed=True),
             *map(PValue, (found.p_bootstrap, found.p_permutation, found.p_value)),
         ]
+        for study in studies
         for system, differences in study.differences.items()
         for name, found in differences.items()
     ]
     header = ["system", "score", "difference", "p bootstrap", "p permutation", "p Holm"]
-    note = f"Paired and two-sided; Holm corrects the {study.test} test for the number of systems."
-    return Table(f"Differences from {study.systems[0]}", header, rows, 2, note)
+    first, test = studies[0].systems[0], studies[0].test
+    note = f"Paired and two-sided; Holm corrects the {test} test for the number of systems."
+    return Table(f"Differences from {first}", header, rows, 2, note)
 
 
 def bucket_rows(study: Study, feature: str, intervals: bool) -> list[list[Cell]]:
@@ -68,8 +84,7 @@ def buckets_table(study: Study, intervals: bool) -> Table:
     return Table(f"{study.main_scores[0]} by bucket", header, rows, 2, note)
 
 
-def ranking_table(study: Study, _intervals: bool) -> Table:
-    _need_several(study)
+def ranking_table(study: Study) -> Table:
     name = study.main_scores[0]
     rows: list[list[Cell]] = [
         [row.feature, row.label, row.size, *[place + 1 for place in row.places[name]]]
@@ -86,8 +101,7 @@ def ranking_table(study: Study, _intervals: bool) -> Table:
     return Table(title, ["feature", "bucket", "items", *study.systems], rows, 2)
 
 
-def flips_table(study: Study, _intervals: bool) -> Table:
-    _need_several(study)
+def flips_table(study: Study) -> Table:
     rows: list[list[Cell]] = [
         [system, feature, *study.rank_flips[system][feature].values()]
         for feature in _features(study)
@@ -97,7 +111,7 @@ def flips_table(study: Study, _intervals: bool) -> Table:
     return Table(title, ["system", "feature", "same", "flipped", "tied"], rows, 2)
 
 
-def worst_table(study: Study, _intervals: bool) -> Table:
+def worst_table(study: Study) -> Table:
     rows: list[list[Cell]] = [
         [system, *_named(item), Score(item.scores[system])]
         for system in study.systems
@@ -106,27 +120,15 @@ def worst_table(study: Study, _intervals: bool) -> Table:
     return _item_table(f"The worst items, by {_item_scores(study)}", ["score"], rows)
 
 
-def changes_table(study: Study, _intervals: bool) -> Table:
-    _need_several(study)
-    first, rows = study.systems[0], []
-    for system in study.systems[1:]:
+def changes_table(studies: Sequence[Study]) -> Table:
+    first, rows = studies[0].systems[0], []
+    for study, system in [(each, system) for each in studies for system in each.differences]:
         for item in study.changed_items(system):
             before, after = item.scores[first], item.scores[system]
             change = Score(after - before, is_signed=True)
             rows.append([system, *_named(item), Score(before), Score(after), change])
-    title = f"The items that differ most from {first}, by {_item_scores(study)}"
+    title = f"The items that differ most from {first}, by {_item_scores(studies[0])}"
     return _item_table(title, [first, "score", "change"], rows)
-
-
-TABLES: dict[str, Callable[[Study, bool], Table]] = {
-    "scores": scores_table,
-    "tests": tests_table,
-    "buckets": buckets_table,
-    "ranking": ranking_table,
-    "flips": flips_table,
-    "worst": worst_table,
-    "changes": changes_table,
-}
 
 
 def score_cells(
@@ -143,7 +145,7 @@ def score_cells(
             estimate.score,
             *(estimate[1:3] if intervals else (None, None)),
             verdicts.get(system),
-            places.get(system) == 0 and len(estimates) > 1,
+            places.get(system) == 0 and len(places) > 1,
         )
         for system, estimate in estimates.items()
     ]
@@ -180,11 +182,6 @@ def _interval_note(study: Study) -> str:
 
 def _mark_note(study: Study) -> str:
     return f"Arrows: better or worse than {study.systems[0]} at p < {study.alpha:g}."
-
-
-def _need_several(study: Study) -> None:
-    if len(study.systems) < 2:
-        raise InputError("this table needs at least two systems")
 
 
 def _features(study: Study) -> Iterable[str]:

@@ -15,6 +15,8 @@ from semgauge.result import Result
 if TYPE_CHECKING:
     from semgauge.arrays import Floats
 
+_ROUNDED_ZERO = 1e-12  # takes in what rounding leaves of a mean of zeros
+
 
 def samples(result: Result) -> list[Sample]:
     contents = result.contents()
@@ -38,8 +40,8 @@ def samples(result: Result) -> list[Sample]:
         texts = (items[name][index] for name in ("ids", "sentences") if name in items)
         return ": ".join(map(str, filter(None, texts)))
 
-    digest = contents["gold_digest"]
-    return [Sample("", "pair", digest, measures, "f1", "F", _f1(counts), label, features)]
+    digest, own = contents["gold_digest"], np.nan_to_num(_f1(counts), nan=1.0)
+    return [Sample("", "pair", digest, measures, "f1", "F", own, label, features)]
 
 
 def _field_buckets(texts: list[str | None]) -> Buckets:
@@ -52,17 +54,18 @@ def _counts(contents: Mapping[str, Any]) -> Floats:
 
 
 def _precision(means: Floats) -> Floats:
-    return _share(means[0], means[1])
+    return _share(means[0], means[1], means)
 
 
 def _recall(means: Floats) -> Floats:
-    return _share(means[0], means[2])
+    return _share(means[0], means[2], means)
 
 
 def _f1(means: Floats) -> Floats:
-    return _share(2 * means[0], means[1] + means[2])
+    return _share(2 * means[0], means[1] + means[2], means)
 
 
-def _share(part: Floats, whole: Floats) -> Floats:
-    """0 of nothing. The margin takes in what rounding leaves of a mean of zeros."""
-    return part / np.where(whole > 1e-12, whole, np.inf)
+def _share(part: Floats, whole: Floats, means: Floats) -> Floats:
+    """0 of nothing, but no score where neither side has a triple, as with negations is common."""
+    of_nothing = np.where(means[1] + means[2] > _ROUNDED_ZERO, np.inf, np.nan)
+    return part / np.where(whole > _ROUNDED_ZERO, whole, of_nothing)

@@ -15,7 +15,7 @@ from semgauge.result import make_signature
 from semgauge.wordsim.correlation import correlate
 from semgauge.wordsim.frame import Frame
 from semgauge.wordsim.measures import score_pairs
-from semgauge.wordsim.reading import read_data_sets, read_frames, warn_of_short_frames
+from semgauge.wordsim.reading import read_data_sets, read_frames, warn_of_thin_frames
 from semgauge.wordsim.relations import rank_relations
 from semgauge.wordsim.result import WordsimResult
 
@@ -33,8 +33,19 @@ def score(
 
     `datasets` are names, files of word pairs, or folders of them; by default the standard five.
     """
+    return score_each([measure], datasets, it_num, gamma)[0]
+
+
+def score_each(
+    measures: Iterable[Any],
+    datasets: FilePath | Iterable[FilePath] | None,
+    it_num: int,
+    gamma: float | None,
+) -> list[WordsimResult]:
+    """The data sets are read once."""
     _check(it_num, gamma)
-    return _evaluate(score_pairs(measure, read_data_sets(datasets)), it_num, gamma)
+    data_sets = read_data_sets(datasets)
+    return [_evaluate(score_pairs(measure, data_sets), it_num, gamma) for measure in measures]
 
 
 def score_files(
@@ -56,7 +67,7 @@ def _check(it_num: int, gamma: float | None) -> None:
 
 
 def _evaluate(frames: dict[str, Frame], it_num: int, gamma: float | None) -> WordsimResult:
-    warn_of_short_frames(frames)
+    warn_of_thin_frames(frames)
     for frame in frames.values():
         for column in (frame.targets, frame.relata, frame.gold, frame.scores):
             column.setflags(write=False)

@@ -15,7 +15,7 @@ import numpy as np
 from semgauge.analysis.buckets import Feature
 from semgauge.datasets import RemoteFile, canonical_name, fetch
 from semgauge.errors import InputError
-from semgauge.inputs import FilePath
+from semgauge.inputs import FilePath, path_text
 from semgauge.wordsim.cells import LEFT_OUT, TYPE_NUMBERS, Cells, read_cells, to_number
 from semgauge.wordsim.frame import TYPES, Frame
 
@@ -59,7 +59,7 @@ def read_data_sets(given: FilePath | Iterable[FilePath] | None) -> dict[str, Fra
         given = [given]
     paths: dict[str, FilePath] = {}
     for item in STANDARD if given is None else given:
-        name = canonical_name(os.fspath(item)).removesuffix("353")
+        name = canonical_name(path_text(item)).removesuffix("353")
         if os.path.isdir(item) and given is not None:
             found: dict[str, FilePath] = {**_files(item, _DATA_SET_FILE)}
         elif name in STANDARD and (given is None or not os.path.exists(item)):
@@ -79,8 +79,11 @@ def read_data_sets(given: FilePath | Iterable[FilePath] | None) -> dict[str, Fra
     return {name: read_frame(path, is_frame=False) for name, path in paths.items()}
 
 
-def warn_of_short_frames(frames: dict[str, Frame]) -> None:
+def warn_of_thin_frames(frames: dict[str, Frame]) -> None:
     for name, frame in frames.items():
+        if not frame.coverage:
+            first = " and ".join(repr(frame.words[x[0]]) for x in (frame.targets, frame.relata))
+            warnings.warn(f"{frame.source}: no pair has an answer, not even {first}", stacklevel=4)
         if name in STANDARD and len(frame.gold) < STANDARD[name][0]:
             warnings.warn(
                 f"{frame.source} has {len(frame.gold):,} of the data set's {STANDARD[name][0]:,} "
@@ -147,12 +150,16 @@ def _numbers(cells: Cells, texts: list[str], noun: str) -> Floats:
 def _files(directory: FilePath, pattern: re.Pattern[str]) -> dict[str, str]:
     """By name: the standard ones in their order, and then the others. A `.csv` file wins."""
     try:
-        names = sorted(os.listdir(directory), key=lambda name: (".csv" not in name.lower(), name))
+        names = sorted(
+            os.listdir(path_text(directory)), key=lambda name: (".csv" not in name.lower(), name)
+        )
     except OSError as error:
         raise InputError(
             f"cannot read the folder: {error.strerror}", os.fspath(directory)
         ) from None
     paths: dict[str, str] = {}
     for match in filter(None, map(pattern.fullmatch, names)):
-        paths.setdefault(match[1].lower(), os.path.join(directory, match[0]))
+        path = os.path.join(directory, match[0])
+        if (kept := paths.setdefault(match[1].lower(), path)) != path and match[2].lower() != "mat":
+            warnings.warn(f"skipping {path}, which has the same name as {kept}", stacklevel=4)
     return {name: paths[name] for name in (*STANDARD, *sorted(paths)) if name in paths}
