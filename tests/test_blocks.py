@@ -1,5 +1,6 @@
 """Reading text as people save it."""
 
+import bz2
 import gzip
 import io
 import os
@@ -11,7 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semgauge import InputError, blocks
+from semgauge import InputError, blocks, kg, parent, smatch, wordsim
 from semgauge.blocks import read_blocks, read_text, split_filled_lines, split_lines
 
 texts = st.lists(st.sampled_from(["a", "é", " ", "\n", "\r", "\r\n", "\x0b", "\u2028"])).map(
@@ -91,3 +92,33 @@ def test_an_endless_line_is_refused(write, tiny_blocks, monkeypatch):
     assert len(read_text(write("text", "short\n" + "x" * 999))) == 1006
     with pytest.raises(InputError, match=r"line 2: .* past the limit"):
         read_text(write("text", "short\n" + "x" * 9999))
+
+
+@pytest.mark.parametrize(
+    ("data", "advice"),
+    [(gzip.compress(b"a"), "ends in .gz"), (bz2.compress(b"a"), "unpack"), (b"\x93NUMPY", ".npy")],
+)
+def test_other_formats_are_named(write, data, advice):
+    with pytest.raises(InputError, match=advice):
+        blocks.read_whole(write("input", data))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: smatch.score_files(["(a / b)"], ["(a / b)"]),
+        lambda: parent.score_files(["a"], ["a"], [{"k": "a"}]),
+        lambda: kg.score_files([{"true_rank": 1}]),
+        lambda: wordsim.score({}, [("a", "b", 3.0)]),
+        lambda: wordsim.score_files([]),
+    ],
+)
+def test_data_in_place_of_a_path_is_refused(call):
+    with pytest.raises(InputError, match="expected the path of a file"):
+        call()
+
+
+def test_a_closed_standard_input_is_refused(monkeypatch):
+    monkeypatch.setattr("sys.stdin", None)
+    with pytest.raises(InputError, match="standard input: it is closed"):
+        blocks.read_whole("-")

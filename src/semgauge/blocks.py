@@ -39,6 +39,17 @@ BOM = b"\xef\xbb\xbf"
 _WORTH_REOPENING = 1 << 13  # bytes
 _PIPE_BYTES = 1 << 26
 _MAX_TEXT_BYTES = 1 << 22
+# By how they start. To save these as UTF-8 would be bad advice.
+_OTHER_FORMATS: dict[bytes | tuple[bytes, ...], str] = {
+    b"\x1f\x8b": "this is gzip, which is read only from a file whose name ends in .gz",
+    (
+        b"BZh",
+        b"\xfd7zXZ",
+        b"\x28\xb5\x2f\xfd",
+    ): "this is compressed, and only .gz is read; unpack it",
+    b"PK\3\4": "this is a zip archive or a workbook; unpack it, or save it as text",
+    b"\x93NUMPY": "this is an array, which is read only from a plain file whose name ends in .npy",
+}
 
 
 class Block:
@@ -124,6 +135,8 @@ class Block:
             fault = start + error.start
         if fault >= 0:
             cause = f"byte 0x{data[fault]:02x} is not UTF-8 text; save the file as UTF-8"
+            if self.lines[0] == 1:
+                cause = next((x for y, x in _OTHER_FORMATS.items() if data.startswith(y)), cause)
             raise self.error(0, cause, data.count(b"\n", start, fault))
         self._is_checked = True
         return data

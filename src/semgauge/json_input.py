@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from semgauge._kernels.lines import with_line_feeds
 from semgauge.errors import InputError
 from semgauge.inputs import past_limit
 
@@ -28,4 +29,4 @@ def decode_json(data: bytes, source: str, decode: Callable[[bytes], Any], expect
         offset = int(place[1]) if place else len(data.rstrip())
         near = data[max(offset - 25, 0) : offset + 15].decode("utf-8", "ignore")
         cause = f"this is not valid JSON, near {near!r}: {error}"
-        raise InputError(cause, source, data.count(b"\n", 0, offset) + 1) from None
+        raise InputError(cause, source, with_line_feeds(data[:offset]).count(b"\n") + 1) from None

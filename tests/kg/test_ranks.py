@@ -3,6 +3,7 @@
 import tracemalloc
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -141,3 +142,9 @@ def test_a_ranker_names_what_does_not_fit():
         kg.Ranker([("a", "b", "r")], entities=["a", "b"])
     with pytest.raises(InputError, match="for names, give `entities`"):
         kg.Ranker([("a", "r", "b")])
+
+
+def test_a_frame_of_numbers_is_read_by_its_columns_names():
+    known = pd.DataFrame({"head": [0], "tail": [1], "relation": [0], "note": ["seen"]})
+    query = pd.DataFrame({"head": [0], "tail": [2], "relation": [0]})
+    assert kg.Ranker(known).add(np.array([[0, 9, 5.0]]), query).realistic.tolist() == [1]

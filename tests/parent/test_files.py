@@ -158,3 +158,22 @@ def test_bad_counts(write, content, message):
             entailment_fn="cooccurrence",
             cooccurrence_counts=write("counts.json", content),
         )
+
+
+def test_shards_with_byte_order_marks_may_be_joined(write):
+    marked, tables = write("texts", "\ufeffa b c d\n" * 2), write("tables", '{"k": "a"}\n' * 2)
+    plain = write("plain", "a b c d\n" * 2)
+    assert (
+        parent.score_files(marked, plain, tables).f1 == parent.score_files(plain, marked, tables).f1
+    )
+    assert parent.score_files(marked, plain, tables).f1 == pytest.approx(1)
+
+
+def test_references_that_tabs_may_part_get_a_warning(write):
+    files = (
+        write("texts", "a b\n"),
+        write("references", "a b\tb c\n"),
+        write("tables", '{"k": "a"}'),
+    )
+    with pytest.warns(UserWarning, match="references: most lines have tabs"):
+        parent.score_files(*files)

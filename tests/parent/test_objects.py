@@ -89,7 +89,7 @@ def test_parent_returns_floats_or_lists():
         (["a"], ["a", "b"], [TABLE], "tables has 1, but references has 2"),
         ([], [], [], "no examples"),
         (["a"], pd.DataFrame({"a": ["b"]}), [TABLE], "found a data frame"),
-        ([["a whole sentence"]], ["a"], [TABLE], "a list of one sentence"),
+        ([["a whole sentence"]], ["a"], [TABLE], "a list of sentences"),
         ("a b", ["a"], [TABLE], "predictions: expected a list, but found a str"),
         (["a", None], ["a", "a"], [TABLE] * 2, r"predictions\[1\]: expected a string or a list"),
         ([[b"a"]], ["a"], [TABLE], r"predictions\[0\]: expected a token"),
@@ -221,3 +221,21 @@ def test_explanations_agree_with_the_scores(convention):
     predictions = ["", "A &amp;amp; b.", *PREDICTIONS[2:]]
     result = parent.score(predictions, REFERENCES, TABLES, convention=convention, explain=True)
     assert [list(why[:3]) for why in result.explanations.values()] == rows(result).tolist()
+
+
+def test_n_best_lists_and_masks_are_refused():
+    texts = [" ".join(tokens) for tokens in PREDICTIONS]
+    with pytest.raises(InputError, match="each is a list of sentences"):
+        parent.score([[text, f"{text} again"] for text in texts], REFERENCES, TABLES)
+    with pytest.raises(InputError, match="indices: expected whole numbers"):
+        parent.Scorer(REFERENCES, TABLES).score(texts, np.arange(5) > 2)
+
+
+@pytest.mark.parametrize("shape", [str, str.split])
+def test_a_files_byte_order_mark_is_no_part_of_a_text(shape):
+    def score(mark):
+        texts = [shape(f"{mark}a b \ufeff c")]
+        return parent.score(texts, [shape(f"{mark}a b c d")], [{"k": "\ufeff"}], explain=True)
+
+    assert score("\ufeff").explanations == score("").explanations
+    assert score("").explanations[0].table_recall == 1

@@ -251,3 +251,8 @@ def test_unequal_counts_name_the_first_suspect(write):
     paths = write("test.amr", f"A title\n\n{GOOD}"), write("gold.amr", GOOD)
     with pytest.raises(InputError, match=r"(?s)unequal numbers.*test\.amr, line 1: expected"):
         smatch.score_files(*paths, on_error="zero")
+
+
+def test_a_string_may_start_with_its_files_byte_order_mark():
+    result = smatch.score("\ufeff(a / b)", "\ufeff# ::id 1\n(a / b)")
+    assert (result.f1, result.ids) == (1, ("1",))

@@ -34,6 +34,8 @@ RATED = "cat;big dog;1.5;0.5\ncat;é;7.0;-2.0\nx;y;0.0;\n"
             RATED,
         ),
         (";0;1;2;3\n" + "".join(f"{3 * i};{x}\n" for i, x in enumerate(RATED.splitlines())), RATED),
+        (",w1,w2,human,model\n0,cat,big dog,1.5,0.5\n1,cat,é,7,-2\n2,x,y,0,\n", RATED),
+        ("".join(f"{i};{x}\n" for i, x in enumerate(TYPED.splitlines(), 1)), TYPED),
         ("sep=;\n" + "".join(f";{line}\n" for line in TYPED.splitlines()), TYPED),
         (" cat ; big dog ; 1,5 ; 0,5\ncat;é;7  ;\N{MINUS SIGN}2\nq;r;?;3\nx;y;0;", RATED),
         ('Word 1,Word 2,Human,Score\n"cat","big dog","1,5","0,5"\ncat,é,7,-2\nx,y,0,\n', RATED),
@@ -51,6 +53,13 @@ def test_frames_from_spreadsheets(write, text, same):
         "conc,SimLex999,word2,word1\n2.72,1.58,new,old\n1.75,9.2,clever,smart\n",
         "Word 1;Word 2;Avg of raters\nold;new;1.58\nsmart;clever;9.2\n",
         "word1\tword2\tPOS\tSimLex999\tconc\nold\tnew\tA\t1.58\t2.72\nsmart\tclever\tA\t9.2\t1.75\n",
+        "word1,word2,mean,judges\nold,new,1.58,17\nsmart,clever,9.2,14\n",
+        "word1,word2,std,mean\nold,new,0.3,1.58\nsmart,clever,0.7,9.2\n",
+        "first,second,n_raters,human_sd,avg\nold,new,9,0.3,1.58\nsmart,clever,8,0.7,9.2\n",
+        "word1,word2,human_sd,freq,relatedness\nold,new,0.3,9,1.58\nsmart,clever,0.7,8,9.2\n",
+        "Word 1,Word 2,Human (mean),1,2\nold,new,1.58,1,2\nsmart,clever,9.2,9,10\n",
+        "id,word_a,word_b,score\n1,old,new,1.58\n2,smart,clever,9.2\n",
+        "1\told\tnew\t1.58\n2\tsmart\tclever\t9.2\n",
         "# Rated pairs\nword1,word2,score\nold,new,1.58\nsmart,clever,9.2\n",
     ],
 )
@@ -142,6 +151,7 @@ def test_a_folders_frames_come_in_order_and_gaps_are_named(tmp_path):
         ("w1;w2;sim\na;b;about 3\nc;d;1.5", "line 2: expected a human score"),
         ("big dog;b;n/a\nc;d;1.5\ne;f;2", "line 1: the human score is missing"),
         ("score,word1,word2\n1,a,b\n2,5,c,d", "line 3: .* more fields than the header"),
+        ("w1,w2,freq,x\na,b,70,1.5\nc,d,9,2.5", "line 1: any of freq, x could be the human"),
         ("a,b,3,92\nc,d,1,5", "line 1: .* decimal comma"),
         ("a,b,3\nc,d,1,5\ne,f,2", "line 2: expected 3 fields"),
     ],
@@ -149,3 +159,19 @@ def test_a_folders_frames_come_in_order_and_gaps_are_named(tmp_path):
 def test_a_data_sets_gold_is_not_guessed_at(write, text, message):
     with pytest.raises(InputError, match=message):
         read_frame(write("pairs.csv", text), is_frame=False)
+
+
+def test_a_data_set_that_is_skipped_or_unanswered_gets_a_warning(tmp_path, write):
+    write("sets/own.csv", "train,a,b,1\ntrain,b,c,2\n")
+    write("sets/own.txt", "a b 1\n")
+    with pytest.warns(UserWarning, match="own") as caught:
+        wordsim.score({"a": [1, 0], "b": [0, 1]}, tmp_path / "sets")
+    skipped, unanswered = (str(warning.message) for warning in caught)
+    assert "own.txt, which has the same name as" in skipped
+    assert "no pair has an answer, not even 'train' and 'a'" in unanswered
+
+
+def test_text_vectors_with_a_bad_first_row_are_not_taken_for_binary(write):
+    vectors = write("vectors.txt", "2 2\na 0,9 0,1\nb 0,2 0,7\n")
+    with pytest.raises(InputError, match="line 2: expected a number, but found '0,9'"):
+        wordsim.score(vectors, write("pairs.csv", "a,b,1\n"))

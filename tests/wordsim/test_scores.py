@@ -63,6 +63,7 @@ def retrieved_types(rows, threshold, gamma):
 
 
 @given(relation_rows, st.sampled_from([1, 7, 20, 100]), st.sampled_from([None, 0, 0.5, -0.5]))
+@pytest.mark.filterwarnings("ignore:.*no pair has an answer")
 def test_retrieval_follows_its_definition(score, rows, it_num, gamma):
     ranking = score(rows, it_num=it_num, gamma=gamma).relations["own"]
     real = sum(row[2] != "random" for row in rows)
@@ -77,6 +78,7 @@ def test_retrieval_follows_its_definition(score, rows, it_num, gamma):
 
 
 @given(relation_rows.map(lambda rows: rows[:7]))
+@pytest.mark.filterwarnings("ignore:.*no pair has an answer")
 def test_average_precision_is_the_mean_over_the_orders_of_ties(score, rows):
     def average_precision(order):
         places = [place for place, row in enumerate(order, 1) if row[2] != "random"]

@@ -116,7 +116,7 @@ class Ranker:
     def _numbered(self, name: str, given: Any) -> Ints:
         """Entities beyond the list of them get numbers past its end."""
         if self._entities is None:
-            ids = as_array(given)
+            ids = as_array(side_files.unframed(given))
             if ids.dtype.kind not in "iu" or ids.ndim != 2 or ids.shape[1] != 3 or (ids < 0).any():
                 cause = "expected rows of three numbers from 0; for names, give `entities`"
                 raise InputError(cause, name)

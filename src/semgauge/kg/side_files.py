@@ -41,10 +41,7 @@ def load_triples(name: str, given: Any) -> Triples:
         return given
     if is_path(given):
         return read_triples(given)
-    if hasattr(given, "columns"):
-        places = delimited.named_places(list(map(str, given.columns)), HEADERS)
-        given = given.to_numpy()[:, list(places) or slice(None)]
-    document = document_of(name, given)
+    document = document_of(name, unframed(given))
     for index, row in enumerate(document.rows):
         if not isinstance(row, Mapping) and (isinstance(row, str) or len(as_list(name, row)) != 3):
             raise document.error(index, "expected a (head, relation, tail) triple")
@@ -53,6 +50,15 @@ def load_triples(name: str, given: Any) -> Triples:
         for row in document.rows
     ]
     return read_gold(document._replace(rows=rows))
+
+
+def unframed(triples: Any) -> Any:
+    """A data frame as an array, with head, relation and tail in this order if it names them."""
+    if not hasattr(triples, "columns"):
+        return triples
+    names = list(triples.columns)
+    places = delimited.named_places(list(map(str, names)), HEADERS)
+    return (triples[[names[place] for place in places]] if places else triples).to_numpy()
 
 
 def load_labels(given: FilePath | Mapping[Any, Any]) -> dict[str, str]:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any, cast
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 FORMATS = ("kaijuml", "google", "totto")
 BYTE_SECONDS = {"kaijuml": 4e-9, "google": 3e-9, "totto": 1e-8}
 GIL_SHARE = {"kaijuml": 0.9, "google": 0.15, "totto": 0.9}  # of the time for the tables' bytes
+_SAMPLE_LINES = 20
 
 
 def by_role(
@@ -53,7 +55,22 @@ def chunks(file_format: str, files: Mapping[str, FilePath]) -> Generator[Chunk, 
         role: (path, split_filled_lines if role.endswith("tables") else split_lines)
         for role, path in files.items()
     }
-    return file_chunks(split, "examples", BYTE_SECONDS[file_format])
+    with closing(file_chunks(split, "examples", BYTE_SECONDS[file_format])) as whole:
+        first = next(whole)
+        if file_format == "kaijuml":
+            _warn_of_tabs(cast(Block, first.parts["references[0]"]))
+        yield first
+        yield from whole
+
+
+def _warn_of_tabs(references: Block) -> None:
+    lines = list(references.cut(0, min(len(references), _SAMPLE_LINES)).items())
+    if 2 * sum(b"\t" in line.strip() and b" " in line for line in lines) > len(lines):
+        warnings.warn(
+            f"{references.source}: most lines have tabs, but each counts as one reference; "
+            "if tabs part several, give a file for each, or use the google format",
+            stacklevel=2,
+        )
 
 
 def spans(

@@ -48,8 +48,8 @@ def gather(
 def prediction_items(predictions: Any) -> Items:
     texts = as_list("predictions", predictions)
     sample = texts[:_SAMPLE]
-    if all(map(_is_wrapped, sample)) and any(text.count(" ") > 1 for [text] in sample):
-        cause = "each is a list of one sentence; pass the strings themselves, or lists of tokens"
+    if all(map(_may_list_texts, sample)) and any(text[0].count(" ") > 1 for text in sample):
+        cause = "each is a list of sentences; pass one string for each example, or its tokens"
         raise InputError(cause, "predictions")
     return Items("predictions", texts)
 
@@ -109,8 +109,11 @@ def _holds_lists_of_texts(references: list[Any], predictions: list[Any]) -> bool
     raise InputError(cause, "references")
 
 
-def _is_wrapped(text: Any) -> bool:
-    return type(text) in (list, tuple) and len(text) == 1 and isinstance(text[0], str)
+def _may_list_texts(text: Any) -> bool:
+    """As a generator's n-best list does, even if n is 1."""
+    if type(text) not in (list, tuple) or not text or not isinstance(text[0], str):
+        return False
+    return len(text) == 1 or " " in text[0] or " " in str(text[-1])
 
 
 def _is_list(value: Any) -> bool:

@@ -164,6 +164,6 @@ class Scorer:
         if len(indices) != count or not count:
             check_counts([("predictions", count), ("indices", len(indices))], "items")
         with suppress(TypeError):
-            if min(indices) >= 0 and max(indices) < len(self):
+            if type(indices[0]) is not bool and min(indices) >= 0 and max(indices) < len(self):
                 return array("q", indices)
         raise InputError(f"expected whole numbers from 0 to {len(self) - 1}", "indices")

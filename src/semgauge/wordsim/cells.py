@@ -27,17 +27,22 @@ TYPE_NUMBERS = {name: number for number, name in enumerate(TYPES)}
 TYPE_NUMBERS |= {"random-n": RANDOM, "random-v": RANDOM, "random-j": RANDOM, "?": LEFT_OUT}
 _NO_ANSWER = ("", "na", "n/a", "#n/a", "null", "none")
 _HEADING = re.compile(
-    r"\b(sim|judg|relatedness|(type|rel|relation|score|human|gold|mean|label|rating|value)s?\b)"
+    r"\b(sim|judg|relatedness|av(g|erage)\b"
+    r"|(type|rel|relation|score|human|gold|mean|label|rating|value)s?\b)"
 )
 _COLUMN_NAMES = [
     re.compile(names, re.IGNORECASE)
     for names in (
-        r"target|(word|term|w)[ _]?1",
-        r"relatum|(word|term|w)[ _]?2",
-        r"type|rel|relation|label|rating|(human|gold|judg).*",
+        r"target|(word|term|w)[ _]?1|word[ _]?a",
+        r"relatum|(word|term|w)[ _]?2|word[ _]?b",
+        r"type|rel|relation|label|rating|judge?ment|(human|gold).*",
         r"score|sim|similarity|simlex\d*|cosine|prediction",
     )
 ]
+# Of a column of numbers that tells about the ratings, and is not one.
+_ABOUT_RATINGS = re.compile(
+    r"\b(sd|std|stdev|dev|deviation|var|variance|n|num|count|judges|raters)\b"
+)
 _SAMPLE_ROWS = 50
 
 
@@ -75,7 +80,7 @@ def read_cells(path: FilePath, is_frame: bool) -> Cells:
         return csv.reader(text, delimiter=delimiter, skipinitialspace=True)
 
     def likeness(delimiter: str) -> int:
-        sample = islice(reader(delimiter), _SAMPLE_ROWS)
+        sample = _without_index(list(islice(reader(delimiter), _SAMPLE_ROWS)))
         return sum(
             _has_gold(_unpadded(row), is_frame) or bool(_named_places(row, is_frame))
             for row in sample
@@ -143,12 +148,17 @@ def _is_gold_heading(cells: list[str]) -> bool:
     return any(_HEADING.search(cell.lower().replace("_", " ")) for cell in cells)
 
 
+def _is_about_ratings(heading: str) -> bool:
+    return bool(_ABOUT_RATINGS.search(heading.lower().replace("_", " ")))
+
+
 def _named_places(row: list[str], is_frame: bool) -> list[int]:
     """The columns that we need, if this is a header that names each of them once."""
     found = [
         [place for place, cell in enumerate(row) if name.fullmatch(cell.strip())]
         for name in _COLUMN_NAMES
     ]
+    found[2] = [place for place in found[2] if not _is_about_ratings(row[place])]
     if not is_frame:  # a data set's scores are the human ones
         found[2:] = [found[2] + found[3]]
     return [places[0] for places in found] if all(len(places) == 1 for places in found) else []
@@ -156,7 +166,8 @@ def _named_places(row: list[str], is_frame: bool) -> list[int]:
 
 def _by_header(source: str, rows: list[list[str]], is_frame: bool) -> list[list[str]]:
     """If a header names the columns: just those, in our order, and with the headings blank."""
-    top = takewhile(lambda row: not _has_gold(_unpadded(row), False), rows[:_SAMPLE_ROWS])
+    titles = takewhile(lambda row: not _has_gold(_unpadded(row), False), rows[:_SAMPLE_ROWS])
+    top = rows[: len(list(titles)) + 1]  # a header may number the raters' columns
     header = next((row for row in top if _named_places(row, is_frame)), [])
     if (places := _named_places(header, is_frame)) == list(range(len(header))):
         return rows  # there is none, or nothing to do
@@ -171,21 +182,32 @@ def _by_header(source: str, rows: list[list[str]], is_frame: bool) -> list[list[
 
 
 def _without_index(rows: list[list[str]]) -> list[list[str]]:
-    """pandas saves the rows' numbers in a first column that has no name."""
-    if len(rows) > 1 and len(rows[0]) > 3 and not rows[0][0] and all(rows[0][1:]):
-        numbers = [row[0] for row in rows[1:] if row]
-        if all(map(str.isdecimal, numbers)):
-            return [row[1:] for row in rows]
-    return rows
+    """Less a first column of ids, or of the rows' numbers, which pandas saves with no name."""
+    sample = [row for row in rows[:_SAMPLE_ROWS] if len(row) > 3 and row[0].strip().isdecimal()]
+    before_words = sum(not _is_number(row[1]) and not _is_gold(row[2]) for row in sample)
+    has_ids = 2 * before_words > sum(_has_gold(row, False) for row in rows[:_SAMPLE_ROWS]) > 0
+    if not has_ids and len(rows) > 1 and len(rows[0]) > 3 and not rows[0][0] and all(rows[0][1:]):
+        has_ids = all(row[0].isdecimal() for row in rows[1:] if row)
+    return [row[1:] for row in rows] if has_ids else rows
 
 
-def _gold_place(rows: list[list[str]], margin: int) -> int:
-    """In a data set: the first column after the words that mostly has numbers or types."""
+def _gold_place(source: str, headings: list[list[str]], rows: list[list[str]], margin: int) -> int:
+    """In a data set: of the columns that mostly have numbers or types, the first that may be it."""
     sample = [row for row in rows[:_SAMPLE_ROWS] if _unpadded(row)]
-    for place in range(margin + 2, max(map(len, sample))):
-        if 2 * sum(any(map(_is_gold, row[place : place + 1])) for row in sample) >= len(sample):
-            return place
-    return margin + 2
+    places = [
+        place
+        for place in range(margin + 2, max(map(len, sample)))
+        if 2 * sum(any(map(_is_gold, row[place : place + 1])) for row in sample) >= len(sample)
+    ]
+    for line, header in enumerate(headings if len(places) > 1 else (), 1):
+        names = {place: header[place] for place in places if "".join(header[place : place + 1])}
+        if len(names) > 1:
+            for place, name in names.items():
+                if _is_gold_heading([name]) and not _is_about_ratings(name):
+                    return place
+            cause = f"any of {', '.join(list(names.values())[:5])} could be the human score"
+            raise InputError(f"{cause}; name that column 'score'", source, line)
+    return places[0] if places else margin + 2
 
 
 def _select(source: str, rows: list[list[str]], is_frame: bool) -> Cells:
@@ -197,10 +219,13 @@ def _select(source: str, rows: list[list[str]], is_frame: bool) -> Cells:
     if first and _lacks_gold(rows[first - 1], rows[first]):
         first -= 1
     lines: Sequence[int] = range(first + 1, len(rows) + 1)
-    rows = rows[first:]
+    headings, rows = rows[:first], rows[first:]
     margin = _margin(rows[0])
     places = [margin, margin + 1]
-    places += [margin + 2, margin + 3] if is_frame else [_gold_place(rows, margin)]
+    if is_frame:
+        places += [margin + 2, margin + 3]
+    else:
+        places.append(_gold_place(source, headings, rows, margin))
     least = most = places[-1] + 1
     if not is_frame:
         sizes = Counter(len(filled) for row in rows[:_SAMPLE_ROWS] if (filled := _unpadded(row)))

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 MAX_DIMENSIONS = 100_000
 MAX_NUMBERS = 500_000_000  # in the vectors that are wanted
 MAX_ROW_BYTES = 1 << 23
+_PRINTABLE = re.compile(rb"[!-~]+")  # as floats in binary are not
 _HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,12})[ \t]*(\r*\n|\r)")
 
 
@@ -81,6 +82,9 @@ def _shape(first_row: bytes, stated: int | None, source: str) -> tuple[int, bool
         raise InputError(cause, source, 1)
     if not is_text and len(fields) > 2 and all(map(_is_number, fields[1:])):
         raise InputError(f"the header says {size} numbers, but there are fewer", source, 2)
+    if not is_text and len(fields) > size and _PRINTABLE.fullmatch(b"".join(fields[-size:])):
+        found = next(field for field in fields[-size:] if not _is_number(field)).decode()
+        raise InputError(f"expected a number, but found {found[:40]!r}", source, 2)
     return size, is_text
 
 

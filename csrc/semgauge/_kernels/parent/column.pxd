@@ -27,6 +27,7 @@ cdef class Column:
     # None, or str -> str: puts spaces in a word that is not all ASCII letters and digits. A string
     # with no word is passed as "".
     cdef object tokenise
+    cdef bint keeps_marks      # or else a byte order mark that opens a text is dropped
 
     cdef int add_words(self, const uint8_t* at, const uint8_t* end) except -1 nogil
     cdef int add_other_text(self, object text) except -1

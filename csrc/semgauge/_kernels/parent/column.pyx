@@ -56,6 +56,12 @@ cdef inline int end_texts(Column column) except -1 nogil:
     return end_example(column)
 
 
+cdef inline bint opens_text(Column column) noexcept nogil:
+    """Whether a byte order mark here would be a file's, left by `cat` or by open()."""
+    cdef Py_ssize_t start = column.text_bounds.data[column.text_bounds.size - 1]
+    return column.keys.size == start and not column.keeps_marks
+
+
 cdef str spelled(object token):
     if isinstance(token, str):
         return str.__str__(token)
@@ -87,6 +93,8 @@ cdef class Column:
 
     cdef int add_words(self, const uint8_t* at, const uint8_t* end) except -1 nogil:
         """Add a string's tokens to the open text."""
+        if end - at >= 3 and at[0] == 0xEF and at[1] == 0xBB and at[2] == 0xBF:
+            at += 3 * opens_text(self)
         if self.tokenise is not None:
             return add_tokenised(self, Spelling(at, end - at))
         return split(self, at, end)
@@ -107,6 +115,8 @@ cdef class Column:
 
     cdef int add_other_token(self, object token) except -1:
         cdef str text = token if type(token) is str else spelled(token)
+        if len(text) > 1 and text[0] == "\ufeff" and opens_text(self):
+            text = text[1:]
         return make_string_key(next_key(&self.keys), &self.store, text)
 
     cdef list text(self, Py_ssize_t index):

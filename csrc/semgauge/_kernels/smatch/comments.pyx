@@ -43,5 +43,5 @@ def block_fields(bytes data not None, const Py_ssize_t[::1] starts, bytes name n
 
 def string_field(text, bytes name not None):
     """The field of the one graph in a string."""
-    cdef bytes data = utf8(str(text))
+    cdef bytes data = utf8(str(text)).removeprefix(b"\xef\xbb\xbf")
     return field(data, <const uint8_t*>data + len(data), name)

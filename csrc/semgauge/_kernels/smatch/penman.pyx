@@ -264,7 +264,7 @@ cdef class GraphReader(TripleBuilder):
 
     def read_strings(self, texts):
         """Read a graph from each string."""
-        cdef list encoded = [utf8(str(graph)) for graph in texts]
+        cdef list encoded = [utf8(str(graph)).removeprefix(b"\xef\xbb\xbf") for graph in texts]
         cdef Sizes bounds = Sizes(NULL, 0, 0)
         cdef Spelling text
         cdef Py_ssize_t i
