@@ -45,6 +45,8 @@ _ABOUT_RATINGS = re.compile(
 )
 _SAMPLE_ROWS = 50
 
+Row = Sequence[str]
+
 
 class Cells(NamedTuple):
     """Columns of text: target, relatum, type or human score, and for a frame the score."""
@@ -88,7 +90,7 @@ def read_cells(path: FilePath, is_frame: bool) -> Cells:
 
     try:
         lines = reader(max(";\t, ", key=likeness))
-        rows = list(lines)
+        rows = list(map(tuple, lines))  # the garbage collector would go over lists again and again
     except csv.Error as error:
         raise InputError(
             f"cannot read the rows, perhaps for an unclosed quote: {error}", source
@@ -104,12 +106,12 @@ def _is_number(text: str) -> bool:
     return number is not None and not math.isnan(number)
 
 
-def _unpadded(row: list[str]) -> list[str]:
+def _unpadded(row: Row) -> Row:
     filled = [place for place, cell in enumerate(row) if cell.strip()]
     return row[filled[0] : filled[-1] + 1] if filled else []
 
 
-def _margin(row: list[str]) -> int:
+def _margin(row: Row) -> int:
     return row.index(_unpadded(row)[0])
 
 
@@ -117,13 +119,13 @@ def _is_gold(cell: str) -> bool:
     return cell.strip().lower() in TYPE_NUMBERS or _is_number(cell)
 
 
-def _has_gold(row: list[str], is_frame: bool) -> bool:
+def _has_gold(row: Row, is_frame: bool) -> bool:
     return any(map(_is_gold, row[2:3] if is_frame else row[2:]))
 
 
-def _is_heading(row: list[str]) -> bool:
+def _is_heading(row: Row) -> bool:
     """Tell a title or a header from a first row, even a malformed one."""
-    if row == list(map(str, range(len(row)))):  # blank, or pandas' default names of columns
+    if list(row) == list(map(str, range(len(row)))):  # blank, or pandas' default names of columns
         return True
     if len(row) == 1:  # perhaps a row with another separator
         return not _has_gold(re.split(r"[;,\t]", row[0]), True)
@@ -134,7 +136,7 @@ def _is_heading(row: list[str]) -> bool:
     return True
 
 
-def _lacks_gold(row: list[str], below: list[str]) -> bool:
+def _lacks_gold(row: Row, below: Row) -> bool:
     """Whether what passed for a heading, just above the first row, is a pair with a bad gold."""
     cells = [cell.strip() for cell in _unpadded(row)]
     if len(row) < 3 or len(cells) not in (2, 3) or cells == ["0", "1", "2"]:
@@ -144,7 +146,7 @@ def _lacks_gold(row: list[str], below: list[str]) -> bool:
     return not (_COLUMN_NAMES[1].fullmatch(cells[1]) or _is_gold_heading(cells[2:]))
 
 
-def _is_gold_heading(cells: list[str]) -> bool:
+def _is_gold_heading(cells: Row) -> bool:
     return any(_HEADING.search(cell.lower().replace("_", " ")) for cell in cells)
 
 
@@ -152,7 +154,7 @@ def _is_about_ratings(heading: str) -> bool:
     return bool(_ABOUT_RATINGS.search(heading.lower().replace("_", " ")))
 
 
-def _named_places(row: list[str], is_frame: bool) -> list[int]:
+def _named_places(row: Row, is_frame: bool) -> list[int]:
     """The columns that we need, if this is a header that names each of them once."""
     found = [
         [place for place, cell in enumerate(row) if name.fullmatch(cell.strip())]
@@ -164,7 +166,7 @@ def _named_places(row: list[str], is_frame: bool) -> list[int]:
     return [places[0] for places in found] if all(len(places) == 1 for places in found) else []
 
 
-def _by_header(source: str, rows: list[list[str]], is_frame: bool) -> list[list[str]]:
+def _by_header(source: str, rows: Sequence[Row], is_frame: bool) -> Sequence[Row]:
     """If a header names the columns: just those, in our order, and with the headings blank."""
     titles = takewhile(lambda row: not _has_gold(_unpadded(row), False), rows[:_SAMPLE_ROWS])
     top = rows[: len(list(titles)) + 1]  # a header may number the raters' columns
@@ -173,15 +175,15 @@ def _by_header(source: str, rows: list[list[str]], is_frame: bool) -> list[list[
         return rows  # there is none, or nothing to do
     number = rows.index(header) + 1
     width = max(place for place, cell in enumerate(header) if cell.strip()) + 1
-    picked: list[list[str]] = [[]] * number
+    picked: list[Row] = [[]] * number
     for line, row in enumerate(rows[number:], number + 1):
         if "".join(row[width:]).strip():
             raise InputError("the row has more fields than the header", source, line)
-        picked.append([row[place] for place in places if place < len(row)])
+        picked.append(tuple([row[place] for place in places if place < len(row)]))
     return picked
 
 
-def _without_index(rows: list[list[str]]) -> list[list[str]]:
+def _without_index(rows: Sequence[Row]) -> Sequence[Row]:
     """Less a first column of ids, or of the rows' numbers, which pandas saves with no name."""
     sample = [row for row in rows[:_SAMPLE_ROWS] if len(row) > 3 and row[0].strip().isdecimal()]
     before_words = sum(not _is_number(row[1]) and not _is_gold(row[2]) for row in sample)
@@ -191,7 +193,7 @@ def _without_index(rows: list[list[str]]) -> list[list[str]]:
     return [row[1:] for row in rows] if has_ids else rows
 
 
-def _gold_place(source: str, headings: list[list[str]], rows: list[list[str]], margin: int) -> int:
+def _gold_place(source: str, headings: Sequence[Row], rows: Sequence[Row], margin: int) -> int:
     """In a data set: of the columns that mostly have numbers or types, the first that may be it."""
     sample = [row for row in rows[:_SAMPLE_ROWS] if _unpadded(row)]
     places = [
@@ -210,7 +212,7 @@ def _gold_place(source: str, headings: list[list[str]], rows: list[list[str]], m
     return places[0] if places else margin + 2
 
 
-def _select(source: str, rows: list[list[str]], is_frame: bool) -> Cells:
+def _select(source: str, rows: Sequence[Row], is_frame: bool) -> Cells:
     rows = _without_index(_by_header(source, rows, is_frame))
     first = next((n for n, row in enumerate(rows) if not _is_heading(_unpadded(row))), None)
     if first is None:
@@ -234,7 +236,7 @@ def _select(source: str, rows: list[list[str]], is_frame: bool) -> Cells:
         kept = [number for number, row in enumerate(rows) if "".join(row).strip()]
         rows, lines = [rows[number] for number in kept], [lines[number] for number in kept]
         for line, row in zip(lines, rows, strict=True):
-            if len(row) < least or "".join(row[:margin] + row[most:]).strip():
+            if len(row) < least or "".join([*row[:margin], *row[most:]]).strip():
                 cause = f"expected {most - margin} fields, but found {len(_unpadded(row))}"
                 raise InputError(cause, source, line)
         if not is_frame and not first and all(_is_split_number(row[least - 1 :]) for row in rows):
@@ -243,5 +245,5 @@ def _select(source: str, rows: list[list[str]], is_frame: bool) -> Cells:
     return Cells(source, [list(map(itemgetter(place), rows)) for place in places], lines)
 
 
-def _is_split_number(cells: list[str]) -> bool:
+def _is_split_number(cells: Row) -> bool:
     return len(cells) == 2 and all(map(str.isdecimal, cells))
