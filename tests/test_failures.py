@@ -84,6 +84,9 @@ def end_session(job):
 def endless(tmp_path):
     """Starts a job of tests/endless.py, and returns it once it is well into its kernel."""
     with ExitStack() as stack:
+        # A shell starts background jobs with SIGINT ignored, and children would inherit that.
+        earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+        stack.callback(signal.signal, signal.SIGINT, earlier)
 
         def start_process(*command, **options):
             options |= {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
