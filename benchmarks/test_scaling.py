@@ -57,7 +57,7 @@ def test_help(ratio, report):
     ("name", "times"),
     [
         ("smatch", 700),
-        ("smatch-long", 300),
+        ("smatch-long", 360),
         ("smatch-fine", 160),
         ("parent", 80),
         ("parent-references", 200),
@@ -67,7 +67,7 @@ def test_help(ratio, report):
 )
 def test_two_cores(ratio, report, make, name, times):
     work = [*SEMGAUGE, *make(name, times)]
-    seconds, share = ratio([*work, "--n_jobs=2"], [*work, "--n_jobs=1"], 3)
+    seconds, share = ratio([*work, "--n_jobs=2"], [*work, "--n_jobs=1"], 7)
     target = "" if "gz" in name else " (target: 1.8)"
     report(
         f"{seconds:7.2f} s, {1 / share:.2f} x as fast as one core's {seconds / share:.1f} s{target}"

@@ -259,7 +259,7 @@ def test_a_baseline_of_other_gold_or_settings_is_refused(run, write):
     ],
 )
 def test_bad_flags(run, write, flags, message):
-    write("commas.txt", "900\n1,500\n")
+    write("commas.txt", "900\n1,500\nNA\n")
     write("columns.txt", "".join(f"{number},news\n" for number in range(90)))
     write("stray.txt", "\n".join([*map(str, range(89)), "?"]))
     write("header.txt", "size\n" + "1\n" * 90)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from semgauge.analysis.buckets import MOST_VALUES, NUMBER, numbers_or_names
+from semgauge.analysis.buckets import MOST_VALUES, NO_VALUE, NUMBER, numbers_or_names
 from semgauge.blocks import read_text
 from semgauge.errors import InputError
 from semgauge.inputs import source_name
@@ -62,7 +62,7 @@ def _cell(line: str) -> str | None:
 
 def _doubt(texts: list[str], lines: int) -> tuple[str, str] | None:
     """A text that shows these distinct ones not to be meant as names, and why."""
-    others = [text for text in texts if not NUMBER.fullmatch(text)]
+    others = [text for text in texts if not NUMBER.fullmatch(text) and text.lower() not in NO_VALUE]
     if others and all(_MARKED_NUMBER.fullmatch(text) and "," in text for text in others):
         return others[0], "could have a decimal comma or a thousands mark; write plain numbers"
     if len(texts) > MOST_VALUES and 0 < 10 * len(others) < len(texts):
