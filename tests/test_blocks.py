@@ -7,6 +7,7 @@ import os
 import pickle
 import re
 import threading
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -122,3 +123,15 @@ def test_a_closed_standard_input_is_refused(monkeypatch):
     monkeypatch.setattr("sys.stdin", None)
     with pytest.raises(InputError, match="standard input: it is closed"):
         blocks.read_whole("-")
+
+
+def test_a_file_named_with_a_dash_is_not_called_standard_input(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match=r"^-: cannot read"):
+        blocks.read_whole(Path("-"))
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_fault_in_json_has_its_line_whatever_the_line_ends(write, end):
+    with pytest.raises(InputError, match="line 3: this is not valid JSON"):
+        kg.score_files(write("rows.json", end.join(["[", "{},", "oops]"])))

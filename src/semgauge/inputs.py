@@ -36,7 +36,8 @@ class Origin(NamedTuple):
 
 
 def source_name(path: FilePath) -> str:
-    return "standard input" if (text := path_text(path)) == "-" else text
+    text = path_text(path)
+    return "standard input" if path == "-" else text
 
 
 def path_text(path: FilePath) -> str:

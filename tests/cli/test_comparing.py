@@ -146,6 +146,14 @@ def test_systems_take_names_and_a_repeated_flag_adds_to_its_list(run, metric):
     assert [row[0] for row in tables["scores"]["rows"]] == ["a & b", "c"]
 
 
+def test_data_sets_are_read_once_for_several_files_of_vectors(run, monkeypatch):
+    pairs = (EXAMPLES / "wordsim" / "datasets" / "harbour.csv").read_bytes()
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(pairs)))
+    vectors = [SYSTEMS["wordsim"][1]] * 2
+    status, out, _ = run("wordsim", "--vectors", *vectors, "--datasets", "-")
+    assert (status, out.count("Pearson correlation = 0.971075")) == (0, 2)
+
+
 def test_no_system_is_lost_to_a_repeated_flag(run):
     first, second = SYSTEMS["kg"]
     out = run(*command("kg", first), "--system-outputs", second, "--json")[1]
@@ -158,6 +166,11 @@ def test_no_system_is_lost_to_a_repeated_flag(run):
         (["r/bart/1/p.txt", "r/bart/2/p.txt", "r/t5/1/p.txt"], "bart_1_p bart_2_p t5_1_p"),
         (["a/out/p.txt", "b/out/p.txt"], "a_p b_p"),
         (["lr0.01", "lr0.1.txt.gz"], "lr0.01 lr0.1"),
+        pytest.param(
+            ["/dev/fd/63", "/dev/fd/62"],
+            "pipe_1 pipe_2",
+            marks=pytest.mark.skipif(sys.platform == "win32", reason="it has no /dev/fd"),
+        ),
         (["p.txt", "p.out"], "p.txt p.out"),
         (["p.txt", "p.txt"], "p_1 p_2"),
     ],
@@ -259,7 +272,7 @@ def test_a_baseline_of_other_gold_or_settings_is_refused(run, write):
     ],
 )
 def test_bad_flags(run, write, flags, message):
-    write("commas.txt", "900\n1,500\nNA\n")
+    write("commas.txt", "900\n1,500\nNA\n-\n")
     write("columns.txt", "".join(f"{number},news\n" for number in range(90)))
     write("stray.txt", "\n".join([*map(str, range(89)), "?"]))
     write("header.txt", "size\n" + "1\n" * 90)

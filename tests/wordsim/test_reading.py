@@ -169,6 +169,7 @@ def test_a_data_set_that_is_skipped_or_unanswered_gets_a_warning(tmp_path, write
     skipped, unanswered = (str(warning.message) for warning in caught)
     assert "own.txt, which has the same name as" in skipped
     assert "no pair has an answer, not even 'train' and 'a'" in unanswered
+    assert caught[1].filename == __file__
 
 
 def test_text_vectors_with_a_bad_first_row_are_not_taken_for_binary(write):

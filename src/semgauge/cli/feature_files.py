@@ -63,8 +63,9 @@ def _cell(line: str) -> str | None:
 def _doubt(texts: list[str], lines: int) -> tuple[str, str] | None:
     """A text that shows these distinct ones not to be meant as names, and why."""
     others = [text for text in texts if not NUMBER.fullmatch(text) and text.lower() not in NO_VALUE]
-    if others and all(_MARKED_NUMBER.fullmatch(text) and "," in text for text in others):
-        return others[0], "could have a decimal comma or a thousands mark; write plain numbers"
+    with_commas = [text for text in others if "," in text]
+    if with_commas and all(map(_MARKED_NUMBER.fullmatch, others)):
+        return with_commas[0], "could have a decimal comma or a thousands mark; write plain numbers"
     if len(texts) > MOST_VALUES and 0 < 10 * len(others) < len(texts):
         return others[0], "is no number, as the others are; drop a header, or leave the line empty"
     if len(texts) == lines > 2 and all(re.search(r"[;\t]|,\S", text) for text in texts):

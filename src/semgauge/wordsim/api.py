@@ -33,7 +33,8 @@ def score(
 
     `datasets` are names, files of word pairs, or folders of them; by default the standard five.
     """
-    return score_each([measure], datasets, it_num, gamma)[0]
+    _check(it_num, gamma)
+    return _evaluate(score_pairs(measure, read_data_sets(datasets)), it_num, gamma)
 
 
 def score_each(
@@ -42,7 +43,7 @@ def score_each(
     it_num: int,
     gamma: float | None,
 ) -> list[WordsimResult]:
-    """The data sets are read once."""
+    """For the command, whose data sets may be pipes: they are read once."""
     _check(it_num, gamma)
     data_sets = read_data_sets(datasets)
     return [_evaluate(score_pairs(measure, data_sets), it_num, gamma) for measure in measures]
