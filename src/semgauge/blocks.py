@@ -39,14 +39,11 @@ BOM = b"\xef\xbb\xbf"
 _WORTH_REOPENING = 1 << 13  # bytes
 _PIPE_BYTES = 1 << 26
 _MAX_TEXT_BYTES = 1 << 22
+_BZ2_XZ_ZSTD = b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"
 # By how they start. To save these as UTF-8 would be bad advice.
 _OTHER_FORMATS: dict[bytes | tuple[bytes, ...], str] = {
     b"\x1f\x8b": "this is gzip, which is read only from a file whose name ends in .gz",
-    (
-        b"BZh",
-        b"\xfd7zXZ",
-        b"\x28\xb5\x2f\xfd",
-    ): "this is compressed, and only .gz is read; unpack it",
+    _BZ2_XZ_ZSTD: "this is compressed, and only .gz is read; unpack it",
     b"PK\3\4": "this is a zip archive or a workbook; unpack it, or save it as text",
     b"\x93NUMPY": "this is an array, which is read only from a plain file whose name ends in .npy",
 }

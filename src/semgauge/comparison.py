@@ -26,9 +26,9 @@ class Comparison(Study):
     def __init__(self, results: dict[str, Result], *study: Any) -> None:
         samples = {name: samples_of(result) for name, result in results.items()}
         stored = [name for name, result in results.items() if isinstance(result, SavedResult)]
-        for name in stored if len(stored) < len(results) else ():
-            # The digest leaves out comments and side files, so these may be out of date.
-            samples[name] = [x._replace(features={}, label=no_label) for x in samples[name]]
+        if len(stored) < len(results):
+            for name in stored:  # the digest leaves out comments, so these may be out of date
+                samples[name] = [x._replace(features={}, label=no_label) for x in samples[name]]
         super().__init__(samples, *study)
         self.results, self._study = results, study
 

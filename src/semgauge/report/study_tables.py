@@ -19,15 +19,19 @@ _LABEL_LENGTH = 70
 def make_table(kind: str, studies: Sequence[Study], intervals: bool) -> Table:
     """Tests and changes may gather several studies, whose first systems have one name."""
     study = studies[0]
-    if kind in ("scores", "buckets"):
-        return (scores_table if kind == "scores" else buckets_table)(study, intervals)
+    if kind == "scores":
+        return scores_table(study, intervals)
+    if kind == "buckets":
+        return buckets_table(study, intervals)
     if kind == "worst":
         return worst_table(study)
     if len(study.systems) < 2:
         raise InputError("this table needs at least two systems")
-    if kind in ("tests", "changes"):
-        return (tests_table if kind == "tests" else changes_table)(studies)
-    return (ranking_table if kind == "ranking" else flips_table)(study)
+    if kind == "tests":
+        return tests_table(studies)
+    if kind == "changes":
+        return changes_table(studies)
+    return ranking_table(study) if kind == "ranking" else flips_table(study)
 
 
 def scores_table(study: Study, intervals: bool) -> Table:
@@ -122,11 +126,16 @@ def worst_table(study: Study) -> Table:
 
 def changes_table(studies: Sequence[Study]) -> Table:
     first, rows = studies[0].systems[0], []
-    for study, system in [(each, system) for each in studies for system in each.differences]:
-        for item in study.changed_items(system):
-            before, after = item.scores[first], item.scores[system]
-            change = Score(after - before, is_signed=True)
-            rows.append([system, *_named(item), Score(before), Score(after), change])
+    changed = [
+        (system, item)
+        for study in studies
+        for system in study.differences
+        for item in study.changed_items(system)
+    ]
+    for system, item in changed:
+        before, after = item.scores[first], item.scores[system]
+        change = Score(after - before, is_signed=True)
+        rows.append([system, *_named(item), Score(before), Score(after), change])
     title = f"The items that differ most from {first}, by {_item_scores(studies[0])}"
     return _item_table(title, [first, "score", "change"], rows)
 

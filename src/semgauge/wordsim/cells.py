@@ -201,15 +201,18 @@ def _gold_place(source: str, headings: Sequence[Row], rows: Sequence[Row], margi
         for place in range(margin + 2, max(map(len, sample)))
         if 2 * sum(any(map(_is_gold, row[place : place + 1])) for row in sample) >= len(sample)
     ]
-    for line, header in enumerate(headings if len(places) > 1 else (), 1):
-        names = {place: header[place] for place in places if "".join(header[place : place + 1])}
-        if len(names) > 1:
-            for place, name in names.items():
-                if _is_gold_heading([name]) and not _is_about_ratings(name):
-                    return place
-            cause = f"any of {', '.join(list(names.values())[:5])} could be the human score"
-            raise InputError(f"{cause}; name that column 'score'", source, line)
-    return places[0] if places else margin + 2
+    if len(places) < 2:
+        return places[0] if places else margin + 2
+    for line, header in enumerate(headings, 1):
+        names = {place: header[place] for place in places if place < len(header) and header[place]}
+        if len(names) < 2:
+            continue
+        for place, name in names.items():
+            if _is_gold_heading([name]) and not _is_about_ratings(name):
+                return place
+        cause = f"any of {', '.join(list(names.values())[:5])} could be the human score"
+        raise InputError(f"{cause}; name that column 'score'", source, line)
+    return places[0]
 
 
 def _select(source: str, rows: Sequence[Row], is_frame: bool) -> Cells:

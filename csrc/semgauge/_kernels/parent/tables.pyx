@@ -71,7 +71,7 @@ cdef class Tables(Column):
     cdef Sizes head_sizes            # with attributes: how many of a value's tokens are its head
 
     def __cinit__(self, tokenise=None, bint with_attributes=False):
-        self.keeps_marks = True  # WikiBio's values have them as tokens
+        self.keeps_marks = True  # a value does not open its line, so a mark there is data
         if with_attributes:
             self.attributes = Column(tokenise)
 

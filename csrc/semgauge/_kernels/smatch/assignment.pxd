@@ -11,9 +11,8 @@ from semgauge._kernels.smatch.meter cimport Meter
 
 cdef struct Side:           # the rows, or the columns
     int32_t count
-    int32_t blocks          # that hold so many; the arrays by node are padded to this
     int32_t* profits        # for each of these nodes, a line with all the far ones
-    Py_ssize_t line         # its padded length
+    Py_ssize_t line         # its length; it and the arrays by node are padded to whole blocks
     int32_t* duals
     int32_t* mates          # -1 for none
 

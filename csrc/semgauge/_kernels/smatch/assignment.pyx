@@ -43,9 +43,8 @@ cdef int begin_assignment(
     cdef Side* near
     cdef int side
     assignment.sides[0].count, assignment.sides[1].count = rows, columns
-    for side in range(2):
-        assignment.sides[side].blocks = (assignment.sides[side].count + BLOCK - 1) // BLOCK
-        assignment.sides[1 - side].line = BLOCK * assignment.sides[side].blocks
+    assignment.sides[0].line = (columns + BLOCK - 1) // BLOCK * BLOCK
+    assignment.sides[1].line = (rows + BLOCK - 1) // BLOCK * BLOCK
     most = max(assignment.sides[0].line, assignment.sides[1].line)
     for side in range(2):
         near = &assignment.sides[side]
@@ -64,9 +63,9 @@ cdef void reprice_row(Assignment* assignment, int32_t row) noexcept nogil:
     cdef Side* rows = &assignment.sides[0]
     cdef Side* columns = &assignment.sides[1]
     cdef const int32_t* profits = rows.profits + row * rows.line
-    cdef int32_t mate = rows.mates[row]
-    rows.duals[row] = best_gain(assignment.instructions, columns.blocks, profits, columns.duals)
-    assignment.work += BLOCK_WORK * columns.blocks
+    cdef int32_t mate = rows.mates[row], blocks = rows.line // BLOCK
+    rows.duals[row] = best_gain(assignment.instructions, blocks, profits, columns.duals)
+    assignment.work += BLOCK_WORK * blocks
     if mate >= 0 and profits[mate] - columns.duals[mate] != rows.duals[row]:
         rows.mates[row] = columns.mates[mate] = -1
 
@@ -82,10 +81,11 @@ cdef inline void augment(
     cdef int32_t* settled = assignment.settled
     cdef int32_t count = 0, node = start, other = -1, distance = 0, base = near.duals[start]
     cdef int32_t shortest = base, last_near = start, last_far = -1, i, key
+    cdef int32_t blocks = near.line // BLOCK
     while True:
         key = relax(
             assignment.instructions,
-            far.blocks,
+            blocks,
             near.profits + node * near.line,
             far.duals,
             far.mates,
@@ -96,7 +96,7 @@ cdef inline void augment(
             base,
             distance,
         )
-        assignment.work += BLOCK_WORK * far.blocks
+        assignment.work += BLOCK_WORK * blocks
         distance += key // KEY_STEP
         if distance >= shortest:
             break

@@ -2,9 +2,9 @@
 
 from libc.stdint cimport uint8_t
 
-from semgauge._kernels.keys cimport Spelling, decoded, utf8
+from semgauge._kernels.keys cimport Spelling, decoded
 from semgauge._kernels.lines cimport find_byte
-from semgauge._kernels.smatch.syntax cimport find_field, is_letter
+from semgauge._kernels.smatch.syntax cimport find_field, graph_bytes, is_letter
 from semgauge._kernels.spaces cimport skip_spaces
 
 
@@ -43,5 +43,5 @@ def block_fields(bytes data not None, const Py_ssize_t[::1] starts, bytes name n
 
 def string_field(text, bytes name not None):
     """The field of the one graph in a string."""
-    cdef bytes data = utf8(str(text)).removeprefix(b"\xef\xbb\xbf")
+    cdef bytes data = graph_bytes(text)
     return field(data, <const uint8_t*>data + len(data), name)

@@ -8,7 +8,7 @@ from semgauge._kernels.keys cimport Spelling, spelling_of, utf8
 from semgauge._kernels.lines cimport find_byte
 from semgauge._kernels.memory cimport Ints, Sizes, push_int, push_size
 from semgauge._kernels.smatch.graph cimport NODE_LIMIT, TRIPLE_LIMIT
-from semgauge._kernels.smatch.syntax cimport is_letter, string_end
+from semgauge._kernels.smatch.syntax cimport graph_bytes, is_letter, string_end
 from semgauge._kernels.smatch.triples cimport TripleBuilder
 from semgauge._kernels.spaces cimport skip_indent, skip_spaces, space_width
 
@@ -264,7 +264,7 @@ cdef class GraphReader(TripleBuilder):
 
     def read_strings(self, texts):
         """Read a graph from each string."""
-        cdef list encoded = [utf8(str(graph)).removeprefix(b"\xef\xbb\xbf") for graph in texts]
+        cdef list encoded = [graph_bytes(graph) for graph in texts]
         cdef Sizes bounds = Sizes(NULL, 0, 0)
         cdef Spelling text
         cdef Py_ssize_t i

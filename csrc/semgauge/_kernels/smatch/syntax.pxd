@@ -3,8 +3,14 @@
 from libc.stdint cimport uint8_t
 from libc.string cimport memcmp
 
+from semgauge._kernels.keys cimport utf8
 from semgauge._kernels.lines cimport find_byte
 from semgauge._kernels.spaces cimport space_width
+
+
+cdef inline bytes graph_bytes(object text):
+    """Less the byte order mark that a string may have kept from its file."""
+    return utf8(str(text)).removeprefix(b"\xef\xbb\xbf")
 
 
 cdef inline bint is_letter(uint8_t byte) noexcept nogil:
