@@ -11,7 +11,8 @@ from pathlib import Path
 
 import atheris
 
-from semgauge import InputError, blocks
+from semgauge import InputError
+from semgauge.io import blocks
 
 _FOLDER = tempfile.TemporaryDirectory()
 

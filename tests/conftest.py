@@ -18,7 +18,7 @@ settings.load_profile("quick")
 def no_downloads(monkeypatch, tmp_path):
     """No test uses the user's cache, or an address that could be reached."""
     monkeypatch.setenv("SEMGAUGE_DATA", str(tmp_path / "cache"))
-    monkeypatch.setattr("semgauge.datasets.HOST", "no-such-scheme:")
+    monkeypatch.setattr("semgauge.io.datasets.HOST", "no-such-scheme:")
 
 
 @pytest.fixture
@@ -49,5 +49,5 @@ def write(tmp_path):
 @pytest.fixture
 def tiny_blocks(monkeypatch):
     """Makes items straddle the blocks in which files are read."""
-    monkeypatch.setattr("semgauge.blocks.BLOCK_BYTES", 16)
-    monkeypatch.setattr("semgauge.blocks._WORTH_REOPENING", 0)
+    monkeypatch.setattr("semgauge.io.blocks.BLOCK_BYTES", 16)
+    monkeypatch.setattr("semgauge.io.blocks._WORTH_REOPENING", 0)

@@ -8,7 +8,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from semgauge import parallel, pools
+from semgauge.run import parallel, pools
 from tests.generate import graph_pairs, write_graphs, write_lines
 
 

@@ -10,7 +10,8 @@ import zlib
 
 import pytest
 
-from semgauge import InputError, blocks, kg, parent, smatch
+from semgauge import InputError, kg, parent, smatch
+from semgauge.io import blocks
 from semgauge.kg.side_files import load_entities, load_labels, load_triples
 from semgauge.wordsim.reading import read_frame
 from semgauge.wordsim.vector_files import read_vectors
@@ -25,7 +26,8 @@ needs_cap = pytest.mark.skipif(
 CAPPED = """
 import resource, sys
 resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
-from semgauge import InputError, blocks, kg, parent, smatch, wordsim
+from semgauge.io import blocks
+from semgauge import InputError, kg, parent, smatch, wordsim
 from semgauge.kg import side_files
 from semgauge.wordsim import cells
 blocks.MAX_WHOLE_BYTES = cells.MAX_BYTES = 1 << 25

@@ -10,8 +10,8 @@ from semgauge.errors import InputError, SemgaugeError
 TYPE_CHECKING = False  # importing `typing` would slow `semgauge --help`
 if TYPE_CHECKING:
     from semgauge import kg, parent, smatch, wordsim
-    from semgauge.comparison import Comparison, check_baseline, compare
-    from semgauge.saved import load
+    from semgauge.results.comparison import Comparison, check_baseline, compare
+    from semgauge.results.stored import load
 
 __version__ = "0.1.0"
 __all__ = [
@@ -37,6 +37,6 @@ def __getattr__(name: str) -> object:
     if name in METRICS:
         return import_module(f"{__name__}.{name}")
     if name in __all__:
-        home = "saved" if name == "load" else "comparison"
+        home = "results.stored" if name == "load" else "results.comparison"
         return getattr(import_module(f"{__name__}.{home}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from semgauge.names import distinct_names
+from semgauge.io.names import distinct_names
 from tests.commands import LIGHTHOUSES, SYSTEMS, command
 from tests.places import EXAMPLES
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 
-from semgauge import blocks
+from semgauge.io import blocks
 from semgauge.kg.analyser import Analyser
 from semgauge.kg.api import MatrixOptions, score_outputs
 
@@ -25,7 +25,7 @@ def test_several_systems_share_one_reading_of_each_side_file(tmp_path, monkeypat
         opened[Path(path).name] += 1
         return open_input(path)
 
-    monkeypatch.setattr("semgauge.inputs.open_input", counting)
+    monkeypatch.setattr("semgauge.io.inputs.open_input", counting)
     monkeypatch.setattr(blocks, "open_input", counting)
     results = score_outputs(
         [tmp_path / "good.npy", tmp_path / "poor.npy"],

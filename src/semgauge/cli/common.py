@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 from semgauge.cli.streams import note, print_lines, write
 from semgauge.errors import InputError
-from semgauge.names import are_distinct, distinct_names
-from semgauge.result import Result, systems_dict
+from semgauge.io.names import are_distinct, distinct_names
+from semgauge.results.result import Result, systems_dict
 
 if TYPE_CHECKING:
     from semgauge.cli.comparing import Comparing
@@ -36,7 +36,7 @@ def workers(options: argparse.Namespace) -> Iterator[Any]:
     if options.scheduler is None:
         yield {"n_jobs": options.n_jobs}
         return
-    from semgauge.cluster import connected
+    from semgauge.run.cluster import connected
 
     with connected(options.scheduler) as executor:
         yield {"n_jobs": options.n_jobs, "executor": executor}
@@ -177,7 +177,7 @@ def to_json(value: Any) -> bytes:
 
 
 def write_json(path: str, value: Any, inputs: Iterable[str | None]) -> None:
-    from semgauge.output import write_whole
+    from semgauge.io.output import write_whole
 
     refuse_overwriting(path, inputs)
     write_whole(path, to_json(value))

@@ -11,14 +11,14 @@ from typing import Any
 from semgauge.cli import common
 from semgauge.cli.feature_files import read_feature_files
 from semgauge.cli.streams import note
-from semgauge.comparison import Comparison, check_baseline, compare
 from semgauge.errors import InputError
-from semgauge.inputs import source_name
+from semgauge.io.inputs import source_name
+from semgauge.report.cells import PValue
 from semgauge.report.study_tables import make_table
-from semgauge.result import Result
-from semgauge.saved import load_each
-from semgauge.tables.cells import PValue
-from semgauge.tables.table import Table
+from semgauge.report.table import Table
+from semgauge.results.comparison import Comparison, check_baseline, compare
+from semgauge.results.result import Result
+from semgauge.results.stored import load_each
 
 
 class Comparing:

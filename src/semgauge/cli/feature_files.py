@@ -7,11 +7,11 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from semgauge.analysis.buckets import MOST_VALUES, NO_VALUE, NUMBER, numbers_or_names
-from semgauge.blocks import read_text
 from semgauge.errors import InputError
-from semgauge.inputs import source_name
-from semgauge.names import distinct_names
+from semgauge.io.blocks import read_text
+from semgauge.io.inputs import source_name
+from semgauge.io.names import distinct_names
+from semgauge.stats.buckets import MOST_VALUES, NO_VALUE, NUMBER, numbers_or_names
 
 MAX_FEATURE_BYTES = 1 << 28
 _FAILED_FORMULA = re.compile(r"#(N/A|NAME\?|(DIV/0|NULL|NUM|REF|VALUE)!)")

@@ -9,7 +9,6 @@ from functools import cache
 from typing import Any
 
 from semgauge import kg
-from semgauge.analysis.breakdown import SORT_KEYS
 from semgauge.cli import common
 from semgauge.cli.streams import note
 from semgauge.errors import InputError
@@ -19,8 +18,9 @@ from semgauge.kg.api import MatrixOptions, score_outputs
 from semgauge.kg.layout import TASK
 from semgauge.kg.ranks import TIES
 from semgauge.options import one_of
-from semgauge.tables.cells import Score
-from semgauge.tables.table import Table
+from semgauge.report.cells import Score
+from semgauge.report.table import Table
+from semgauge.stats.breakdown import SORT_KEYS
 
 _PREFERRED_SCORES = ("MRR", "Hits1", "Hits10")  # for figures
 

@@ -10,9 +10,9 @@ from typing import Any
 from semgauge import parent
 from semgauge.cli import common
 from semgauge.errors import InputError
+from semgauge.parent import text as parent_text
 from semgauge.parent.files import FORMATS
 from semgauge.parent.settings import CONVENTIONS, Weight
-from semgauge.report import parent_text
 
 _PROGRESS = {"true": True, "false": False, "classic": "classic", "notebook": "notebook"}
 

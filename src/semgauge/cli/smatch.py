@@ -9,7 +9,7 @@ from semgauge.cli import common
 from semgauge.cli.streams import note
 from semgauge.errors import InputError
 from semgauge.options import whole_number
-from semgauge.report import smatch_text
+from semgauge.smatch import text as smatch_text
 from semgauge.smatch.api import ON_ERROR
 from semgauge.smatch.settings import CONVENTIONS, DEFAULT_BUDGET, SOLVERS, Options
 

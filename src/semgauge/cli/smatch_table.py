@@ -6,12 +6,12 @@ import argparse
 import os
 
 from semgauge import smatch
-from semgauge.blocks import read_text
 from semgauge.cli import common
 from semgauge.cli.smatch import add_scoring_arguments, scoring_options
 from semgauge.cli.streams import note, print_lines
 from semgauge.errors import InputError
-from semgauge.report import smatch_text
+from semgauge.io.blocks import read_text
+from semgauge.smatch import text as smatch_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

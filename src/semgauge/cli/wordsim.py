@@ -11,9 +11,9 @@ from semgauge import wordsim
 from semgauge.cli import common
 from semgauge.cli.streams import note
 from semgauge.errors import InputError
-from semgauge.output import write_whole
-from semgauge.report import wordsim_text
-from semgauge.result import systems_dict
+from semgauge.io.output import write_whole
+from semgauge.results.result import systems_dict
+from semgauge.wordsim import text as wordsim_text
 from semgauge.wordsim.api import score_each
 
 
@@ -90,7 +90,7 @@ def _save_plots(
     options: argparse.Namespace,
 ) -> None:
     from semgauge.report.figure_files import save_figures
-    from semgauge.report.wordsim_figures import joint_figures, measure_figures
+    from semgauge.wordsim.figures import joint_figures, measure_figures
 
     for name, result in results.items():
         save_figures(folders[name], measure_figures(name, result), options.figure_formats)

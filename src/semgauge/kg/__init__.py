@@ -1,7 +1,7 @@
 """Link prediction on knowledge graphs: Hits@k, MRR and MR, overall and by bucket."""
 
 from semgauge.kg.api import compare, score, score_files
-from semgauge.kg.explainaboard import (
+from semgauge.kg.compat import (
     HitsConfig,
     MeanRankConfig,
     MeanReciprocalRankConfig,

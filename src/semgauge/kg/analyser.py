@@ -13,9 +13,8 @@ from typing import TYPE_CHECKING, Any, TypedDict
 import msgspec
 import numpy as np
 
-from semgauge.analysis import Analysis, Bucketing, Buckets, Confidence, Feature, Order
 from semgauge.errors import InputError
-from semgauge.inputs import FilePath
+from semgauge.io.inputs import FilePath
 from semgauge.kg import catalogue, side_files
 from semgauge.kg.declarations import Declaration, declared_features
 from semgauge.kg.documents import Document, read_json
@@ -24,7 +23,8 @@ from semgauge.kg.metrics import DEFAULT_METRICS, make_measures, parse_metrics
 from semgauge.kg.result import KgResult
 from semgauge.kg.rows import Output, Triples, check_gold, read_output
 from semgauge.options import one_of
-from semgauge.result import make_signature
+from semgauge.results.result import make_signature
+from semgauge.stats import Analysis, Bucketing, Buckets, Confidence, Feature, Order
 
 if TYPE_CHECKING:
     from pathlib import Path

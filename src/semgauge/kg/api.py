@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from semgauge.analysis import difference, rank_flips, rank_systems
-from semgauge.blocks import read_whole
 from semgauge.errors import InputError
-from semgauge.inputs import FilePath, source_name
+from semgauge.io.blocks import read_whole
+from semgauge.io.inputs import FilePath, source_name
+from semgauge.io.names import named_paths
 from semgauge.kg import side_files
 from semgauge.kg.analyser import Analyser, Options
 from semgauge.kg.documents import document_of, parse_document
 from semgauge.kg.ranker import Ranker
 from semgauge.kg.result import KgComparison, KgResult
 from semgauge.kg.rows import Triples
-from semgauge.names import named_paths
+from semgauge.stats import difference, rank_flips, rank_systems
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack

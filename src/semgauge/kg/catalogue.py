@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from semgauge.datasets import RemoteFile, canonical_name, fetch
 from semgauge.errors import InputError
-from semgauge.inputs import FilePath
+from semgauge.io.datasets import RemoteFile, canonical_name, fetch
+from semgauge.io.inputs import FilePath
 
 _VILLMOW = "villmow/datasets_knowledge_embedding/9e392453d6804d1f51c13e5650ae58ed48b638d5"
 _CODEX = "tsafavi/codex/3132e426c2a6b643b70bad679905a3a6270be440"

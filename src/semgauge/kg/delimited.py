@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from semgauge.errors import InputError
-from semgauge.short_lines import short_lines
+from semgauge.io.short_lines import short_lines
 
 MAX_LINES = 100_000_000
 MAX_LINE_BYTES = 1 << 20

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from semgauge.blocks import read_whole
-from semgauge.chunks import as_list
 from semgauge.errors import InputError
-from semgauge.inputs import FilePath, source_name
-from semgauge.json_input import decode_json
+from semgauge.io.blocks import read_whole
+from semgauge.io.inputs import FilePath, source_name
+from semgauge.io.json_input import decode_json
 from semgauge.kg.declarations import Declaration, declared_features
+from semgauge.run.chunks import as_list
 
 _NOT_SPACE = re.compile(rb"\S")
 

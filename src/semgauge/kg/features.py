@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from semgauge.analysis import Feature
 from semgauge.errors import InputError
 from semgauge.kg.rows import HEAD, PREDICATE, SIDES, TAIL, Output, Triples
+from semgauge.stats import Feature
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from semgauge.analysis import Analysis, Bucket
-from semgauge.analysis.breakdown import WORST_ITEMS
-from semgauge.analysis.buckets import Key
-from semgauge.analysis.comparison import Places
 from semgauge.kg.declarations import Declaration
 from semgauge.kg.features import BUILT_IN
+from semgauge.stats import Analysis, Bucket
+from semgauge.stats.breakdown import WORST_ITEMS
+from semgauge.stats.buckets import Key
+from semgauge.stats.ranking import Places
 
 if TYPE_CHECKING:
     from semgauge.kg.result import KgResult

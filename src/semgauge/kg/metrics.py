@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from semgauge.analysis import Measure
 from semgauge.errors import InputError
 from semgauge.kg.rows import Output
+from semgauge.stats import Measure
 
 if TYPE_CHECKING:
-    from semgauge.arrays import Floats, Ints
+    from semgauge.stats.arrays import Floats, Ints
 
 DEFAULT_METRICS = ("Hits1", "Hits2", "Hits3", "Hits5", "Hits10", "MRR", "MR")
 _ALIASES = {"MEANRECIPROCALRANK": "MRR", "MEANRANK": "MR"}

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from semgauge.chunks import check_counts
 from semgauge.errors import InputError
-from semgauge.inputs import source_name
+from semgauge.io.inputs import source_name
 from semgauge.kg import side_files
 from semgauge.kg.analyser import Analyser, Options
 from semgauge.kg.features import distinct
@@ -16,12 +15,13 @@ from semgauge.kg.ranks import TIES, Ranks, as_array, as_scores, rank_scores
 from semgauge.kg.result import KgResult
 from semgauge.kg.rows import HEAD, PREDICATE, SIDES, TAIL, Output, Triples
 from semgauge.options import one_of
+from semgauge.run.chunks import check_counts
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from semgauge.arrays import Ints
     from semgauge.kg.ranks import KnownRows
+    from semgauge.stats.arrays import Ints
 
 
 class Ranker:

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from semgauge._kernels.kg.ranks import rank_rows
-from semgauge.chunks import Chunk, check_counts, counted_chunks
 from semgauge.errors import InputError, ItemError
 from semgauge.kg.metrics import adjusted_index
-from semgauge.parallel import Workers, fan_out
+from semgauge.run.chunks import Chunk, check_counts, counted_chunks
+from semgauge.run.parallel import Workers, fan_out
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from semgauge.arrays import Ints
+    from semgauge.stats.arrays import Ints
 
     # (first row, row after the last) -> their known answers, as CSR bounds and columns
     KnownRows = Callable[[int, int], tuple[Ints, Ints]]

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import msgspec
 import numpy as np
 
-from semgauge.analysis import Analysis, Bucket, Estimate, Ranking
-from semgauge.inputs import FilePath
+from semgauge.io.inputs import FilePath
 from semgauge.kg import layout
 from semgauge.kg.declarations import Declaration
 from semgauge.kg.rows import GOLD_KEYS, SIDES, Triples
-from semgauge.result import Result, systems_dict, view
+from semgauge.results.result import Result, systems_dict, view
+from semgauge.stats import Analysis, Bucket, Estimate, Ranking
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -87,7 +87,7 @@ class KgResult(Result):
         return layout.report(self, self.analysis)
 
     def write_to_directory(self, directory: FilePath, file_name: str | None = None) -> None:
-        from semgauge.output import write_whole
+        from semgauge.io.output import write_whole
 
         path = os.path.join(directory, file_name or "system_analysis.json")
         write_whole(path, msgspec.json.encode(self.to_report()) + b"\n")

@@ -15,14 +15,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import msgspec
 import numpy as np
 
-from semgauge.chunks import as_list, check_counts
 from semgauge.errors import InputError, ItemError
 from semgauge.kg.documents import Document
+from semgauge.run.chunks import as_list, check_counts
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from semgauge.arrays import Floats
+    from semgauge.stats.arrays import Floats
 
 GOLD_KEYS = ("gold_head", "gold_predicate", "gold_tail")
 SIDES = ("head", "predicate", "tail")

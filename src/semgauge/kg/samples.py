@@ -6,11 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from semgauge.analysis import Sample
-from semgauge.analysis.sample import no_label
 from semgauge.kg.metrics import make_measure
 from semgauge.kg.result import KgResult
-from semgauge.result import Result
+from semgauge.results.result import Result
+from semgauge.stats import Sample
+from semgauge.stats.sample import no_label
 
 
 def samples(result: Result) -> list[Sample]:

@@ -10,15 +10,15 @@ from typing import Any, TypeGuard
 
 import msgspec
 
-from semgauge.blocks import read_whole
-from semgauge.chunks import as_list
 from semgauge.errors import InputError
-from semgauge.inputs import FilePath, source_name
-from semgauge.json_input import decode_json
+from semgauge.io.blocks import read_whole
+from semgauge.io.inputs import FilePath, source_name
+from semgauge.io.json_input import decode_json
 from semgauge.kg import delimited
 from semgauge.kg.documents import document_of, first_byte, read_json
 from semgauge.kg.rows import GOLD_KEYS, Triples, read_gold
 from semgauge.kg.triple_files import HEADERS, read_triples
+from semgauge.run.chunks import as_list
 
 _LABEL_HEADERS = {
     **dict.fromkeys(["id", "entity", "entity id", "mid", "qid"], 0),

@@ -7,14 +7,14 @@ from itertools import chain
 
 from semgauge._kernels.kg.fields import FieldReader
 from semgauge._kernels.lines import line_starts
-from semgauge.blocks import MAX_WHOLE_BYTES, Block, join_blocks, read_blocks, split_lines
 from semgauge.errors import InputError, ItemError
-from semgauge.inputs import FilePath, source_name
+from semgauge.io.blocks import MAX_WHOLE_BYTES, Block, join_blocks, read_blocks, split_lines
+from semgauge.io.inputs import FilePath, source_name
+from semgauge.io.short_lines import short_lines
 from semgauge.kg.delimited import MAX_LINE_BYTES, MAX_LINES, Layout, find_layout, split_fields
 from semgauge.kg.documents import first_byte, parse_document
 from semgauge.kg.rows import HEAD, PREDICATE, TAIL, Triples, read_gold
-from semgauge.result import view
-from semgauge.short_lines import short_lines
+from semgauge.results.result import view
 
 HEADERS = {
     name + suffix: slot

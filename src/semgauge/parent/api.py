@@ -7,18 +7,18 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from semgauge._kernels.parent.score import mean
-from semgauge.chunks import MIN_CHUNK_SECONDS, Chunk
-from semgauge.inputs import FilePath
-from semgauge.names import named_paths
+from semgauge.io.inputs import FilePath
+from semgauge.io.names import named_paths
 from semgauge.options import one_of, selection
-from semgauge.parallel import Workers
 from semgauge.parent import files, objects
 from semgauge.parent.evaluate import evaluate
 from semgauge.parent.explanation import Explanation
 from semgauge.parent.job import Job
 from semgauge.parent.result import ParentResult
 from semgauge.parent.settings import EntailmentFn, MentionFn, Options, Weight, make_settings
-from semgauge.progress import ProgressStyle
+from semgauge.run.chunks import MIN_CHUNK_SECONDS, Chunk
+from semgauge.run.parallel import Workers
+from semgauge.run.progress import ProgressStyle
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -9,10 +9,10 @@ from typing import Annotated, NamedTuple
 import msgspec
 
 from semgauge._kernels.parent.cooccurrence import Cooccurrence
-from semgauge.blocks import read_whole
 from semgauge.errors import InputError, ItemError
-from semgauge.inputs import FilePath, source_name
-from semgauge.json_input import decode_json
+from semgauge.io.blocks import read_whole
+from semgauge.io.inputs import FilePath, source_name
+from semgauge.io.json_input import decode_json
 
 _EXPECTED = "a JSON object of counts"
 _COUNTS = dict[str, Annotated[float, msgspec.Meta(ge=0, le=1e300)]]

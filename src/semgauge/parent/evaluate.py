@@ -14,10 +14,10 @@ from semgauge.errors import InputError
 from semgauge.parent.batch import Batch
 from semgauge.parent.explanation import Explanation, build_explanation
 from semgauge.parent.settings import EntailmentFn, Entry, MentionFn, Tokens
-from semgauge.pools import poll
+from semgauge.run.pools import poll
 
 if TYPE_CHECKING:
-    from semgauge.result import Columns
+    from semgauge.results.result import Columns
 
 
 def evaluate(

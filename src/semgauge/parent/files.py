@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any, cast
 
 from semgauge._kernels.lines import slices
 from semgauge._kernels.parent.tables import Tables
-from semgauge.blocks import Block, split_filled_lines, split_lines
-from semgauge.chunks import Chunk, Part, file_chunks
 from semgauge.errors import InputError, ItemError
-from semgauge.inputs import FilePath
+from semgauge.io.blocks import Block, split_filled_lines, split_lines
+from semgauge.io.inputs import FilePath
 from semgauge.parent.batch import Batch, fill
+from semgauge.run.chunks import Chunk, Part, file_chunks
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -76,7 +76,7 @@ def _warn_of_tabs(references: Block) -> None:
 def spans(
     file_format: str, files: Mapping[str, FilePath], executor: Executor
 ) -> Iterator[Chunk] | None:
-    from semgauge.spans import span_chunks
+    from semgauge.run.spans import span_chunks
 
     return span_chunks(files, BYTE_SECONDS[file_format], executor)
 

@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from semgauge._kernels.parent.column import Column
 from semgauge._kernels.parent.gold import Gold
-from semgauge.archive import Archive
-from semgauge.chunks import Chunk, Part
 from semgauge.options import check_selection
-from semgauge.parallel import GilShare, Respan, Workers, fan_out
 from semgauge.parent.batch import Batch, Locate
 from semgauge.parent.evaluate import evaluate, explain_example
 from semgauge.parent.explanation import Explanation
 from semgauge.parent.result import ParentResult
 from semgauge.parent.settings import Settings
-from semgauge.result import concatenate, merge
+from semgauge.results.result import concatenate, merge
+from semgauge.run.archive import Archive
+from semgauge.run.chunks import Chunk, Part
+from semgauge.run.parallel import GilShare, Respan, Workers, fan_out
 
 if TYPE_CHECKING:
-    from semgauge.result import Columns
+    from semgauge.results.result import Columns
 
 Reader = Callable[[Mapping[str, Part], Batch], None]
 

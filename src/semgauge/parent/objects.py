@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping, Sized
 from itertools import islice
 from typing import Any, cast
 
-from semgauge.chunks import Chunk, Items, Part, as_list, whole_chunk
 from semgauge.errors import InputError
 from semgauge.options import one_of
 from semgauge.parent.batch import Batch, fill
+from semgauge.run.chunks import Chunk, Items, Part, as_list, whole_chunk
 
 LAYOUTS = ("single", "per_example", "per_position")
 EXAMPLE_SECONDS = 2e-6

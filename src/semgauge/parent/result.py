@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from semgauge._kernels.parent.score import mean
 from semgauge.parent.explanation import Explanation
-from semgauge.result import ExplainedResult, view
+from semgauge.results.result import ExplainedResult, view
 
 if TYPE_CHECKING:
     import numpy as np

@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from semgauge.analysis import Measure, Sample, buckets_of
-from semgauge.analysis.sample import no_label
-from semgauge.result import Result
+from semgauge.results.result import Result
+from semgauge.stats import Measure, Sample, buckets_of
+from semgauge.stats.sample import no_label
 
 _COLUMNS = {"precision": "precisions", "recall": "recalls", "f1": "f_scores"}
 

@@ -9,11 +9,9 @@ from typing import TYPE_CHECKING, Any, cast
 
 from semgauge._kernels.parent.column import Column
 from semgauge._kernels.parent.gold import Gold
-from semgauge.chunks import MIN_CHUNK_SECONDS, Items, as_list, check_counts, whole_chunk
 from semgauge.errors import InputError
-from semgauge.inputs import FilePath, source_name
+from semgauge.io.inputs import FilePath, source_name
 from semgauge.options import one_of
-from semgauge.parallel import Workers, fan_out
 from semgauge.parent import files, objects
 from semgauge.parent.batch import Batch, Locate, fill, prediction_column
 from semgauge.parent.evaluate import evaluate, explain_example
@@ -21,12 +19,14 @@ from semgauge.parent.explanation import Explanation
 from semgauge.parent.job import reference_locator
 from semgauge.parent.result import ParentResult
 from semgauge.parent.settings import Options, Settings, make_settings
-from semgauge.result import concatenate
+from semgauge.results.result import concatenate
+from semgauge.run.chunks import MIN_CHUNK_SECONDS, Items, as_list, check_counts, whole_chunk
+from semgauge.run.parallel import Workers, fan_out
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from semgauge.result import Columns
+    from semgauge.results.result import Columns
 
 PREDICTION_SECONDS = 1e-6
 

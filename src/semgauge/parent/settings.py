@@ -8,9 +8,9 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypedDict
 
 from semgauge.errors import InputError
-from semgauge.inputs import FilePath
+from semgauge.io.inputs import FilePath
 from semgauge.options import fraction, one_of, whole_number
-from semgauge.result import make_signature
+from semgauge.results.result import make_signature
 
 if TYPE_CHECKING:
     from semgauge.parent.cooccurrence import Counts

@@ -14,9 +14,9 @@ from matplotlib.patches import Patch
 from matplotlib.textpath import TextToPath
 from matplotlib.ticker import MaxNLocator
 
-from semgauge.analysis import Analysis, Bucket
 from semgauge.report.colours import COLOURS
 from semgauge.report.figure_files import legend_labels
+from semgauge.stats import Analysis, Bucket
 
 MOST_BUCKETS = 15
 _LINE_LENGTH = 46

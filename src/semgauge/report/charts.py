@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from semgauge.tables.cells import Cell, Score
+from semgauge.report.cells import Cell, Score
 
 
 class Chart(NamedTuple):

@@ -10,8 +10,8 @@ from typing import Any
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from semgauge.inputs import FilePath
-from semgauge.output import OwnFiles
+from semgauge.io.inputs import FilePath
+from semgauge.io.output import OwnFiles
 
 DPI = 200
 STYLE: dict[Any, Any] = {

@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 
 import jinja2
 
-from semgauge.analysis.study import Item, Study
 from semgauge.report import page_items, study_tables
+from semgauge.report.cells import Cell, PValue, Score
 from semgauge.report.charts import Chart, make_chart
 from semgauge.report.colours import COLOURS
-from semgauge.result import Result
-from semgauge.tables.cells import Cell, PValue, Score
-from semgauge.tables.table import Table
+from semgauge.report.table import Table
+from semgauge.results.result import Result
+from semgauge.stats.study import Item, Study
 
 TITLES = {
     "smatch": "Smatch",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from semgauge.result import ExplainedResult, Result
+from semgauge.results.result import ExplainedResult, Result
 
 if TYPE_CHECKING:
     from semgauge.smatch.explanation import Explanation, Triple

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from semgauge.analysis import Estimate, Measure
-from semgauge.analysis.comparison import places_of
-from semgauge.analysis.study import Item, Study
 from semgauge.errors import InputError
-from semgauge.tables.cells import Cell, PValue, Score
-from semgauge.tables.table import Table
+from semgauge.report.cells import Cell, PValue, Score
+from semgauge.report.table import Table
+from semgauge.stats import Estimate, Measure
+from semgauge.stats.ranking import places_of
+from semgauge.stats.study import Item, Study
 
 KINDS = ("scores", "tests", "buckets", "ranking", "flips", "worst", "changes")
 _WIDEST = 12  # numbers in a row of the scores

@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 from semgauge.smatch.api import explain, score, score_files, score_systems
+from semgauge.smatch.compat import get_amr_match, get_best_match, score_amr_pairs
 from semgauge.smatch.explanation import Explanation
-from semgauge.smatch.original import get_amr_match, get_best_match, score_amr_pairs
 from semgauge.smatch.result import SmatchResult, compute_f
 
 if TYPE_CHECKING:

@@ -7,14 +7,14 @@ from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
 from semgauge._kernels.smatch.records import graph_starts
-from semgauge.archive import Archive
-from semgauge.chunks import Chunk, Part, file_chunks, whole_chunk
 from semgauge.errors import InputError
-from semgauge.inputs import FilePath, source_name
-from semgauge.names import named_paths
+from semgauge.io.inputs import FilePath, source_name
+from semgauge.io.names import named_paths
 from semgauge.options import one_of, selection
-from semgauge.parallel import Workers, fan_out
-from semgauge.progress import ProgressStyle
+from semgauge.run.archive import Archive
+from semgauge.run.chunks import Chunk, Part, file_chunks, whole_chunk
+from semgauge.run.parallel import Workers, fan_out
+from semgauge.run.progress import ProgressStyle
 from semgauge.smatch.explanation import Explanation
 from semgauge.smatch.job import BYTE_SECONDS, Job
 from semgauge.smatch.reading import graph_items

@@ -9,7 +9,7 @@ from semgauge._kernels.smatch.align import Aligner
 from semgauge._kernels.smatch.views import View, Views
 
 if TYPE_CHECKING:
-    from semgauge.result import Columns
+    from semgauge.results.result import Columns
 
 
 def fine_counts(normal: Views, written: Views, pairs: int, aligner: Aligner) -> dict[str, Columns]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from enum import IntEnum
 from typing import TYPE_CHECKING, NamedTuple
 
-from semgauge.result import view
+from semgauge.results.result import view
 
 if TYPE_CHECKING:
     import numpy as np

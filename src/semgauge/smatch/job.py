@@ -9,10 +9,10 @@ from operator import length_hint
 from typing import TYPE_CHECKING, NamedTuple
 
 from semgauge._kernels.smatch.penman import GraphReader
-from semgauge.blocks import Block
-from semgauge.chunks import Chunk, Part
 from semgauge.errors import InputError, ItemError
-from semgauge.result import concatenate, merge
+from semgauge.io.blocks import Block
+from semgauge.results.result import concatenate, merge
+from semgauge.run.chunks import Chunk, Part
 from semgauge.smatch.explanation import Explainer, Explanation
 from semgauge.smatch.fields import UnequalIds, first_given, pack, unequal_ids
 from semgauge.smatch.graphs import Graphs
@@ -20,7 +20,7 @@ from semgauge.smatch.reading import fields, read_part
 from semgauge.smatch.settings import Settings
 
 if TYPE_CHECKING:
-    from semgauge.result import Columns
+    from semgauge.results.result import Columns
 
 BYTE_SECONDS = 3e-9
 _NODE_BYTES = 32  # of PENMAN text, roughly

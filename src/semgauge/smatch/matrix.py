@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from semgauge._kernels.smatch.records import graph_starts
-from semgauge.blocks import Block, read_blocks
-from semgauge.chunks import Chunk, Part, check_counts
 from semgauge.errors import InputError, ItemError
-from semgauge.inputs import FilePath, source_name
-from semgauge.parallel import Workers, fan_out
-from semgauge.progress import ProgressStyle
-from semgauge.result import concatenate
+from semgauge.io.blocks import Block, read_blocks
+from semgauge.io.inputs import FilePath, source_name
+from semgauge.results.result import concatenate
+from semgauge.run.chunks import Chunk, Part, check_counts
+from semgauge.run.parallel import Workers, fan_out
+from semgauge.run.progress import ProgressStyle
 from semgauge.smatch.graphs import NODES, Graphs
 from semgauge.smatch.reading import graph_items, read_whole
 from semgauge.smatch.result import SmatchResult, count_unproven, f_scores
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
     from typing_extensions import Unpack
 
-    from semgauge.result import Columns
+    from semgauge.results.result import Columns
 
     Pairs = NDArray[np.intp]  # rows of a test graph and a gold graph
 

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from semgauge._kernels.smatch.comments import block_fields, string_field
 from semgauge._kernels.smatch.penman import GraphReader
-from semgauge.blocks import Block
-from semgauge.chunks import Items, Part, as_list
 from semgauge.errors import InputError, ItemError
+from semgauge.io.blocks import Block
+from semgauge.run.chunks import Items, Part, as_list
 
 LISTED_FAULTS = 10
 # penman turns these plain roles round, since they end in -of.

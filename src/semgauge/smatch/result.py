@@ -10,7 +10,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from semgauge._kernels.smatch.align import total
-from semgauge.result import ExplainedResult, view
+from semgauge.results.result import ExplainedResult, view
 from semgauge.smatch.explanation import Explanation
 from semgauge.smatch.fields import unpack
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from semgauge.result import Columns
+    from semgauge.results.result import Columns
 
 
 def compute_f(match_num: int, test_num: int, gold_num: int) -> tuple[float, float, float]:

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from semgauge.analysis import Buckets, Measure, Sample, buckets_of
-from semgauge.analysis.buckets import numbers_or_names
-from semgauge.result import Result
+from semgauge.results.result import Result
+from semgauge.stats import Buckets, Measure, Sample, buckets_of
+from semgauge.stats.buckets import numbers_or_names
 
 if TYPE_CHECKING:
-    from semgauge.arrays import Floats
+    from semgauge.stats.arrays import Floats
 
 _ROUNDED_ZERO = 1e-12  # takes in what rounding leaves of a mean of zeros
 

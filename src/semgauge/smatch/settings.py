@@ -9,8 +9,8 @@ from semgauge._kernels.smatch.align import Aligner
 from semgauge._kernels.smatch.penman import GraphReader
 from semgauge.errors import InputError
 from semgauge.options import one_of, whole_number
-from semgauge.pools import poll
-from semgauge.result import make_signature
+from semgauge.results.result import make_signature
+from semgauge.run.pools import poll
 from semgauge.smatch.graphs import Kind
 
 DEFAULT_BUDGET = 40_000

@@ -8,18 +8,18 @@ from collections.abc import Generator
 from contextlib import closing
 from typing import TYPE_CHECKING
 
-from semgauge.chunks import Chunk
 from semgauge.errors import InputError
 from semgauge.options import check_selection
-from semgauge.result import concatenate
+from semgauge.results.result import concatenate
+from semgauge.run.chunks import Chunk
 from semgauge.smatch.fields import check_ids
 from semgauge.smatch.job import Job, Rows, SystemRows
 from semgauge.smatch.reading import LISTED_FAULTS, combine
 from semgauge.smatch.result import SmatchResult
 
 if TYPE_CHECKING:
-    from semgauge.archive import Archive
-    from semgauge.result import Columns
+    from semgauge.results.result import Columns
+    from semgauge.run.archive import Archive
 
 
 class Totals:

@@ -9,9 +9,9 @@ from numbers import Real
 from typing import Any
 
 from semgauge.errors import InputError
-from semgauge.inputs import FilePath
+from semgauge.io.inputs import FilePath
 from semgauge.options import whole_number
-from semgauge.result import make_signature
+from semgauge.results.result import make_signature
 from semgauge.wordsim.correlation import correlate
 from semgauge.wordsim.frame import Frame
 from semgauge.wordsim.measures import score_pairs

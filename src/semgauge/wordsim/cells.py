@@ -12,10 +12,10 @@ from itertools import islice, takewhile
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from semgauge.blocks import read_whole
 from semgauge.errors import InputError
-from semgauge.inputs import FilePath, source_name
-from semgauge.short_lines import short_lines
+from semgauge.io.blocks import read_whole
+from semgauge.io.inputs import FilePath, source_name
+from semgauge.io.short_lines import short_lines
 from semgauge.wordsim.frame import RANDOM, TYPES
 from semgauge.wordsim.matlab import read_mat
 

@@ -10,7 +10,7 @@ import numpy as np
 from semgauge.wordsim.frame import Frame
 
 if TYPE_CHECKING:
-    from semgauge.arrays import Floats
+    from semgauge.stats.arrays import Floats
 
 
 class Correlation(NamedTuple):

@@ -10,7 +10,7 @@ import numpy as np
 from semgauge.wordsim.frame import RANDOM, TYPES, Frame
 
 if TYPE_CHECKING:
-    from semgauge.arrays import Floats, Ints
+    from semgauge.stats.arrays import Floats, Ints
 
 TUKEY_ALPHA = 0.01
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 if TYPE_CHECKING:
-    from semgauge.arrays import Floats, Ints
+    from semgauge.stats.arrays import Floats, Ints
 
 TYPES = ("hyper", "coord", "attri", "mero", "event", "syn", "random")
 RANDOM = TYPES.index("random")

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from semgauge.errors import InputError
-from semgauge.inputs import FilePath, past_limit, read_bytes, source_name
+from semgauge.io.inputs import FilePath, past_limit, read_bytes, source_name
 
 MAX_BYTES = 1 << 26  # of the file, and of what it unpacks to
 MAX_VARIABLES = 10_000

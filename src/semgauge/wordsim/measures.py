@@ -13,7 +13,7 @@ import numpy as np
 
 from semgauge._kernels.wordsim.vectors import cosines
 from semgauge.errors import InputError
-from semgauge.inputs import source_name
+from semgauge.io.inputs import source_name
 from semgauge.wordsim.frame import Frame
 from semgauge.wordsim.vector_files import read_vectors
 

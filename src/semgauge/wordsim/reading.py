@@ -12,17 +12,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from semgauge.analysis.buckets import Feature
-from semgauge.datasets import RemoteFile, canonical_name, fetch
 from semgauge.errors import InputError
-from semgauge.inputs import FilePath, path_text
+from semgauge.io.datasets import RemoteFile, canonical_name, fetch
+from semgauge.io.inputs import FilePath, path_text
+from semgauge.stats.buckets import Feature
 from semgauge.wordsim.cells import LEFT_OUT, TYPE_NUMBERS, Cells, read_cells, to_number
 from semgauge.wordsim.frame import TYPES, Frame
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from semgauge.arrays import Floats
+    from semgauge.stats.arrays import Floats
 
 _REPOSITORY = "alexanderpanchenko/sim-eval/64802645db63f9b8b1d62f2f1ddf77f3a6d5f67c"
 STANDARD = {  # in their order: the rows that count, and the file's SHA-256

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from semgauge.analysis import Measure
+from semgauge.stats import Measure
 from semgauge.wordsim.frame import RANDOM, TYPES, Frame
 
 if TYPE_CHECKING:
-    from semgauge.arrays import Floats, Ints
+    from semgauge.stats.arrays import Floats, Ints
 
 _PERCENTS = (10, 20, 50)
 _MAP_PERCENTS = (20, 50)

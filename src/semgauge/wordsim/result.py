@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from semgauge.errors import InputError
-from semgauge.inputs import FilePath
-from semgauge.output import OwnFiles
-from semgauge.result import Result, view
+from semgauge.io.inputs import FilePath
+from semgauge.io.output import OwnFiles
+from semgauge.results.result import Result, view
 from semgauge.wordsim import distributions
 from semgauge.wordsim.correlation import Correlation
 from semgauge.wordsim.frame import Frame
@@ -21,7 +21,7 @@ from semgauge.wordsim.reading import find_frames
 from semgauge.wordsim.relations import RelationRanking
 
 if TYPE_CHECKING:
-    from semgauge.arrays import Floats
+    from semgauge.stats.arrays import Floats
 
 
 class WordsimResult(Result):

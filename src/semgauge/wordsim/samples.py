@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from semgauge.analysis import Feature, Measure, Sample
-from semgauge.result import Result, signature_settings
+from semgauge.results.result import Result, signature_settings
+from semgauge.stats import Feature, Measure, Sample
 from semgauge.wordsim.correlation import answered, average_ranks
 from semgauge.wordsim.frame import TYPES, Frame
 from semgauge.wordsim.relations import target_measures
 from semgauge.wordsim.result import WordsimResult
 
 if TYPE_CHECKING:
-    from semgauge.arrays import Floats, Ints
+    from semgauge.stats.arrays import Floats, Ints
 
 
 def samples(result: Result) -> list[Sample]:

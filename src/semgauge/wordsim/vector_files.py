@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from semgauge._kernels.wordsim.vectors import VectorScanner
-from semgauge.blocks import BLOCK_BYTES, BOM, MAX_LINES, checked_text
 from semgauge.errors import InputError, ItemError
-from semgauge.inputs import FilePath, guarded_read, open_input, past_limit, source_name
+from semgauge.io.blocks import BLOCK_BYTES, BOM, MAX_LINES, checked_text
+from semgauge.io.inputs import FilePath, guarded_read, open_input, past_limit, source_name
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -1,0 +1,1 @@
+"""Opens, reads and writes files. It knows no metric."""

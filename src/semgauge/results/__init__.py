@@ -1,0 +1,1 @@
+"""What users get back: results, their stored form, and comparisons of them."""

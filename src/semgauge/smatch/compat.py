@@ -1,0 +1,129 @@
+"""The functions of the original smatch module, with their signatures and no state."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+from semgauge._kernels.smatch.records import graph_starts
+from semgauge._kernels.smatch.triples import MAX_NODES, MAX_TRIPLES
+from semgauge.errors import InputError, ItemError
+from semgauge.io.blocks import BOM, Block
+from semgauge.run.parallel import Workers
+from semgauge.smatch.api import make_job, score_parts
+from semgauge.smatch.graphs import Kind
+from semgauge.smatch.settings import DEFAULTS, Settings, make_settings
+from semgauge.smatch.totals import warn_unproven
+
+_Triples = Sequence[Sequence[str]]  # each (role, node, value)
+
+
+def score_amr_pairs(
+    f1: Iterable[str],
+    f2: Iterable[str],
+    justinstance: bool = False,
+    justattribute: bool = False,
+    justrelation: bool = False,
+) -> Iterator[tuple[float, float, float]]:
+    """Yield the corpus (precision, recall, F) of two open files, or lists of lines."""
+    job = make_job(
+        {"justinstance": justinstance, "justattribute": justattribute, "justrelation": justrelation}
+    )
+    result = score_parts(job, _block("f1", f1), _block("f2", f2), Workers())
+    yield result.precision, result.recall, result.f1
+
+
+def get_amr_match(
+    amr1: str,
+    amr2: str,
+    sent_num: int = 1,
+    justinstance: bool = False,
+    justattribute: bool = False,
+    justrelation: bool = False,
+) -> tuple[int, int, int]:
+    """The numbers of matched, test and gold triples of two graphs. `sent_num` names the pair."""
+    settings = DEFAULTS
+    if justinstance or justattribute or justrelation:
+        settings = make_settings(
+            justinstance=justinstance, justattribute=justattribute, justrelation=justrelation
+        )
+    reader = settings.reader()
+    reader.read_strings((amr1, amr2))
+    for side, _, cause, _ in reader.problems:
+        raise InputError(cause, f"amr{side + 1} of pair {sent_num}")
+    return _align(settings, *reader.arrays())
+
+
+def get_best_match(
+    instance1: _Triples,
+    attribute1: _Triples,
+    relation1: _Triples,
+    instance2: _Triples,
+    attribute2: _Triples,
+    relation2: _Triples,
+    prefix1: str,
+    prefix2: str,
+    doinstance: bool = True,
+    doattribute: bool = True,
+    dorelation: bool = True,
+) -> tuple[list[int], int]:
+    """The best mapping (a gold node, or -1, for each test node), and how many triples it matches.
+
+    Triples are (role, node, value), and node i of each graph is named by its prefix and i.
+    """
+    labels: dict[str, int] = {}
+    rows: list[tuple[int, int, int, int]] = []
+    extents = array("q")
+
+    def label(text: str) -> int:
+        return labels.setdefault(str(text).lower(), len(labels) + 1)
+
+    for prefix, instances, attributes, relations in (
+        (prefix1, instance1, attribute1, relation1),
+        (prefix2, instance2, attribute2, relation2),
+    ):
+        nodes, first = {f"{prefix}{i}": i for i in range(len(instances))}, len(rows)
+        try:
+            for kind, wanted, triples in (
+                (Kind.INSTANCE, doinstance, instances),
+                (Kind.ATTRIBUTE, doattribute, attributes),
+                (Kind.RELATION, dorelation, relations),
+            ):
+                target = nodes.__getitem__ if kind == Kind.RELATION else label
+                if wanted:
+                    rows += [(kind, nodes[s], label(role), target(t)) for role, s, t in triples]
+        except KeyError as error:
+            expected = f"{prefix}0 to {prefix}{len(nodes) - 1}"
+            raise InputError(f"expected nodes from {expected}, but found {error}") from None
+        if len(nodes) > MAX_NODES or len(rows) - first > MAX_TRIPLES:
+            limits = f"{MAX_NODES:,} nodes or {MAX_TRIPLES:,} triples"
+            raise InputError(f"the graph is past the limit of {limits}")
+        extents.extend((first, len(rows) - first, 0, len(nodes)))
+    searches: list[tuple[list[int], int, int]] = []
+    table = array("i", chain.from_iterable(rows))
+    matched, _, _ = _align(DEFAULTS, table, extents, searches)
+    return searches[0][0], matched
+
+
+def _align(settings: Settings, triples: Any, extents: Any, *searches: Any) -> tuple[int, int, int]:
+    try:
+        counts = settings.aligner().align(triples, extents, None, *searches)
+    except ItemError as error:
+        raise InputError(error.cause) from None
+    [matched], [test], [gold], [bound] = counts
+    if matched < bound:
+        warn_unproven(1, 1, f"from {matched} to {bound} triples match")
+    return matched, test, gold
+
+
+def _block(name: str, lines: Iterable[str]) -> Block:
+    if isinstance(lines, str):
+        raise InputError("expected an open file or a list of lines; score_files takes paths", name)
+    encoded = [
+        line.encode("utf-8", "surrogatepass") if isinstance(line, str) else line for line in lines
+    ]
+    data = b"".join([line.rstrip(b"\r\n") + b"\n" for line in encoded]).removeprefix(BOM)
+    starts, line_numbers = graph_starts(data, 1, True)
+    return Block(str(getattr(lines, "name", name)), data, starts, line_numbers)

@@ -1,1 +1,0 @@
-"""Tables, and the formats in which they are written."""
