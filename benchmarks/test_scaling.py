@@ -13,7 +13,8 @@ SEMGAUGE = [sys.executable, "-m", "semgauge"]
 # The coordinating process's own processor time, and its wall time, once it has started up.
 TIMED_RUN = """
 import sys, time
-import concurrent.futures.process, msgspec, semgauge.cli.parent, semgauge.cli.smatch, semgauge.run.spans
+import concurrent.futures.process, msgspec
+import semgauge.cli.parent, semgauge.cli.smatch, semgauge.run.spans
 own, wall = time.process_time(), time.perf_counter()
 status = semgauge.cli.main(sys.argv[1:])
 print(time.process_time() - own, time.perf_counter() - wall)
