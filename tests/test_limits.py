@@ -29,8 +29,8 @@ resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
 from semgauge.io import blocks
 from semgauge import InputError, kg, parent, smatch, wordsim
 from semgauge.kg import side_files
-from semgauge.wordsim import cells
-blocks.MAX_WHOLE_BYTES = cells.MAX_BYTES = 1 << 25
+from semgauge.wordsim import reading
+blocks.MAX_WHOLE_BYTES = reading.MAX_BYTES = 1 << 25
 path, *calls = sys.argv[1:]
 texts, tables = "parent/predictions.txt", "parent/tables.jl"
 for call in calls:
@@ -129,13 +129,13 @@ def test_a_file_that_is_too_large_is_not_read(tmp_path):
 @pytest.mark.parametrize(
     ("limit", "read", "text"),
     [
-        ("json_input.MAX_COMMAS", kg.score_files, "[" + "0, " * 9 + "0]"),
-        ("kg.triple_files.MAX_LINES", lambda path: load_triples("train", path), "a b c\n" * 9),
-        ("kg.triple_files.MAX_LINE_BYTES", lambda path: load_triples("train", path), "aa bb ccc"),
-        ("kg.delimited.MAX_LINES", load_labels, "a\tb\r" * 9),
-        ("kg.delimited.MAX_LINE_BYTES", load_entities, "a\n123456789\n"),
-        ("wordsim.cells.MAX_LINES", read_frame, "a;b;1;1\n" * 9),
-        ("wordsim.cells.MAX_LINE_BYTES", read_frame, "a;b;1;1\na;b;1;1.5"),
+        ("io.json_input.MAX_COMMAS", kg.score_files, "[" + "0, " * 9 + "0]"),
+        ("io.delimited.MAX_LINES", lambda path: load_triples("train", path), "a b c\n" * 9),
+        ("io.delimited.MAX_LINE_BYTES", lambda path: load_triples("train", path), "aa bb ccc"),
+        ("io.delimited.MAX_LINES", load_labels, "a\tb\r" * 9),
+        ("io.delimited.MAX_LINE_BYTES", load_entities, "a\n123456789\n"),
+        ("wordsim.reading.MAX_LINES", read_frame, "a;b;1;1\n" * 9),
+        ("io.delimited.MAX_LINE_BYTES", read_frame, "a;b;1;1\na;b;1;1.5"),
         ("wordsim.vector_files.MAX_LINES", lambda path: read_vectors(path, ["a"]), "a 1\n" * 9),
         (
             "wordsim.vector_files.MAX_NUMBERS",

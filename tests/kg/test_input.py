@@ -143,7 +143,7 @@ def test_gold_triples_as_people_save_them(write, text):
         ("\n", "no triples"),
         ("head,relation,tail\n", "no triples"),
         ("a,b,c\nhead,relation,tail\nd,e,f", "line 2: this is a header"),
-        ("tail,relation,head\na,b,c\noak, east,b,c", "line 3: .* more fields than the header"),
+        ("tail,relation,head\na,b,c\noak, east,b,c", "line 3: expected 3 fields, but found 4"),
         ("id,head,relation,tail\n0,a,b,c\n1,a,,c", "line 3: .* found 2"),
     ],
 )
@@ -169,9 +169,9 @@ def test_labels(write, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("a,oak bay\nb,oak bay, east\n", "line 2: .* quote any label with ','"),
-        ("b,oak bay, east\na,oak bay\n", "line 2: .* quote any label with ','"),
-        ("id,label\nb,oak bay, east\n", "line 2: .* quote any label with ','"),
+        ("a,oak bay\nb,oak bay, east\n", "line 2: .* quote any field with ','"),
+        ("b,oak bay, east\na,oak bay\n", "line 1: .* quote any field with ','"),
+        ("id,label\nb,oak bay, east\n", "line 2: .* quote any field with ','"),
         ("id\tlabel\n", "no labels"),
         ("", "no labels"),
         ('{"a": {"name": "oak bay"}}', "no labels"),

@@ -150,7 +150,7 @@ def test_a_folders_frames_come_in_order_and_gaps_are_named(tmp_path):
         ("a;b;\nc;d;1.5\ne;f;2", "line 1: the human score is missing"),
         ("w1;w2;sim\na;b;about 3\nc;d;1.5", "line 2: expected a human score"),
         ("big dog;b;n/a\nc;d;1.5\ne;f;2", "line 1: the human score is missing"),
-        ("score,word1,word2\n1,a,b\n2,5,c,d", "line 3: .* more fields than the header"),
+        ("score,word1,word2\n1,a,b\n2,5,c,d", "line 3: expected 3 fields, but found 4"),
         ("w1,w2,freq,x\na,b,70,1.5\nc,d,9,2.5", "line 1: any of freq, x could be the human"),
         ("a,b,3,92\nc,d,1,5", "line 1: .* decimal comma"),
         ("a,b,3\nc,d,1,5\ne,f,2", "line 2: expected 3 fields"),

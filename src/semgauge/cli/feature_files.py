@@ -9,13 +9,12 @@ from typing import Any, NamedTuple
 
 from semgauge.errors import InputError
 from semgauge.io.blocks import read_text
+from semgauge.io.delimited import FAILED_FORMULAS, MISSING, split_row
 from semgauge.io.inputs import source_name
 from semgauge.io.names import distinct_names
-from semgauge.stats.buckets import MOST_VALUES, NO_VALUE, NUMBER, numbers_or_names
+from semgauge.stats.buckets import MOST_VALUES, NUMBER, numbers_or_names
 
 MAX_FEATURE_BYTES = 1 << 28
-_FAILED_FORMULA = re.compile(r"#(N/A|NAME\?|(DIV/0|NULL|NUM|REF|VALUE)!)")
-_QUOTED = re.compile(r'"([^"]|"")*"')
 _MARKED_NUMBER = re.compile(r"[-+\d.,]+ ?%?")
 
 
@@ -54,15 +53,13 @@ def _values(path: str) -> Sequence[Any]:
 
 
 def _cell(line: str) -> str | None:
-    text = line.strip().rstrip(",;\t ")  # a spreadsheet may pad its rows with empty cells
-    if _QUOTED.fullmatch(text):
-        text = text[1:-1].replace('""', '"').strip()
-    return None if _FAILED_FORMULA.fullmatch(text) else text or None
+    [text] = split_row(line.strip().rstrip(",;\t "), "\0")  # a spreadsheet may pad its rows
+    return None if text.lower() in FAILED_FORMULAS else text or None
 
 
 def _doubt(texts: list[str], lines: int) -> tuple[str, str] | None:
     """A text that shows these distinct ones not to be meant as names, and why."""
-    others = [text for text in texts if not NUMBER.fullmatch(text) and text.lower() not in NO_VALUE]
+    others = [text for text in texts if not NUMBER.fullmatch(text) and text.lower() not in MISSING]
     with_commas = [text for text in others if "," in text]
     if with_commas and all(map(_MARKED_NUMBER.fullmatch, others)):
         return with_commas[0], "could have a decimal comma or a thousands mark; write plain numbers"

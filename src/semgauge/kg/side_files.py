@@ -11,19 +11,16 @@ from typing import Any, TypeGuard
 import msgspec
 
 from semgauge.errors import InputError
+from semgauge.io import delimited
 from semgauge.io.blocks import read_whole
 from semgauge.io.inputs import FilePath, source_name
 from semgauge.io.json_input import decode_json
-from semgauge.kg import delimited
 from semgauge.kg.documents import document_of, first_byte, read_json
 from semgauge.kg.rows import GOLD_KEYS, Triples, read_gold
 from semgauge.kg.triple_files import HEADERS, read_triples
 from semgauge.run.chunks import as_list
 
-_LABEL_HEADERS = {
-    **dict.fromkeys(["id", "entity", "entity id", "mid", "qid"], 0),
-    **dict.fromkeys(["label", "name", "entity label", "entity name"], 1),
-}
+_LABEL_HEADERS = "id|entity|entity id|mid|qid", "(entity )?(label|name)"
 _JSON_NAMES = re.compile(rb'\s*[\[{]\s*"')  # and not an entity such as [PAD]
 
 
@@ -104,19 +101,11 @@ def load_entities(given: Any) -> list[str]:
 
 
 def _read_labels(data: bytes, source: str) -> dict[str, str]:
-    data = delimited.checked_lines(data, source)
-    layout = delimited.find_layout(data, source, "\t;,", _LABEL_HEADERS)
-    name, label = layout.places or (0, 1)
-    labels, width = {}, layout.width
-    for line, fields in delimited.rows(data, layout):
-        if len(fields) <= max(name, label):
-            raise InputError("expected an id, a tab and a label", source, line)
-        if layout.delimiter != "\t":  # a label may have been cut at a comma of its own
-            width = width or len(fields)
-            if any(fields[width:]) or (len(fields) < width and not layout.places):
-                cause = f"unequal numbers of fields; quote any label with {layout.delimiter!r}"
-                raise InputError(cause, source, line)
-        labels[fields[name]] = fields[label]
+    table = delimited.read_table(data, source, _LABEL_HEADERS)
+    if table.delimiter != "\t" and not table.header:  # a label may be cut at a comma of its own
+        table.check_width(max(min(map(len, table.rows), default=0), 2))
+    names, texts = map(table.column, table.places or (0, 1))
+    labels = dict(zip(names, texts, strict=True))
     if not any(labels.values()):
         raise InputError("there are no labels", source)
     return labels
@@ -126,11 +115,10 @@ def _read_entities(data: bytes, source: str) -> Any:
     if _JSON_NAMES.match(data):
         decode = msgspec.json.Decoder(list[str] | dict[str, int]).decode
         return decode_json(data, source, decode, "a list of entities, or each one's column")
-    data = delimited.checked_lines(data, source)
 
     def split(delimiter: str) -> list[list[str]]:
-        rows = delimited.rows(data, delimited.Layout(delimiter))
-        return [list(filter(None, fields)) for _, fields in rows]
+        rows = delimited.read_table(data, source, (), delimiter).rows
+        return [list(filter(None, fields)) for fields in rows]
 
     # Names have commas and spaces too, so those separate only if that leaves the columns' numbers.
     for delimiter in "\t;, ":

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from semgauge.errors import InputError
+from semgauge.io.delimited import MISSING
 from semgauge.options import one_of, whole_number
 from semgauge.stats.measure import Groups
 
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
 METHODS = ("discrete", "continuous", "fixed")
 DEFAULT_RANGES = 4
 MOST_VALUES = 50  # that get a bucket each, where nothing else is asked for
-NO_VALUE = ("na", "n/a", "nan", "none", "null")
 NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)? ?%?|[-+]?inf(inity)?", re.IGNORECASE)
 Key = str | tuple[float, float]  # a bucket's name, or its smallest and largest value
 
@@ -128,7 +128,7 @@ def _plain_value(value: Any) -> str | float | None:
 
 def numbers_or_names(texts: Sequence[str | None]) -> Sequence[Any]:
     """As numbers if all are, unless a few differ only as the names of versions 1.1 and 1.10 do."""
-    known = {text for text in set(texts) if text and text.lower() not in NO_VALUE}
+    known = {text for text in set(texts) if text and text.lower() not in MISSING}
     if not all(map(NUMBER.fullmatch, known)):
         return texts
     numbers: dict[str | None, float] = {text: float(text.rstrip("%")) for text in known}

@@ -13,17 +13,20 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from semgauge.errors import InputError
+from semgauge.io.blocks import read_whole
 from semgauge.io.datasets import RemoteFile, canonical_name, fetch
-from semgauge.io.inputs import FilePath, path_text
+from semgauge.io.delimited import Table, clean, read_table, to_number
+from semgauge.io.inputs import FilePath, past_limit, path_text, source_name
 from semgauge.stats.buckets import Feature
-from semgauge.wordsim.cells import LEFT_OUT, TYPE_NUMBERS, Cells, read_cells, to_number
+from semgauge.wordsim.columns import TYPE_NUMBERS, find_columns, is_pair
 from semgauge.wordsim.frame import TYPES, Frame
+from semgauge.wordsim.matlab import read_mat
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
     from semgauge.stats.arrays import Floats
 
+MAX_BYTES = 1 << 28
+MAX_LINES = 5_000_000
 _REPOSITORY = "alexanderpanchenko/sim-eval/64802645db63f9b8b1d62f2f1ddf77f3a6d5f67c"
 STANDARD = {  # in their order: the rows that count, and the file's SHA-256
     "mc": (30, "fe5eca4c6e241afe480abb20f2c9440a9f955f8381bc03eba5daf810b3675510"),
@@ -94,57 +97,47 @@ def warn_of_thin_frames(frames: dict[str, Frame]) -> None:
 
 def read_frame(path: FilePath, is_frame: bool = True) -> Frame:
     """A data set is read as a frame with no answers."""
-    cells = read_cells(path, is_frame)
-    targets, relata, thirds, *scores = cells.columns
-    words, codes = Feature.of(targets + relata)
-    words, codes = Feature([word.strip() for word in words], codes).in_order()
+    table, places = find_columns(_read_table(path), is_frame)
+    table.column(max(places))  # so that a short row is told how many fields it needs
+    if "?" in (texts := table.column(places[2])):
+        table = table.only(text != "?" for text in texts)
+        if not table.rows:
+            raise InputError("every row is marked '?', to be left out", table.source)
+    words, codes = Feature.of(table.column(places[0]) + table.column(places[1])).in_order()
     pairs = codes.reshape(2, -1)
     if not words[0]:
-        raise cells.error(int((pairs == 0).any(axis=0).argmax()), "a word is missing")
-    has_types, gold, is_kept = _gold(cells, thirds)
-    if not is_kept.any():
-        raise InputError("every row is marked '?', to be left out", cells.source)
-    numbers = _numbers(cells, scores[0], "a score") if is_frame else np.full(len(gold), np.nan)
-    kept = pairs[:, is_kept]
-    return Frame(
-        cells.source, list(words), kept[0], kept[1], has_types, gold[is_kept], numbers[is_kept]
-    )
+        raise table.error(int((pairs == 0).any(axis=0).argmax()), "a word is missing")
+    has_types, gold = _gold(table, places[2])
+    scores = np.array(table.numbers(places[3], "a score")) if is_frame else gold * np.nan
+    return Frame(table.source, list(words), pairs[0], pairs[1], has_types, gold, scores)
 
 
-def _gold(cells: Cells, texts: list[str]) -> tuple[bool, Floats, NDArray[np.bool_]]:
-    """(are they types?, each row's type or human score, is the row to be kept?)"""
-    values, codes = Feature.of(texts)
-    types = np.array([TYPE_NUMBERS.get(value.strip().lower(), math.nan) for value in values])[codes]
-    is_kept = types != LEFT_OUT
+def _read_table(path: FilePath) -> Table:
+    source = source_name(path)
+    if source.lower().removesuffix(".gz").endswith(".mat"):
+        rows = [tuple(map(clean, row)) for row in read_mat(path)]
+        return Table(source, rows, range(1, len(rows) + 1))
+    data = read_whole(path, MAX_BYTES)
+    if max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES:
+        raise past_limit("the file", MAX_LINES, "lines", source)
+    return read_table(data, source, (), "\t;, ", is_row=is_pair)
+
+
+def _gold(table: Table, place: int) -> tuple[bool, Floats]:
+    """(are they types?, each row's type or human score)"""
+    values, codes = Feature.of(table.column(place))
+    types = np.array([TYPE_NUMBERS.get(value.lower(), math.nan) for value in values])[codes]
     is_number = np.array([to_number(value) is not None for value in values])[codes]
     if (types >= 0).sum() >= is_number.sum():  # most rows tell what kind of frame this is
         if np.isnan(types).any():
             row = int(np.isnan(types).argmax())
-            cause = f"{texts[row]!r} is neither a human score nor a type ({', '.join(TYPES)}, ?)"
-            raise cells.error(row, cause)
-        return True, types.astype(np.float64), is_kept
-    texts = [text if keep else "0" for text, keep in zip(texts, is_kept.tolist(), strict=True)]
-    human = _numbers(cells, texts, "a human score")
-    if not np.isfinite(human).all():
-        raise cells.error(
-            int(np.isfinite(human).argmin()), "the human score is missing or infinite"
-        )
-    return False, human, is_kept
-
-
-def _numbers(cells: Cells, texts: list[str], noun: str) -> Floats:
-    try:
-        return np.fromiter(map(float, texts), np.float64, len(texts))
-    except ValueError:
-        numbers = list(map(to_number, texts))
-    if None in numbers:
-        row = numbers.index(None)
-        raise cells.error(row, f"expected {noun}, but found {texts[row]!r}")
-    if "." in (everything := "".join(texts)) and "," in everything:
-        row = next(row for row, text in enumerate(texts) if "," in text)
-        cause = f"{texts[row]!r} has a comma where other rows have a point; use one decimal mark"
-        raise cells.error(row, cause)
-    return np.array(numbers, np.float64)
+            cause = f"is neither a human score nor a type ({', '.join(TYPES)}, ?)"
+            raise table.error(row, f"{values[codes[row]]!r} {cause}")
+        return True, types.astype(np.float64)
+    human = np.array(table.numbers(place, "a human score"))
+    if not (is_finite := np.isfinite(human)).all():
+        raise table.error(int(is_finite.argmin()), "the human score is missing or infinite")
+    return False, human
 
 
 def _files(directory: FilePath, pattern: re.Pattern[str]) -> dict[str, str]:
