@@ -3,9 +3,8 @@ from pathlib import Path
 
 import numpy as np
 
+from semgauge import kg
 from semgauge.io import blocks
-from semgauge.kg.analyser import Analyser
-from semgauge.kg.api import MatrixOptions, score_outputs
 
 
 def test_several_systems_share_one_reading_of_each_side_file(tmp_path, monkeypatch):
@@ -27,11 +26,6 @@ def test_several_systems_share_one_reading_of_each_side_file(tmp_path, monkeypat
 
     monkeypatch.setattr("semgauge.io.inputs.open_input", counting)
     monkeypatch.setattr(blocks, "open_input", counting)
-    results = score_outputs(
-        [tmp_path / "good.npy", tmp_path / "poor.npy"],
-        [None, None],
-        Analyser(dataset=tmp_path),
-        MatrixOptions(None, None, "tail", "realistic", 1),
-    )
+    results = kg.score_systems([tmp_path / "good.npy", tmp_path / "poor.npy"], dataset=tmp_path)
     assert {name: r.ranks.tolist() for name, r in results.items()} == {"good": [1], "poor": [2]}
     assert opened == dict.fromkeys(files, 1)

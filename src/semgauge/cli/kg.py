@@ -6,21 +6,19 @@ import argparse
 import os
 from collections.abc import Mapping
 from functools import cache
-from typing import Any
+from typing import Any, get_args
 
 from semgauge import kg
 from semgauge.cli import common
 from semgauge.cli.streams import note
 from semgauge.errors import InputError
 from semgauge.kg import catalogue
-from semgauge.kg.analyser import SPLITS, Analyser
-from semgauge.kg.api import MatrixOptions, score_outputs
+from semgauge.kg.analyser import SortKey, Split
 from semgauge.kg.layout import TASK
-from semgauge.kg.ranks import TIES
+from semgauge.kg.ranks import Side, Ties
 from semgauge.options import one_of
 from semgauge.report.cells import Score
 from semgauge.report.table import Table
-from semgauge.stats.breakdown import SORT_KEYS
 
 _PREFERRED_SCORES = ("MRR", "Hits1", "Hits10")  # for figures
 
@@ -40,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--dataset", metavar="NAME", help="fb15k_237, wn18rr, codex_s, or a folder of splits")
     add("--sub-dataset", choices=["origin"], help="there is only this one")
-    add("--split", choices=SPLITS, default="test", help="default: test")
+    add("--split", choices=get_args(Split), default="test", help="default: test")
     add("--metrics", nargs="+", metavar="NAME", help="Hits<k>, MRR, MR, AMRI")
     add("--seed", type=int, default=0, help="of the intervals (default: 0)")
     add("--system-details", metavar="FILE", help="a JSON object to put in the report")
@@ -49,13 +47,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--types", metavar="FILE", help="the entities' types, from general to specific, as JSON")
     add("--features", nargs="+", metavar="KEY", help="further keys of the rows to bucket by")
     add("--num-buckets", nargs="+", metavar="[FEATURE=]N", help="for ranges, or for some features")
-    add("--sort-by", choices=SORT_KEYS, default="key", help="default: key")
+    add("--sort-by", choices=get_args(SortKey), default="key", help="default: key")
     add("--sort-by-metric", metavar="NAME", help="default: the first")
     add("--sort-ascending", action="store_true", help="for sorting by score or size")
     add("--entities", metavar="FILE", help="for .npy: the entity of each column")
     add("--valid", metavar="FILE", help="for .npy: validation triples to filter by")
-    add("--predict", choices=["head", "tail"], default="tail", help="where rows do not say")
-    add("--ties", choices=TIES, default="realistic", help="for .npy (default: realistic)")
+    add("--predict", choices=get_args(Side), default="tail", help="where rows do not say")
+    add("--ties", choices=get_args(Ties), default="realistic", help="for .npy (default: realistic)")
     add("--report-json", metavar="FILE", help="save the report here too")
     add("--output-dir", metavar="DIR", help="for figures (default: output); if given, reports too")
     add("--no-figures", action="store_true", help="draw none")
@@ -66,35 +64,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    outputs, golds = options.system_outputs, options.custom_dataset_paths or [None]
-    if len(golds) not in (1, len(outputs)):
-        raise InputError("give one of --custom-dataset-paths, or one for each system output")
-    analyser = Analyser(
-        metrics=options.metrics,
-        features=options.features,
-        num_buckets=_bucket_counts(options.num_buckets),
-        dataset=options.dataset,
-        split=options.split,
-        train=options.train,
-        labels=options.labels,
-        types=options.types,
-        sort_by=options.sort_by,
-        sort_by_metric=options.sort_by_metric,
-        sort_ascending=options.sort_ascending,
-        confidence_alpha=options.confidence_alpha,
-        seed=options.seed,
-        system_details=options.system_details,
-    )
+    outputs, golds = options.system_outputs, options.custom_dataset_paths or []
+    options.num_buckets = _bucket_counts(options.num_buckets)
     side_files = options.system_details, options.train, options.valid, options.labels, options.types
     inputs = [*outputs, *golds, *side_files, options.entities]
     if options.dataset and os.path.isdir(options.dataset):
-        inputs += [str(analyser.dataset_file(part)) for part in catalogue.PARTS]
+        inputs += [str(catalogue.find(options.dataset, part)) for part in catalogue.PARTS]
     systems = common.named_systems(options, outputs)
     comparing = common.start_comparing(options, systems, inputs)
-    matrices = MatrixOptions(
-        options.entities, options.valid, options.predict, options.ties, options.n_jobs
-    )
-    results = score_outputs(systems, golds * (len(outputs) // len(golds)), analyser, matrices)
+    keywords = {name: getattr(options, name) for name in kg.score_systems.__kwdefaults__ or ()}
+    results = kg.score_systems(systems, golds or None, **keywords)
     if options.sub_dataset:
         results = {n: r.described(sub_dataset_name=options.sub_dataset) for n, r in results.items()}
     first = next(iter(results.values()))

@@ -1,6 +1,6 @@
 """Link prediction on knowledge graphs: Hits@k, MRR and MR, overall and by bucket."""
 
-from semgauge.kg.api import compare, score, score_files
+from semgauge.kg.api import compare, score, score_files, score_systems
 from semgauge.kg.compat import (
     HitsConfig,
     MeanRankConfig,
@@ -34,4 +34,5 @@ __all__ = [
     "get_processor_class",
     "score",
     "score_files",
+    "score_systems",
 ]

@@ -6,9 +6,9 @@ import os
 import warnings
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import Any, Literal, get_args
 
 import msgspec
 import numpy as np
@@ -26,92 +26,64 @@ from semgauge.options import one_of
 from semgauge.results.result import make_signature
 from semgauge.stats import Analysis, Bucketing, Buckets, Confidence, Feature, Order
 
-if TYPE_CHECKING:
-    from pathlib import Path
-
-SPLITS = {"train": "train", "valid": "valid", "validation": "valid", "dev": "valid", "test": "test"}
-
-
-class Options(TypedDict, total=False):
-    """The keyword arguments of an analysis. `Analyser` has their defaults."""
-
-    metrics: Iterable[str] | Mapping[str, str] | None
-    features: Any
-    num_buckets: int | Mapping[str, int] | None
-    dataset: FilePath | None
-    split: str
-    train: Any
-    labels: FilePath | Mapping[Any, Any] | None
-    types: FilePath | Mapping[Any, Any] | None
-    sort_by: str
-    sort_by_metric: str | None
-    sort_ascending: bool
-    confidence_alpha: float
-    seed: int
-    system_details: FilePath | Mapping[str, Any] | None
+Metrics = Iterable[str] | Mapping[str, str]
+Lookup = FilePath | Mapping[Any, Any]
+Split = Literal["train", "valid", "validation", "dev", "test"]
+SortKey = Literal["key", "performance_value", "n_bucket_samples"]
 
 
 class Analyser:
-    def __init__(
-        self,
-        metrics: Iterable[str] | Mapping[str, str] | None = None,
-        features: Any = None,
-        num_buckets: int | Mapping[str, int] | None = None,
-        dataset: FilePath | None = None,
-        split: str = "test",
-        train: Any = None,
-        labels: FilePath | Mapping[Any, Any] | None = None,
-        types: FilePath | Mapping[Any, Any] | None = None,
-        sort_by: str = "key",
-        sort_by_metric: str | None = None,
-        sort_ascending: bool = False,
-        confidence_alpha: float = 0.05,
-        seed: int = 0,
-        system_details: FilePath | Mapping[str, Any] | None = None,
-    ) -> None:
-        self._metrics = parse_metrics(metrics) if metrics else None
-        self.declared = declared_features(features, None, "features")
-        self._num_buckets = num_buckets
-        self._dataset, self._split = dataset, one_of("split", split, SPLITS)
-        self._train = train
+    """Made from a public function's arguments, by name. Those that it lacks count as not given."""
+
+    def __init__(self, options: Mapping[str, Any]) -> None:
+        option: Callable[[str], Any] = dict(options).get
+        self._option = option
+        self._metrics = parse_metrics(option("metrics") or ())
+        self.declared = declared_features(option("features"), None, "features")
+        self._dataset = option("dataset")
+        self._split = one_of("split", option("split"), get_args(Split))
         self._triple_files: dict[str, Triples] = {}
-        self._order = Order(sort_by, sort_by_metric, sort_ascending)
-        self._confidence = Confidence.checked(confidence_alpha, seed)
-        labels = self.dataset_file("labels") if labels is None else labels
+        self._order = Order(option("sort_by"), option("sort_by_metric"), option("sort_ascending"))
+        self._confidence = Confidence.checked(option("confidence_alpha"), option("seed"))
+        labels, types, details = self.side_file("labels"), option("types"), option("system_details")
         self._labels = {} if labels is None else side_files.load_labels(labels)
         self._type_levels = None if types is None else side_files.load_type_levels(types)
-        if system_details is not None and not isinstance(system_details, Mapping):
-            system_details = read_json(system_details, dict[str, Any], "a JSON object")
-        self._details = msgspec.to_builtins(dict(system_details or {}), enc_hook=_plain)
+        if details is not None and not isinstance(details, Mapping):
+            details = read_json(details, dict[str, Any], "a JSON object")
+        self._details = msgspec.to_builtins(dict(details or {}), enc_hook=_plain)
 
-    def dataset_file(self, part: str) -> Path | None:
-        return None if self._dataset is None else catalogue.find(self._dataset, part)
+    def side_file(self, part: str) -> Any:
+        """The option of this name, or else the data set's file, or None."""
+        given = self._option(part)
+        return catalogue.find(self._dataset, part) if given is None and self._dataset else given
 
-    def load_triples(self, name: str, given: Any) -> Triples:
+    def triples(self, part: str) -> Triples | None:
+        return self.load_triples(part, self.side_file(part))
+
+    def load_triples(self, name: str, given: Any) -> Triples | None:
         """A file is read once, however many systems or roles it serves."""
         if not side_files.is_path(given):
-            return side_files.load_triples(name, given)
+            return None if given is None else side_files.load_triples(name, given)
         if (path := os.fspath(given)) not in self._triple_files:
             self._triple_files[path] = side_files.load_triples(name, path)
         return self._triple_files[path]
 
-    @cached_property
-    def train(self) -> Triples | None:
-        given = self.dataset_file("train") if self._train is None else self._train
-        if given is None and self._dataset is not None:
-            raise InputError("the folder has no train file", str(self._dataset))
-        return None if given is None else self.load_triples("train", given)
+    def load_split(self) -> Triples:
+        part = self._split if self._split in ("train", "test") else "valid"
+        gold = (
+            self.load_triples("gold", catalogue.find(self._dataset, part))
+            if self._dataset
+            else None
+        )
+        if gold is None:
+            raise InputError(f"the gold triples are needed: give a file or a data set's {part}")
+        return gold
 
     @cached_property
     def _train_counts(self) -> TrainCounts | None:
-        return self.train and TrainCounts(self.train)
-
-    def load_split(self) -> Triples:
-        if (path := self.dataset_file(SPLITS[self._split])) is None:
-            raise InputError(
-                f"the gold triples are needed: give a file or a data set's {self._split}"
-            )
-        return self.load_triples("gold", path)
+        if (train := self.triples("train")) is None and self._dataset:
+            raise InputError("the folder has no train file", str(self._dataset))
+        return train and TrainCounts(train)
 
     def analyse_document(
         self, document: Document, gold: Triples | None, predict: str = "tail"
@@ -169,7 +141,7 @@ class Analyser:
         named = {declaration.feature for declaration in declared}
         wanted = [Declaration(name) for name in features if name not in named] + declared
         features |= {name: Feature.of(values) for name, values in output.features.items()}
-        counts = self._num_buckets
+        counts = self._option("num_buckets")
         for name in counts if isinstance(counts, Mapping) else ():
             one_of("a feature in num_buckets", name, features)
         declarations: dict[str, Declaration] = {}

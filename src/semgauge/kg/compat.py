@@ -14,9 +14,8 @@ from semgauge.io.blocks import read_whole
 from semgauge.io.datasets import canonical_name
 from semgauge.io.inputs import FilePath, source_name
 from semgauge.kg import catalogue, layout, side_files
-from semgauge.kg.analyser import Analyser
-from semgauge.kg.declarations import declared_features
-from semgauge.kg.documents import document_of, parse_document
+from semgauge.kg.api import score
+from semgauge.kg.documents import parse_document
 from semgauge.kg.result import KgResult
 from semgauge.kg.rows import GOLD_KEYS, check_gold, read_output
 from semgauge.stats import Analysis, rank_flips, rank_systems
@@ -85,11 +84,7 @@ class Processor:
         options["metrics"] = _metrics(metadata)
         if canonical_name(name := metadata.get("dataset_name") or "") in catalogue.NAMED:
             options.update(dataset=name, split=metadata.get("split_name") or "test")
-        features = declared_features(
-            metadata.get("custom_features"), metadata.get("custom_analyses"), "metadata"
-        )
-        document = document_of("sys_output", sys_output)._replace(features=features)
-        result = Analyser(**options).analyse_document(document, None)
+        result = score({"metadata": metadata, "examples": sys_output}, **options)
         return result.described(**{name: metadata[name] for name in _NAMES if name in metadata})
 
 

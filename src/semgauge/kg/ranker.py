@@ -2,33 +2,42 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Mapping
+from typing import Any, get_args
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from semgauge.errors import InputError
-from semgauge.io.inputs import source_name
+from semgauge.io.inputs import FilePath, source_name
 from semgauge.kg import side_files
-from semgauge.kg.analyser import Analyser, Options
+from semgauge.kg.analyser import Analyser, Lookup, Metrics, SortKey, Split
 from semgauge.kg.features import distinct
-from semgauge.kg.ranks import TIES, Ranks, as_array, as_scores, rank_scores
+from semgauge.kg.ranks import KnownRows, Ranks, Side, Ties, as_array, as_scores, rank_scores
 from semgauge.kg.result import KgResult
 from semgauge.kg.rows import HEAD, PREDICATE, SIDES, TAIL, Output, Triples
 from semgauge.options import one_of
 from semgauge.run.chunks import check_counts
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
-
-    from semgauge.kg.ranks import KnownRows
-    from semgauge.stats.arrays import Ints
+from semgauge.stats.arrays import Ints
 
 
 class Ranker:
-    """Ranker(train, valid, test): filters by these triples, and gathers the ranks of batches.
+    """Computes filtered ranks batch by batch, as in a training loop, and then scores them.
 
-    Triples are (n, 3) arrays of numbers, in which an entity is its column of the scores. With
-    `entities`, the name of each column, they are files or lists of names.
+    Args:
+        known: The triples to filter by: train, valid and test. Each is an (n, 3) array of
+            numbers, in which an entity is its column of the scores.
+        entities: The name of each column. With it, triples are files or lists of names.
+
+    Raises:
+        InputError: The triples, or later the scores, do not fit the entities.
+
+    Example:
+        >>> train, test = [[0, 0, 1]], [[0, 0, 2]]
+        >>> ranker = Ranker(train, test)
+        >>> ranks = ranker.add([[0.7, 0.9, 0.5]], test, predict="tail")
+        >>> ranker.score().scores["MRR"]
+        0.5
     """
 
     def __init__(self, *known: Any, entities: Any = None) -> None:
@@ -45,7 +54,7 @@ class Ranker:
         self._indexes: dict[int, tuple[Ints, int, int]] = {}
         self._batches: list[tuple[Ints, int, Ranks]] = []
 
-    def known(self, triples: Any, columns: int | None = None, predict: str = "tail") -> Any:
+    def known(self, triples: Any, columns: int | None = None, predict: Side = "tail") -> Any:
         """The known answers to these triples' queries, as a scipy matrix for `filtered_ranks`."""
         from scipy.sparse import csr_matrix
 
@@ -58,9 +67,9 @@ class Ranker:
 
     def add(
         self,
-        scores: Any,
+        scores: ArrayLike,
         triples: Any,
-        predict: str = "tail",
+        predict: Side = "tail",
         *,
         n_jobs: int | None = None,
         source: str = "scores",
@@ -92,13 +101,31 @@ class Ranker:
     def ranks(self) -> Ranks:
         return Ranks.concatenate(ranks for _, _, ranks in self._batches)
 
-    def score(self, ties: str = "realistic", **options: Unpack[Options]) -> KgResult:
-        """Analyse the batches so far. The options are those of `kg.score`."""
-        return self.analyse(Analyser(**options), ties, "scores")
+    def score(
+        self,
+        ties: Ties = "realistic",
+        *,
+        metrics: Metrics | None = None,
+        features: Iterable[str] | Mapping[str, Any] | None = None,
+        num_buckets: int | Mapping[str, int] | None = None,
+        dataset: FilePath | None = None,
+        split: Split = "test",
+        train: Any = None,
+        labels: Lookup | None = None,
+        types: Lookup | None = None,
+        sort_by: SortKey = "key",
+        sort_by_metric: str | None = None,
+        sort_ascending: bool = False,
+        confidence_alpha: float = 0.05,
+        seed: int = 0,
+        system_details: Lookup | None = None,
+    ) -> KgResult:
+        """Score the batches so far, under this rule for `ties`. The options are `kg.score`'s."""
+        return self.analyse(Analyser(locals()), ties, "scores")
 
     def analyse(self, analyser: Analyser, ties: str, source: str) -> KgResult:
         ranks = self.ranks
-        chosen = getattr(ranks, one_of("ties", ties, TIES)).astype(np.float64)
+        chosen = getattr(ranks, one_of("ties", ties, get_args(Ties))).astype(np.float64)
         ids = np.concatenate([queries for queries, _, _ in self._batches])
         sides = np.concatenate([np.full(len(queries), side) for queries, side, _ in self._batches])
         if self._entities is None:
@@ -155,4 +182,4 @@ class Ranker:
 
 
 def _side(predict: str) -> int:
-    return SIDES.index(one_of("predict", predict, ("head", "tail")))
+    return SIDES.index(one_of("predict", predict, get_args(Side)))

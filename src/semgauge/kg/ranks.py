@@ -3,25 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from semgauge._kernels.kg.ranks import rank_rows
 from semgauge.errors import InputError, ItemError
 from semgauge.kg.metrics import adjusted_index
 from semgauge.run.chunks import Chunk, check_counts, counted_chunks
 from semgauge.run.parallel import Workers, fan_out
+from semgauge.stats.arrays import Ints
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
+# (first row, row after the last) -> their known answers, as CSR bounds and columns
+KnownRows = Callable[[int, int], tuple[Ints, Ints]]
+Side = Literal["head", "tail"]
+Ties = Literal["realistic", "optimistic", "pessimistic"]
 
-    from semgauge.stats.arrays import Ints
-
-    # (first row, row after the last) -> their known answers, as CSR bounds and columns
-    KnownRows = Callable[[int, int], tuple[Ints, Ints]]
-
-TIES = ("realistic", "optimistic", "pessimistic")
 _SCORE_SECONDS = 2.5e-10
 _BLOCK_SCORES = 1 << 22  # at most, of the scores that have to be converted at one time
 
@@ -49,12 +47,27 @@ class Ranks(NamedTuple):
 
 
 def filtered_ranks(
-    scores: Any, targets: Any, known: Any = None, *, n_jobs: int | None = None
+    scores: ArrayLike, targets: ArrayLike, known: Any = None, *, n_jobs: int | None = None
 ) -> Ranks:
     """Rank each row's target column, higher scores first, in one pass and with no copy.
 
-    `scores` is an (n, entities) array, memory map or tensor. `known` is a scipy sparse matrix or a
-    mask of the same shape, of the answers to leave out. A target itself is never left out.
+    Args:
+        scores: An array, memory map or tensor, with a row for each query and a column for each
+            entity.
+        targets: The column of each row's true answer.
+        known: The other true answers, which are left out: a scipy sparse matrix or a mask, of the
+            shape of `scores`. A target itself is never left out.
+        n_jobs: The number of threads. By default there is one for each CPU.
+
+    Returns:
+        Each row's rank under the three rules for ties, and its number of candidates.
+
+    Raises:
+        InputError: A score is NaN, a target is no column, or the shapes do not agree.
+
+    Example:
+        >>> filtered_ranks([[0.9, 0.5, 0.7]], [1], known=[[True, False, False]]).realistic
+        array([2.])
     """
     scores = as_scores(scores)
     return rank_scores(scores, as_array(targets), _known_rows(known, scores.shape), n_jobs)
