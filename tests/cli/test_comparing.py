@@ -63,7 +63,7 @@ def test_the_gold_side_is_read_once_and_may_be_a_pipe(tmp_path):
         input=(EXAMPLES / "amr" / "gold.amr").read_bytes(),
     ).decode()
     assert out.splitlines()[:2] == ["== test", "F-score: 0.82"]
-    assert "w/want-01" in (tmp_path / "page.html").read_text("utf-8")
+    assert "want-01" in (tmp_path / "page.html").read_text("utf-8")
 
 
 def test_buckets_by_field_and_by_own_features(run, write):

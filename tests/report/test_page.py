@@ -70,17 +70,17 @@ def test_a_pair_shows_its_triples(show):
     graphs = "(a / go :ARG0 (b / girl))", "(g / go :ARG0 (y / boy) :polarity -)"
     page = show(semgauge.compare(smatch.score(*graphs, keep_input=True)))
     assert [page.locator(f".{x} li").all_inner_texts() for x in ("missing", "surplus")] == [
-        ["y / boy", 'g/go :polarity "-"'],
-        ["b / girl"],
+        ["y :instance boy", 'g :polarity "-"'],
+        ["b :instance girl"],
     ]
-    assert "a/go :arg0 b/girl" in page.locator(".matched li").all_inner_texts()
+    assert "a :arg0 b" in page.locator(".matched li").all_inner_texts()
 
 
 def test_an_example_shows_unsupported_words_and_uncovered_entries(show):
     example = ["a cheap pub"], ["a cheap cafe"], [{"type": "cafe", "price": "cheap"}]
     page = show(semgauge.compare(parent.score(*example, keep_input=True)))
     assert page.locator(".system p mark").all_inner_texts() == ["pub"]
-    assert page.locator(".entries li").all_inner_texts() == ["type cafe"]
+    assert page.locator(".entries .missing").all_inner_texts() == ["type cafe"]
 
 
 @pytest.mark.parametrize("metric", ["smatch", "parent"])

@@ -72,7 +72,7 @@ def test_the_order_of_keys_and_of_data_sets_does_not_matter(write):
     [
         (lambda x: x.update(format_version=2), "format version 2 needs a later semgauge"),
         (lambda x: x.pop("format_version"), "there is no format_version"),
-        (lambda x: x.update(metric="os"), "metric must be one of"),
+        (lambda x: x.update(metric="os"), "the metric 'os' is not known"),
         (lambda x: x.pop("gold_digest"), "it lacks 'gold_digest'"),
         (lambda x: x["items"]["matched"].pop(), "columns differ in length"),
         (lambda x: x["items"].update(matched=[7, None, 9]), "do not give its precision"),

@@ -14,7 +14,7 @@ from semgauge.io.names import are_distinct, distinct_names
 from semgauge.results.result import Result, systems_dict
 
 if TYPE_CHECKING:
-    from semgauge.cli.comparing import Comparing
+    from semgauge.cli.side_by_side import SideBySide
 
 
 def add_common_arguments(parser: argparse.ArgumentParser) -> None:
@@ -107,22 +107,25 @@ def named_systems(options: argparse.Namespace, paths: list[str]) -> dict[str, st
 
 def start_comparing(
     options: argparse.Namespace, systems: Collection[str], inputs: Iterable[str | None]
-) -> Comparing | None:
+) -> SideBySide | None:
     """None if nothing of the kind is asked for; then none of it is imported."""
     flags = [options.ci, options.html, options.feature_file, options.buckets is not None]
     flags += [options.baseline, options.fail_on_regression, options.show, options.output_format]
     flags += [options.score]
     if len(systems) == 1 and not any(flags):
         return None
-    from semgauge.cli.comparing import Comparing
+    from semgauge.cli.side_by_side import SideBySide
 
-    return Comparing(options, list(systems), inputs)
+    comparing = SideBySide(options, list(systems))
+    if options.html:
+        refuse_overwriting(options.html, [*inputs, *comparing.inputs])
+    return comparing
 
 
 def print_results(
     options: argparse.Namespace,
     results: Mapping[str, Result],
-    comparing: Comparing | None,
+    comparing: SideBySide | None,
     own_lines: Callable[[], Iterable[str]],
     own_json: Callable[[], dict[str, Any]] | None = None,
 ) -> int:

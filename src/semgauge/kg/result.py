@@ -15,8 +15,9 @@ from semgauge.io.inputs import FilePath
 from semgauge.kg import layout
 from semgauge.kg.declarations import Declaration
 from semgauge.kg.rows import GOLD_KEYS, SIDES, Triples
+from semgauge.kg.samples import samples
 from semgauge.results.result import Result, systems_dict, view
-from semgauge.stats import Analysis, Bucket, Estimate, Ranking
+from semgauge.stats import Analysis, Bucket, Estimate, Ranking, Sample
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 class KgResult(Result):
     """Each example's rank, and the scores overall and by bucket."""
 
-    metric = "kg"
+    metric, title, noun = "kg", "Link prediction", "example"
     column_names = ("ranks",)
 
     analysis: Analysis
@@ -81,6 +82,20 @@ class KgResult(Result):
         triples = np.array(self.gold.names, object)[self.gold.ids].T
         frame = super().to_pandas().assign(ranks=self.ranks, predict=np.array(SIDES)[self.sides])
         return frame.assign(**dict(zip(GOLD_KEYS, triples, strict=True)))
+
+    def samples(self) -> list[Sample]:
+        buckets = {} if self.is_stored else self.analysis.features
+        return samples(self.contents(), self.label, buckets)
+
+    def label(self, index: int) -> str:
+        if self.is_stored:  # it has no triples
+            return ""
+        names = list(self.gold.spelled(index))
+        names[self.sides[index]] = f"[{names[self.sides[index]]}]"  # what is predicted
+        return " \N{RIGHTWARDS ARROW} ".join(names)
+
+    def scoring_settings(self) -> dict[str, str | None]:
+        return super().scoring_settings() | {"alpha": None, "seed": None}  # of the intervals
 
     def to_report(self) -> dict[str, Any]:
         """The report in ExplainaBoard's layout."""

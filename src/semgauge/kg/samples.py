@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from semgauge.kg.metrics import make_measure
-from semgauge.kg.result import KgResult
-from semgauge.results.result import Result
-from semgauge.stats import Sample
-from semgauge.stats.sample import no_label
+from semgauge.stats import Buckets, Sample
 
 
-def samples(result: Result) -> list[Sample]:
-    contents = result.contents()
+def samples(
+    contents: Mapping[str, Any], label: Callable[[int], str], buckets: Mapping[str, Buckets]
+) -> list[Sample]:
     items, metrics = contents["items"], contents["metrics"]
     ranks = np.array(items["ranks"], np.float64)
     ranks[np.isnan(ranks)] = np.inf  # JSON has null for a rank beyond the list
@@ -25,13 +25,12 @@ def samples(result: Result) -> list[Sample]:
     ]
     mrr = next((name for name, metric in metrics.items() if metric == "MRR"), None)
     digest, main = contents["gold_digest"], mrr or measures[0].name
-    sample = Sample("", "example", digest, measures, main, "rank", 1 / ranks, no_label, {}, ranks)
+    features = {name: partial(buckets.__getitem__, name) for name in buckets}
+    sample = Sample(
+        "", "example", digest, measures, main, "rank", 1 / ranks, label, features, ranks
+    )
     if depth is not None:
         sample = sample._replace(floor=1 / (depth + 1))
-    if isinstance(result, KgResult):  # a stored one has neither triples nor features
-        buckets = result.analysis.features
-        features = {name: partial(buckets.__getitem__, name) for name in buckets}
-        sample = sample._replace(label=partial(_label, result), features=features)
 
     def at_floor(floor: float) -> Sample:
         """Beside a system with shorter lists, MRR is also cut off where that one's is."""
@@ -41,9 +40,3 @@ def samples(result: Result) -> list[Sample]:
         return sample._replace(measures=[*measures, cut], main=name)
 
     return [sample._replace(at_floor=at_floor) if mrr else sample]
-
-
-def _label(result: KgResult, index: int) -> str:
-    names = list(result.gold.spelled(index))
-    names[result.sides[index]] = f"[{names[result.sides[index]]}]"  # what is predicted
-    return " \N{RIGHTWARDS ARROW} ".join(names)

@@ -17,13 +17,16 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from semgauge.stats import Measure
+
 _SUBSETS: dict[bool | None, str] = {True: "overlap", False: "non-overlap"}
 
 
 class ParentResult(ExplainedResult[Explanation]):
     """Each example's scores, and their means."""
 
-    metric = "parent"
+    metric, title, noun, main_score = "parent", "PARENT", "example", "f1"
+    score_names = ("precision", "recall", "f1")
     column_names = ("precisions", "recalls", "f_scores")
 
     _overlap: Sequence[bool | None] = ()  # ToTTo's `overlap_subset` for each row, or empty
@@ -85,3 +88,14 @@ class ParentResult(ExplainedResult[Explanation]):
                 for index, explanation in self.explanations.items()
             ]
         return whole
+
+    def measures(self) -> list[Measure]:
+        from semgauge.stats import Measure
+
+        columns = zip(self.score_names, ParentResult.column_names, strict=True)
+        return [Measure(name, self.column(column)[None]) for name, column in columns]
+
+    def item_view(self, index: int) -> Mapping[str, str]:
+        from semgauge.parent.item_view import example_view
+
+        return example_view(self.explain(index)) if self.can_explain(index) else {}

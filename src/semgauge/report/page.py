@@ -7,39 +7,42 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple, Protocol
 
 import jinja2
 
-from semgauge.report import page_items, study_tables
+from semgauge.report import study_tables
 from semgauge.report.cells import Cell, PValue, Score
 from semgauge.report.charts import Chart, make_chart
 from semgauge.report.colours import COLOURS
 from semgauge.report.table import Table
-from semgauge.results.result import Result
+from semgauge.report.text import shortened
 from semgauge.stats.study import Item, Study
 
-TITLES = {
-    "smatch": "Smatch",
-    "parent": "PARENT",
-    "kg": "Link prediction",
-    "wordsim": "Word similarity",
-}
 _MOST_BUCKETS = 12  # in a chart
 _MOST_ITEMS = 10  # in a list
 
 
+class Shown(Protocol):
+    """What the page needs of a result."""
+
+    title: str
+    signature: str
+
+    def item_view(self, index: int) -> Mapping[str, str]: ...
+
+
 class Card(NamedTuple):
     item: Item
-    explanations: dict[str, Any]  # by system, as far as the results can explain
+    views: dict[str, Mapping[str, str]]  # by system
 
 
-def render_page(study: Study, results: Mapping[str, Result]) -> str:
+def render_page(study: Study, results: Mapping[str, Shown]) -> str:
     first, *others = study.systems
     count = max(_MOST_ITEMS // len(study.samples), 3)
 
     def cards(items: list[Item], *systems: str) -> list[Card]:
-        return [Card(item, page_items.explained(results, systems, item.number)) for item in items]
+        return [Card(x, {s: results[s].item_view(x.number) for s in systems}) for x in items]
 
     tables = {
         kind: study_tables.make_table(kind, [study], True)
@@ -52,8 +55,7 @@ def render_page(study: Study, results: Mapping[str, Result]) -> str:
         if is_shown
     }
     page = _template().render(
-        metric=results[first].metric,
-        title=TITLES[results[first].metric],
+        title=results[first].title,
         study=study,
         sizes=study_tables.sizes(study),
         item_kinds={sample.name: sample for some in study.samples for sample in some.values()},
@@ -78,8 +80,8 @@ def _template() -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["cut"] = study_tables.shortened
-    environment.globals.update(Score=Score, PValue=PValue, page_items=page_items)
+    environment.filters["cut"] = shortened
+    environment.globals.update(Score=Score, PValue=PValue)
     return environment.get_template("page.html")
 
 

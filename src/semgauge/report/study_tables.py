@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from semgauge.errors import InputError
 from semgauge.report.cells import Cell, PValue, Score
 from semgauge.report.table import Table
+from semgauge.report.text import shortened
 from semgauge.stats import Estimate, Measure
 from semgauge.stats.ranking import places_of
 from semgauge.stats.study import Item, Study
@@ -173,10 +174,6 @@ def bucket_note(study: Study) -> str:
         f"Arrows: better or worse than {study.systems[0]} at p < {study.alpha:g}, "
         "after Holm's correction within the feature."
     )
-
-
-def shortened(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1] + "\N{HORIZONTAL ELLIPSIS}"
 
 
 def _places(measure: Measure, estimates: Mapping[str, Estimate | None]) -> dict[str, int]:

@@ -6,13 +6,14 @@ import csv
 import html
 import io
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from semgauge.errors import SemgaugeError
+from semgauge.io.plain import data_frame
 from semgauge.report.cells import Cell, Score, number_text, plain_columns
 from semgauge.report.columns import aligned
+from semgauge.report.text import one_line
 
 _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -52,7 +53,7 @@ class Table:
 
         lines = aligned(self._shown(str, score if has_marks else _plain_score), self.names)
         return "\n".join(
-            filter(None, [_line(self.title), *map(str.rstrip, lines), _line(self.note)])
+            filter(None, [one_line(self.title), *map(str.rstrip, lines), one_line(self.note)])
         )
 
     def to_markdown(self) -> str:
@@ -63,7 +64,7 @@ class Table:
         header, *rows = self._shown(_markdown, score, lambda text: text.replace("<", "&lt;"))
         rule = ["---" if place < self.names else "--:" for place in range(len(header))]
         grid = "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
-        title, note = (_markdown(_line(text)) for text in (self.title, self.note))
+        title, note = (_markdown(one_line(text)) for text in (self.title, self.note))
         return "\n\n".join(filter(None, [f"**{title}**", grid, note]))
 
     def to_latex(self) -> str:
@@ -80,7 +81,7 @@ class Table:
         header, *rows = self._shown(_latex, score, number)
         layout = "l" * self.names + "r" * (len(header) - self.names)
         top, *body = (" & ".join(row) + r" \\" for row in (header, *rows))
-        comments = [f"% {_line(text)}" for text in (self.title, self.note) if text]
+        comments = [f"% {one_line(text)}" for text in (self.title, self.note) if text]
         lines = [rf"\begin{{tabular}}{{{layout}}}", r"\toprule", top, r"\midrule", *body]
         return "\n".join([*comments, *lines, r"\bottomrule", r"\end{tabular}"])
 
@@ -110,7 +111,7 @@ class Table:
         """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
         data = self.to_dict()
         csv.writer(text := io.StringIO(), lineterminator="\n").writerows(
-            [re.sub(r"^(?= *[-=+@])", "'", _line(x)) if isinstance(x, str) else x for x in row]
+            [re.sub(r"^(?= *[-=+@])", "'", one_line(x)) if isinstance(x, str) else x for x in row]
             for row in (data["columns"], *data["rows"])
         )
         return text.getvalue().removesuffix("\n")
@@ -142,7 +143,7 @@ class Table:
     ) -> list[list[str]]:
         def show(cell: Cell) -> str:
             if isinstance(cell, str):
-                return text(_line(cell))
+                return text(one_line(cell))
             return score(cell) if isinstance(cell, Score) else number(number_text(cell))
 
         rows = [list(map(show, row)) for row in (self.header, *self.rows)]
@@ -152,21 +153,8 @@ class Table:
         return rows
 
 
-def data_frame(data: Mapping[str, Any] | Sequence[Any], **options: Any) -> Any:
-    try:
-        import pandas as pd
-    except ImportError:
-        raise SemgaugeError("a data frame needs pandas: `pip install pandas`") from None
-    return pd.DataFrame(data, **options)
-
-
 def _plain_score(cell: Score) -> str:
     return f"{cell.number} {cell.interval}".rstrip()
-
-
-def _line(text: str) -> str:
-    """With no line break, and nothing that would drive a terminal or cannot be encoded."""
-    return re.sub("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]+", " ", text)
 
 
 def _latex(text: str) -> str:
@@ -178,4 +166,4 @@ def _markdown(text: str) -> str:
 
 
 def _html(text: str) -> str:
-    return html.escape(_line(text))
+    return html.escape(one_line(text))

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from semgauge.errors import InputError
 from semgauge.io.inputs import FilePath
 from semgauge.options import one_of, whole_number
 from semgauge.report import study_tables
 from semgauge.report.table import Table
-from semgauge.results.result import Result, signature_settings
-from semgauge.results.stored import SavedResult, samples_of
+from semgauge.results.result import Result
 from semgauge.run.chunks import as_list
-from semgauge.stats import Confidence
+from semgauge.stats import Confidence, Sample
 from semgauge.stats.sample import no_label
 from semgauge.stats.study import MOST_RESAMPLES, Study, fewest_resamples
 from semgauge.stats.verdicts import Resampler
@@ -24,11 +23,9 @@ class Comparison(Study):
     """What `compare` returns. It prints as tables, in a terminal and in a notebook."""
 
     def __init__(self, results: dict[str, Result], *study: Any) -> None:
-        samples = {name: samples_of(result) for name, result in results.items()}
-        stored = [name for name, result in results.items() if isinstance(result, SavedResult)]
-        if len(stored) < len(results):
-            for name in stored:  # the digest leaves out comments, so these may be out of date
-                samples[name] = [x._replace(features={}, label=no_label) for x in samples[name]]
+        reference = _reference(results)
+        self._aligned = {name: result.aligned(reference) for name, result in results.items()}
+        samples = {name: _samples(result, reference) for name, result in self._aligned.items()}
         super().__init__(samples, *study)
         self.results, self._study = results, study
 
@@ -54,7 +51,7 @@ class Comparison(Study):
         from semgauge.io.output import write_whole
         from semgauge.report.page import render_page
 
-        page = render_page(self, self.results)
+        page = render_page(self, self._aligned)
         if path is not None:
             write_whole(str(path), page.encode())
         return page
@@ -69,7 +66,7 @@ def compare(
     score: str | None = None,
     buckets: Sequence[str] | None = None,
     features: Mapping[str, Any] | None = None,
-    test: str = "permutation",
+    test: Literal["permutation", "bootstrap"] = "permutation",
     resamples: int | None = None,
     confidence_alpha: float = 0.05,
     seed: int = 0,
@@ -109,22 +106,49 @@ def compare(
             stacklevel=2,
         )
     for other in others:  # only results with several sets of items get this far with such gold
-        if named[first].gold_digest != named[other].gold_digest:
+        if not _same_gold(named[first], named[other]):
             warnings.warn(
                 f"{first} and {other} do not have quite the same gold rows; "
-                "each data set is tested if their pairs, or for relations their targets, agree",
+                "they are tested only on the data sets whose items agree",
                 stacklevel=2,
             )
     return comparison
+
+
+def check_baseline(baseline: Result, result: Result, source: str | None = None) -> None:
+    """Make sure that an earlier result can serve as the baseline of a new one.
+
+    Args:
+        baseline: The earlier result, fresh or from `load`.
+        result: The new one.
+        source: The name of the baseline's file, for the message.
+
+    Raises:
+        InputError: If their metric, a setting that affects the scores, or their gold data differ.
+
+    Example:
+        >>> from semgauge import smatch
+        >>> check_baseline(smatch.score("(a / b)", "(a / b)"), smatch.score("(a / b)", "(a / c)"))
+        Traceback (most recent call last):
+        semgauge.errors.InputError: the baseline was scored against other gold data
+    """
+    if not isinstance(baseline, Result) or not isinstance(result, Result):
+        raise InputError("check_baseline takes two results; read a stored one with semgauge.load")
+    if changes := _different_settings(baseline, result):
+        raise InputError(f"the baseline was scored with other settings: {changes}", source)
+    if len(baseline) != len(result) or not _same_gold(baseline, result):
+        sizes = f" ({len(baseline):,} items then, and {len(result):,} now)"
+        cause = "the baseline was scored against other gold data"
+        raise InputError(cause + sizes * (len(baseline) != len(result)), source)
 
 
 def _check_pair(first: str, other: str, one: Result, two: Result) -> None:
     if one.metric != two.metric:
         kinds = f"{one.metric} and {two.metric}"
         raise InputError(f"{first} and {other} are results of different metrics, {kinds}")
-    if changes := different_settings(one, two):
+    if changes := _different_settings(one, two):
         message = f"{first} and {other} were scored differently: {changes}"
-        if one.gold_digest != two.gold_digest:  # which is of the gold data as the settings read it
+        if not _same_gold(one, two):  # as the settings read it
             raise InputError(f"{message}; they do not see the same gold data")
         warnings.warn(message, stacklevel=3)
     if not one.gold_digest and not two.gold_digest:
@@ -132,32 +156,33 @@ def _check_pair(first: str, other: str, one: Result, two: Result) -> None:
         warnings.warn(message, stacklevel=3)
 
 
-def check_baseline(baseline: Result, result: Result, source: str | None = None) -> None:
-    """Refuse an earlier result whose scoring settings or gold data are not this one's."""
-    if changes := different_settings(baseline, result):
-        raise InputError(f"the baseline was scored with other settings: {changes}", source)
-    if (baseline.gold_digest, len(baseline)) != (result.gold_digest, len(result)):
-        sizes = f" ({len(baseline):,} items then, and {len(result):,} now)"
-        cause = "the baseline was scored against other gold data"
-        raise InputError(cause + sizes * (len(baseline) != len(result)), source)
-
-
-def different_settings(first: Result, second: Result) -> str:
-    """Those that affect the scores, as text."""
-    ones, others = (signature_settings(result.signature) for result in (first, second))
+def _different_settings(first: Result, second: Result) -> str:
     if first.metric != second.metric:
         return f"metric {first.metric} against {second.metric}"
-    ignored = _idle_settings(first) & _idle_settings(second)
+    ones, others = first.scoring_settings(), second.scoring_settings()
+    pairs = {name: (ones.get(name, "none"), others.get(name, "none")) for name in ones | others}
     return ", ".join(
-        f"{name} {ones.get(name, 'none')} against {others.get(name, 'none')}"
-        for name in {**ones, **others}
-        if name not in ignored and ones.get(name) != others.get(name)
+        f"{name} {one} against {other}"
+        for name, (one, other) in pairs.items()
+        if one != other and None not in (one, other)
     )
 
 
-def _idle_settings(result: Result) -> set[str]:
-    """Those that also set the resampling, where they have had no part in the scores."""
-    if result.metric == "kg":
-        return {"alpha", "seed"}
-    is_exact = signature_settings(result.signature).get("solver") == "exact"
-    return {"seed"} if is_exact and not result.contents()["unproven"] else set()
+def _same_gold(one: Result, reference: Result) -> bool:
+    one = one.aligned(reference)
+    return one.has_gold_of(reference) or reference.has_gold_of(one)
+
+
+def _reference(results: Mapping[str, Result]) -> Result:
+    """The result whose order of items, features and texts count. A fresh one knows them best."""
+    return min(results.values(), key=lambda result: result.is_stored)
+
+
+def _samples(result: Result, reference: Result) -> list[Sample]:
+    samples = result.samples()
+    if result.is_stored and not reference.is_stored:
+        # A digest leaves out comments and side files, so these may be out of date.
+        samples = [sample._replace(features={}, label=no_label) for sample in samples]
+    if _same_gold(result, reference):
+        samples = [x if x.name else x._replace(gold_key=reference.gold_digest) for x in samples]
+    return samples

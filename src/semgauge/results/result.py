@@ -1,16 +1,17 @@
-"""What the results of all metrics have in common."""
+"""What the results of all metrics have in common. docs/architecture.md shows how one plugs in."""
 
 from __future__ import annotations
 
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from math import isfinite
+from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, TypeVar
 
 from semgauge import __version__
 from semgauge.errors import InputError
+from semgauge.io.plain import data_frame, plain
 from semgauge.options import whole_number
 
 if TYPE_CHECKING:
@@ -18,20 +19,23 @@ if TYPE_CHECKING:
 
     from semgauge.report.table import Table
     from semgauge.run.archive import KeptInput
+    from semgauge.stats import Measure, Sample
 
     Columns = Sequence[array[Any]]  # of equal length: a row for each item
 
+Own = TypeVar("Own", bound="Result")
 Why = TypeVar("Why")
 
 FORMAT_VERSION = 1  # of `to_dict()`, which users store; docs/format.md describes it
-_PLAIN = {str, int, type(None)}
+#: Each subclass of `Result` by its `metric`, which is how a stored result finds its class.
+RESULT_TYPES: dict[str, type[Result]] = {}
 _DTYPES = {"d": "float64", "i": "int32", "q": "int64"}
 
 
-def make_signature(metric: str, settings: dict[str, object]) -> str:
+def make_signature(metric: str, settings: Mapping[str, object]) -> str:
     """One line that names the version and every setting that affects the score."""
-    fields = "|".join([f"{name}:{value}" for name, value in settings.items()])
-    return f"semgauge:{__version__}|metric:{metric}|{fields}"
+    fields = "".join([f"|{name}:{value}" for name, value in settings.items()])
+    return f"semgauge:{__version__}|metric:{metric}{fields}"
 
 
 def signature_settings(signature: str) -> dict[str, str]:
@@ -61,24 +65,107 @@ def view(column: array[Any]) -> NDArray[Any]:
 
 
 class Result:
-    """Corpus scores, which follow from a row of numbers for each item. It cannot be changed."""
+    """Corpus scores, which follow from a row of numbers for each item. It cannot be changed.
 
-    metric: str
-    score_names: ClassVar[tuple[str, ...]] = ("precision", "recall", "f1")
-    column_names: ClassVar[tuple[str, ...]]
+    Each score is in `scores`, and is an attribute too: `result.f1`, `result.mrr`.
+
+    A metric is a subclass that sets `metric`, and overrides what it needs of the methods from
+    `measures` on. They are called for stored results too, so unless `is_stored` is false they may
+    rely only on `contents()`, `column()`, `signature` and `gold_digest`.
+    """
+
+    metric: str  # in signatures and stored results
+    title = ""  # in headings; by default `metric`
+    noun = "item"
+    main_score: str | None = None  # by default the first
+    column_names: tuple[str, ...]
+    #: For a metric that gives its scores as properties, so that scoring needs no numpy.
+    score_names: ClassVar[tuple[str, ...]] = ()
 
     signature: str
+    is_stored = False
     _columns: Columns
     _digest: int | None = None
+    _scores: Mapping[str, float] | None = None
+    _texts: Sequence[str] = ()
+    _features: Mapping[str, Sequence[Any]] = MappingProxyType({})
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "metric" in vars(cls):
+            RESULT_TYPES[cls.metric] = cls
+            cls.title = vars(cls).get("title", cls.metric)
 
     def __init__(self, signature: str, columns: Columns, **details: Any) -> None:
         """`details` are the attributes that a metric declares, where not their defaults."""
         vars(self).update(details, signature=signature, _columns=columns)
 
+    @classmethod
+    def from_columns(
+        cls: type[Own],
+        columns: Mapping[str, Iterable[float]],
+        *,
+        gold: Iterable[object],
+        texts: Iterable[str] | None = None,
+        features: Mapping[str, Iterable[Any]] | None = None,
+        settings: Mapping[str, object] | None = None,
+    ) -> Own:
+        """Make a result of your own metric.
+
+        Args:
+            columns: By name, a number for each item. `measures` turns them into scores.
+            gold: Each item's gold data or id, as JSON could hold it. Only its digest is kept, and
+                results are compared only if theirs are equal.
+            texts: What names each item in tables and on the page.
+            features: By name, a number or a string for each item, to bucket by.
+            settings: All that affects the scores. It goes into the signature.
+
+        Raises:
+            InputError: If the lists differ in length, or a column holds what is no finite number.
+
+        Example:
+            >>> class Accuracy(Result):
+            ...     metric = "accuracy"
+            >>> Accuracy.from_columns({"correct": [1, 0, 1, 1]}, gold="abcd").correct
+            0.75
+        """
+        from semgauge.results.own_columns import checked_columns
+
+        numbers, details = checked_columns(columns, gold, texts, features or {}, cls.noun)
+        scores: dict[str, float] = {}
+        result = cls(make_signature(cls.metric, settings or {}), numbers, _scores=scores, **details)
+        scores |= {x.name: x.score for some in result.samples() for x in some.measures}
+        return result
+
+    @classmethod
+    def restored(cls: type[Own], contents: dict[str, Any]) -> Own:
+        """A result that has nothing but these contents, as if it had been stored."""
+        result, items, scores = cls.__new__(cls), contents["items"], contents["scores"]
+        vars(result).update(
+            signature=contents["signature"] + "",
+            gold_digest=str(contents["gold_digest"]),
+            contents=contents.copy,
+            column_names=tuple(items),
+            is_stored=True,
+            _columns=list(items.values()),
+            _scores={name: float("nan" if x is None else x) for name, x in scores.items()},
+            _texts=contents.get("texts", ()),
+        )
+        return result
+
     def __setattr__(self, name: str, value: object = None) -> NoReturn:
         raise AttributeError(f"a {type(self).__name__} cannot be changed")
 
     __delattr__ = __setattr__
+
+    def __getattr__(self, name: str) -> float:
+        if not name.startswith("_") and not hasattr(type(self), name):
+            with suppress(KeyError):
+                return self._score_attributes()[name]
+        return object.__getattribute__(self, name)  # type: ignore[no-any-return]
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *filter(str.isidentifier, self._score_attributes())]
 
     def __len__(self) -> int:
         return len(self._columns[0])
@@ -92,27 +179,41 @@ class Result:
 
     @property
     def scores(self) -> dict[str, float]:
-        return {name: getattr(self, name) for name in self.score_names}
+        """The corpus scores, by name."""
+        return dict(self._scores or {name: getattr(self, name) for name in self.score_names})
 
-    @property
+    @cached_property
     def gold_digest(self) -> str:
         """Equal for results on the same gold data, however that was laid out; "" if not known."""
         return "" if self._digest is None else f"{self._digest % 2**64:016x}"
 
     def table(self) -> Table:
-        """The corpus scores."""
+        """The corpus scores, as a table that prints as text, Markdown or LaTeX."""
         from semgauge.report.cells import Score
         from semgauge.report.table import Table
 
         rows: list[Any] = [(name, Score(value)) for name, value in self.scores.items()]
-        return Table(f"{len(self):,} items", ["score", self.metric], rows, note=self.signature)
+        return Table(f"{len(self):,} items", ["score", self.title], rows, note=self.signature)
 
     def item_columns(self) -> dict[str, array[Any]]:
         """The numbers alone, with no text unpacked and no need of numpy."""
         return dict(zip(self.column_names, self._columns, strict=True))
 
+    def column(self, name: str) -> NDArray[Any]:
+        """A number for each item, as a numpy array of floats."""
+        import numpy as np
+
+        return np.asarray(self.item_columns()[name], np.float64)
+
     def contents(self) -> dict[str, Any]:
         """What `to_dict` gives, with columns not yet turned into lists."""
+        kind = type(self)
+        is_ours = kind.__module__.startswith("semgauge.")
+        optional = {
+            "features": dict(self._features),
+            "texts": self._texts,
+            "class": None if is_ours else f"{kind.__module__}.{kind.__name__}",
+        }
         return {
             "format_version": FORMAT_VERSION,
             "metric": self.metric,
@@ -120,18 +221,75 @@ class Result:
             "gold_digest": self.gold_digest,
             "scores": self.scores,
             "items": self.item_columns(),
-        }
+        } | {key: value for key, value in optional.items() if value}
 
     def to_dict(self) -> dict[str, Any]:
-        """The whole result as plain values, which any JSON library can write."""
+        """The whole result as plain values, which any JSON library can write and `load` reads."""
         return plain(self.contents())  # type: ignore[no-any-return]
 
     def to_pandas(self) -> Any:
         """A DataFrame with a row for each item."""
-        from semgauge.report.table import data_frame
-
         whole = self.contents()
         return data_frame(plain(whole.get("features", {}) | whole["items"]))
+
+    def measures(self) -> Sequence[Measure]:
+        """How the columns add up to scores. By default, each column's mean is one."""
+        from semgauge.stats import Measure
+
+        columns = {name: self.column(name) for name in self.column_names}
+        inf = float("inf")
+        return [
+            Measure(name, x[None], limits=(0, 1) if 0 <= x.min() <= x.max() <= 1 else (-inf, inf))
+            for name, x in columns.items()
+        ]
+
+    def features(self) -> Mapping[str, Sequence[Any]]:
+        """By name, a number or a string for each item, to bucket by."""
+        return self.contents().get("features", {})  # type: ignore[no-any-return]
+
+    def label(self, index: int) -> str:
+        """An item's id or text, if it has one."""
+        return self._texts[index] if self._texts else ""
+
+    def item_view(self, index: int) -> Mapping[str, str]:
+        """What the page shows of an item: texts by heading. Only a `Markup` is taken as HTML."""
+        return {}
+
+    def samples(self) -> list[Sample]:
+        """The sets of items that are resampled. By default one, from the methods above."""
+        from semgauge.results.own_columns import plain_sample
+
+        parts = self.measures(), self.main_score, self.features(), self.label
+        return [plain_sample(self.noun, self.gold_digest, *parts)]
+
+    def scoring_settings(self) -> dict[str, str | None]:
+        """What must agree between a result and its baseline: by default, the whole signature.
+
+        Add a setting that older signatures lack with its default, and give None for one that has
+        had no part in these scores: that agrees with any value.
+        """
+        return dict(signature_settings(self.signature))
+
+    def has_gold_of(self, other: Result) -> bool:
+        """Whether both have the same gold items in one order. It is enough that either says so."""
+        return self.gold_digest == other.gold_digest
+
+    def aligned(self, reference: Result) -> Result:
+        """This result with its items in the order of `reference`, if it has the same ones."""
+        return self
+
+    def _score_attributes(self) -> dict[str, float]:
+        """Each score under its name, and in lower case with `_` for marks: `MRR@10` is `mrr_10`.
+
+        A data set's, as `mc/spearman`, also goes by `spearman` if no other data set has that.
+        """
+        import re
+
+        scores = self.scores if self._scores is None else self._scores
+        endings = [name.rpartition("/")[2] for name in scores]
+        named = {x: scores[n] for x, n in zip(endings, scores, strict=True) if endings.count(x) < 2}
+        named |= scores
+        return {re.sub(r"\W+", "_", n).strip("_").lower(): x for n, x in named.items()} | named
 
 
 class ExplainedResult(Result, Generic[Why]):
@@ -165,18 +323,3 @@ def systems_dict(results: Mapping[str, Result]) -> dict[str, Any]:
     if len(systems) == 1:
         return systems.popitem()[1]
     return {"format_version": FORMAT_VERSION, "systems": systems}
-
-
-def plain(value: Any) -> Any:
-    """As dicts, lists, strings and numbers, with None for what JSON cannot hold."""
-    if isinstance(value, float):
-        return float(value) if isfinite(value) else None
-    if isinstance(value, dict) or hasattr(value, "_asdict"):
-        members = value if isinstance(value, dict) else value._asdict()
-        return {key: plain(member) for key, member in members.items()}
-    if hasattr(value, "tolist"):  # a column of numbers
-        values = value.tolist()
-        return values if isfinite(sum(values)) else list(map(plain, values))
-    if isinstance(value, list | tuple):
-        return list(value if set(map(type, value)) <= _PLAIN else map(plain, value))
-    return value

@@ -5,46 +5,55 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from copy import deepcopy
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
-from semgauge import METRICS, __version__
+import semgauge
 from semgauge.errors import InputError
 from semgauge.io.blocks import read_whole
 from semgauge.io.inputs import FilePath, source_name
 from semgauge.io.json_input import decode_json
 from semgauge.options import one_of
-from semgauge.results.result import FORMAT_VERSION, Result
+from semgauge.results.result import FORMAT_VERSION, RESULT_TYPES, Result
 
-if TYPE_CHECKING:
-    from semgauge.stats import Sample
+_METRICS_PART = (
+    *("metric", "title", "noun", "main_score", "measures", "features", "label", "item_view"),
+    *("samples", "scoring_settings", "has_gold_of", "aligned"),
+)
 
 
 class SavedResult(Result):
-    """A result from a file. It can be compared as any other, and `to_dict()` gives all of it."""
+    """A result from a file. It can be compared as any other, and `to_dict()` gives all of it.
 
-    _document: dict[str, Any]
-
-    @property
-    def scores(self) -> dict[str, float]:
-        scores = self._document["scores"]
-        return {name: math.nan if score is None else score for name, score in scores.items()}
-
-    @property
-    def gold_digest(self) -> str:
-        return str(self._document["gold_digest"])
-
-    def contents(self) -> dict[str, Any]:
-        return self._document
+    It borrows from its metric's class only what comparing needs. The other attributes of that
+    class would describe input that a file does not hold.
+    """
 
     def to_dict(self) -> dict[str, Any]:
-        return deepcopy(self._document)
+        return deepcopy(self.contents())
 
 
 def load(path: FilePath, system: str | None = None) -> SavedResult:
-    """`system` names one, in a file that holds several."""
+    """Read a result that `--json` printed, or that was saved from `to_dict()` as JSON.
+
+    Args:
+        path: The file. It may be compressed with gzip.
+        system: The name of a system, if the file holds several.
+
+    Returns:
+        A result with `scores`, `signature`, `to_dict()` and `to_pandas()`, which `compare` and
+        `check_baseline` take as they take a fresh one.
+
+    Raises:
+        InputError: If the file is no stored result, is damaged, has no such system, or is of a
+            metric whose class has not been imported.
+
+    Example:
+        >>> old = semgauge.load("old.json")  # doctest: +SKIP
+        >>> semgauge.compare({"old": old, "new": new}).regressions  # doctest: +SKIP
+        []
+    """
     [result] = load_each(path, [system])
     return result
 
@@ -72,28 +81,38 @@ def load_each(path: FilePath, systems: Sequence[str | None]) -> list[SavedResult
         raise InputError(f"the result is damaged: {cause}", source) from None
 
 
-def samples_of(result: Result) -> list[Sample]:
-    """Each metric's `samples` module reads its rows, whether they are fresh or stored."""
-    module = import_module(f"semgauge.{result.metric}.samples")
-    return module.samples(result)  # type: ignore[no-any-return]
-
-
 def _result(document: dict[str, Any]) -> SavedResult:
-    metric = one_of("metric", document["metric"], METRICS)
-    columns = list(document["items"].values())
-    result = SavedResult(document["signature"] + "", columns, metric=metric, _document=document)
+    own, result = _result_type(document).restored(document), SavedResult.restored(document)
+    vars(result).update({name: getattr(own, name) for name in _METRICS_PART})
     _check(result)
     return result
+
+
+def _result_type(document: dict[str, Any]) -> type[Result]:
+    """A file never makes us import what it names: that would run code of its choosing."""
+    metric = document["metric"]
+    for name in semgauge.METRICS:
+        if metric not in RESULT_TYPES:
+            getattr(semgauge, name)  # importing a metric registers its class
+    if metric in RESULT_TYPES:
+        return RESULT_TYPES[metric]
+    module, _, name = document.get("class", "").rpartition(".")
+    advice = f"run `from {module} import {name}`"
+    if module in ("", "__main__"):
+        advice = f"define or import its class {name}".rstrip()
+    raise InputError(f"the metric {metric!r} is not known; in Python, {advice} before loading this")
 
 
 def _check(result: SavedResult) -> None:
     """The rows must give the scores beside them, unless another version may have scored them."""
     document = result.contents()
     columns = [*document["items"].values(), *document.get("features", {}).values()]
+    columns += [document["texts"]] if "texts" in document else []
     if {len(column) for column in columns} != {len(result) or 1}:
         raise ValueError("its columns differ in length")
-    scores = result.scores if result.signature.startswith(f"semgauge:{__version__}|") else {}
-    for sample in samples_of(result):
+    is_current = result.signature.startswith(f"semgauge:{semgauge.__version__}|")
+    scores = result.scores if is_current else {}
+    for sample in result.samples():
         for measure in sample.measures:
             score = 0.0 if math.isnan(measure.score) else measure.score  # Smatch's, of no triples
             stated = scores.get(measure.name, score)

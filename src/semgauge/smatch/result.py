@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from semgauge.results.result import Columns
+    from semgauge.stats import Sample
 
 
 def compute_f(match_num: int, test_num: int, gold_num: int) -> tuple[float, float, float]:
@@ -44,7 +45,8 @@ def count_unproven(columns: Columns) -> int:
 class SmatchResult(ExplainedResult[Explanation]):
     """Each pair's counts of triples, and the scores of their sums."""
 
-    metric = "smatch"
+    metric, title, noun = "smatch", "Smatch", "pair"
+    score_names = ("precision", "recall", "f1")
     column_names = ("matched", "test_triples", "gold_triples", "upper_bound")
 
     #: The indices of the test graphs that `on_error="zero"` scored as empty.
@@ -138,3 +140,18 @@ class SmatchResult(ExplainedResult[Explanation]):
                 for index, explanation in self.explanations.items()
             ]
         return whole
+
+    def samples(self) -> list[Sample]:
+        from semgauge.smatch.samples import samples
+
+        return samples(self.contents())
+
+    def item_view(self, index: int) -> Mapping[str, str]:
+        from semgauge.smatch.item_view import pair_view
+
+        return pair_view(self.explain(index)) if self.can_explain(index) else {}
+
+    def scoring_settings(self) -> dict[str, str | None]:
+        settings = super().scoring_settings()
+        is_proven = settings.get("solver") == "exact" and not self.contents()["unproven"]
+        return settings | {"seed": None} if is_proven else settings

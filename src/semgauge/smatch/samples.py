@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from semgauge.results.result import Result
 from semgauge.stats import Buckets, Measure, Sample, buckets_of
 from semgauge.stats.buckets import numbers_or_names
 
@@ -18,8 +17,7 @@ if TYPE_CHECKING:
 _ROUNDED_ZERO = 1e-12  # takes in what rounding leaves of a mean of zeros
 
 
-def samples(result: Result) -> list[Sample]:
-    contents = result.contents()
+def samples(contents: Mapping[str, Any]) -> list[Sample]:
     items, counts = contents["items"], _counts(contents)
     measures = [
         Measure(name, counts, combine=combine)

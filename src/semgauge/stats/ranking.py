@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from semgauge.errors import InputError
+from semgauge.io.plain import data_frame
 from semgauge.options import one_of
 from semgauge.stats.breakdown import Analysis, Bucket, Estimate, Order
 from semgauge.stats.buckets import Key, label
@@ -68,8 +69,6 @@ class Ranking(NamedTuple):
 
     def table(self, score: str) -> Any:
         """A pandas DataFrame of places from 1, systems by buckets."""
-        from semgauge.report.table import data_frame
-
         one_of("the metric", score, self.rows[-1].places)
         places = np.array([row.places[score] for row in self.rows]).T + 1
         return data_frame(places.tolist(), index=self.systems, columns=[r.title for r in self.rows])

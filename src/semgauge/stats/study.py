@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from semgauge.errors import InputError
+from semgauge.io.plain import plain
 from semgauge.options import one_of, whole_number
-from semgauge.results.result import plain
 from semgauge.run.chunks import check_counts
 from semgauge.stats.breakdown import Analysis, Bucket, Estimate, Order
 from semgauge.stats.buckets import Buckets, buckets_of

@@ -13,21 +13,23 @@ import numpy as np
 from semgauge.errors import InputError
 from semgauge.io.inputs import FilePath
 from semgauge.io.output import OwnFiles
-from semgauge.results.result import Result, view
+from semgauge.results.result import Result, signature_settings, view
 from semgauge.wordsim import distributions
 from semgauge.wordsim.correlation import Correlation
 from semgauge.wordsim.frame import Frame
 from semgauge.wordsim.reading import find_frames
 from semgauge.wordsim.relations import RelationRanking
+from semgauge.wordsim.samples import samples, stored_frames
 
 if TYPE_CHECKING:
+    from semgauge.stats import Sample
     from semgauge.stats.arrays import Floats
 
 
 class WordsimResult(Result):
     """A measure's score for each pair, and how it does on each frame. Frames go by name."""
 
-    metric = "wordsim"
+    metric, title, noun = "wordsim", "Word similarity", "pair"
     column_names = ("similarities",)
 
     frames: Mapping[str, Frame]
@@ -87,3 +89,7 @@ class WordsimResult(Result):
         # JSON has no infinity, and these give the same scores.
         items["similarities"] = np.concatenate([f.finite_scores() for f in self.frames.values()])
         return super().contents() | {"items": items, "frames": frames}
+
+    def samples(self) -> list[Sample]:
+        frames = stored_frames(self.contents()) if self.is_stored else self.frames
+        return samples(frames, signature_settings(self.signature))

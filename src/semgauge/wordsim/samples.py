@@ -9,21 +9,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from semgauge.results.result import Result, signature_settings
 from semgauge.stats import Feature, Measure, Sample
 from semgauge.wordsim.correlation import answered, average_ranks
 from semgauge.wordsim.frame import TYPES, Frame
 from semgauge.wordsim.relations import target_measures
-from semgauge.wordsim.result import WordsimResult
 
 if TYPE_CHECKING:
     from semgauge.stats.arrays import Floats, Ints
 
 
-def samples(result: Result) -> list[Sample]:
-    settings = signature_settings(result.signature)
+def samples(frames: Mapping[str, Frame], settings: Mapping[str, str]) -> list[Sample]:
     it_num, gamma = int(settings["it_num"]), settings["gamma"]
-    frames = result.frames if isinstance(result, WordsimResult) else _stored(result.contents())
     return [
         _relations(name, frame, it_num, None if gamma == "none" else float(gamma))
         if frame.has_types
@@ -32,7 +28,7 @@ def samples(result: Result) -> list[Sample]:
     ]
 
 
-def _stored(contents: Mapping[str, Any]) -> dict[str, Frame]:
+def stored_frames(contents: Mapping[str, Any]) -> dict[str, Frame]:
     frames, first = {}, 0
     for name, size in Counter(contents["items"]["frames"]).items():
         rows = slice(first, first := first + size)

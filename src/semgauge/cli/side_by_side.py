@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import cycle
 from math import isnan
 from typing import Any
 
-from semgauge.cli import common
+import msgspec
+
 from semgauge.cli.feature_files import read_feature_files
 from semgauge.cli.streams import note
 from semgauge.errors import InputError
@@ -21,12 +22,10 @@ from semgauge.results.result import Result
 from semgauge.results.stored import load_each
 
 
-class Comparing:
+class SideBySide:
     """Made before the scoring, so that a bad flag or side file costs no time."""
 
-    def __init__(
-        self, options: argparse.Namespace, systems: list[str], inputs: Iterable[str | None]
-    ) -> None:
+    def __init__(self, options: argparse.Namespace, systems: list[str]) -> None:
         if options.fail_on_regression and not options.baseline and len(systems) < 2:
             raise InputError("--fail-on-regression needs --baseline, or several systems")
         if options.json and options.output_format:
@@ -36,9 +35,7 @@ class Comparing:
         self._options = options
         self._features = read_feature_files(options.feature_file)
         self._baselines = load_each(options.baseline, systems) if options.baseline else []
-        if options.html:
-            paths = [file.path for file in self._features.values()]
-            common.refuse_overwriting(options.html, [*inputs, options.baseline, *paths])
+        self.inputs = [options.baseline, *[file.path for file in self._features.values()]]
         self.comparison: Comparison
         #: If each system has an earlier result of its own: its comparison with that.
         self._with_own: dict[str, Comparison] = {}
@@ -83,7 +80,7 @@ class Comparing:
         tables = list(map(self._table, kinds))
         if options.output_format == "json":
             data: dict[str, Any] = {k: t.to_dict() for k, t in zip(kinds, tables, strict=True)}
-            return [common.to_json(data).decode().rstrip()]
+            return [msgspec.json.encode(data).decode()]
         texts = [getattr(table, f"to_{options.output_format or 'text'}")() for table in tables]
         return "\n\n".join(texts).split("\n") if texts else []
 

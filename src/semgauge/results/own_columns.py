@@ -1,0 +1,72 @@
+"""What a result of plain columns needs: checks of what a user passes, and its one sample."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from array import array
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from semgauge.errors import InputError
+from semgauge.io.plain import plain
+from semgauge.options import one_of
+from semgauge.run.chunks import as_list, check_counts
+from semgauge.stats import Measure, Sample, buckets_of
+
+
+def checked_columns(
+    columns: Mapping[str, Iterable[float]],
+    gold: Iterable[object],
+    texts: Iterable[str] | None,
+    features: Mapping[str, Iterable[Any]],
+    noun: str,
+) -> tuple[list[array[float]], dict[str, Any]]:
+    """The arguments of `Result.from_columns`, as a result's columns and its details."""
+    numbers = {str(name): _numbers(f"the column {name!r}", columns[name]) for name in columns}
+    golds = plain(list(gold))
+    if not numbers or not golds:
+        raise InputError("a result needs at least one column and one item")
+    listed = {str(x): plain(list(as_list(f"features[{x!r}]", features[x]))) for x in features}
+    labels = [] if texts is None else list(map(str, texts))
+    counts = [("gold", len(golds)), *[("texts", len(labels))] * (texts is not None)]
+    counts += [(repr(name), len(values)) for name, values in [*numbers.items(), *listed.items()]]
+    check_counts(counts, f"{noun}s")
+    try:
+        digest = hashlib.sha256(json.dumps(golds, sort_keys=True).encode()).hexdigest()[:16]
+    except TypeError as error:
+        raise InputError(f"expected what JSON can hold: {error}", "gold") from None
+    details = {"gold_digest": digest, "_texts": labels, "_features": listed}
+    return list(numbers.values()), details | {"column_names": tuple(numbers)}
+
+
+def plain_sample(
+    noun: str,
+    digest: str,
+    measures: Sequence[Measure],
+    main_score: str | None,
+    features: Mapping[str, Sequence[Any]],
+    label: Callable[[int], str],
+) -> Sample:
+    """An item's own score is the main score of that item alone."""
+    by_name = {measure.name: measure for measure in measures}
+    main = by_name[one_of("main_score", main_score or measures[0].name, by_name)]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        own = main.combine(main.columns)
+    buckets = {name: partial(buckets_of, values) for name, values in features.items()}
+    sample = Sample("", noun, digest, measures, main.name, main.name, own, label, buckets)
+    return sample if main.higher_is_better else sample._replace(item_scores=-own, shown_scores=own)
+
+
+def _numbers(source: str, values: Iterable[float]) -> array[float]:
+    try:
+        numbers = np.fromiter(values, np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"expected a number for each item: {error}", source) from None
+    if not (is_finite := np.isfinite(numbers)).all():
+        index = int(is_finite.argmin())
+        raise InputError(f"item {index + 1} is {numbers[index]}, and not a finite number", source)
+    return array("d", numbers.tobytes())
