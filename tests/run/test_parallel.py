@@ -29,7 +29,7 @@ def workers(request, monkeypatch):
     """Keyword arguments that send even a small job, in many chunks, to each kind of worker."""
     monkeypatch.setattr("semgauge.io.blocks.BLOCK_BYTES", 20_000)
     monkeypatch.setattr(parallel, "PROCESS_SECONDS", 1e-9)
-    monkeypatch.setattr(parallel, "RESPAN_SECONDS", 0)
+    monkeypatch.setattr(parallel, "OFFSET_SECONDS", 0)
     monkeypatch.setattr(
         pools, "process_start_seconds", lambda: 0 if request.param == "processes" else 99
     )

@@ -145,7 +145,7 @@ def test_one_run_lists_ten_broken_graphs_and_counts_the_rest(write, tiny_blocks)
         smatch.score_files(path, write("gold.amr", f"{GOOD}\n" * 25))
     *listed, count, unequal = str(caught.value).splitlines()
     assert [re.search(r"line (\d+)", line)[1] for line in listed] == list(map(str, range(3, 40, 4)))
-    assert count == "12 broken graphs in all"
+    assert count == "12 broken items in all"
     assert re.search("has 24, but .* has 25", unequal)
 
 

@@ -80,15 +80,29 @@ def run_command(name: str, program: str, arguments: list[str]) -> int:
         return 141
 
 
-def _parser(program: str, description: str | None) -> argparse.ArgumentParser:
+def _parser(program: str, description: str | None) -> _Parser:
     # With a set width, argparse does not import shutil, and with it two compression libraries.
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         program,
         description=description,
         formatter_class=lambda prog: argparse.HelpFormatter(prog, width=80),
     )
     parser.register("action", None, _Gather)
     return parser
+
+
+class _Parser(argparse.ArgumentParser):
+    """The original tools differ in whether flags have - or _, so each flag takes both."""
+
+    def parse_args(self, args: list[str]) -> argparse.Namespace:  # type: ignore[override]
+        known = {flag.replace("_", "-"): flag for flag in self._option_string_actions}
+        stop = args.index("--") if "--" in args else len(args)
+        flags = [text.partition("=") for text in args[:stop]]
+        spelled = [
+            known.get(flag[:2] + flag[2:].replace("_", "-"), flag) + sign + value
+            for flag, sign, value in flags
+        ]
+        return super().parse_args(spelled + args[stop:])
 
 
 class _Gather(argparse.Action):

@@ -16,7 +16,8 @@ from semgauge.parent.explanation import Explanation
 from semgauge.parent.job import Job
 from semgauge.parent.result import ParentResult
 from semgauge.parent.settings import EntailmentFn, MentionFn, Options, Weight, make_settings
-from semgauge.run.chunks import MIN_CHUNK_SECONDS, Chunk
+from semgauge.run.chunks import MIN_CHUNK_SECONDS, SYSTEM, Chunk
+from semgauge.run.driver import run_job
 from semgauge.run.parallel import Workers
 from semgauge.run.progress import ProgressStyle
 
@@ -51,11 +52,10 @@ def score(
     `mention_fn` and `cooccurrence_counts`. `explain` is True, or the indices to explain; with
     `keep_input`, the result can explain any example later.
     """
-    job = Job(make_settings(**options), objects.read, selection(explain))
+    job = Job(make_settings(**options), objects.read, precision_tables is not None)
     whole = objects.gather(predictions, references, tables, precision_tables, references_layout)
-    if _is_small(whole) and executor is None and not (job.explained or keep_input):
-        return job.results(job.score_chunk(whole))[0]
-    return job.run(whole.divided(), Workers(n_jobs, executor, progress), keep_input)[0]
+    workers = job.workers(Workers(n_jobs, executor, progress))
+    return run_job(job, whole, workers, selection(explain), keep_input)[0]
 
 
 def score_files(
@@ -93,12 +93,16 @@ def score_systems(
     """
     settings, named = make_settings(**options), named_paths(predictions)
     file_format = one_of("format", format or settings.convention.name, files.FORMATS)
-    job = Job(settings, partial(files.read, file_format), selection(explain), comparable)
+    has_two = precision_tables is not None or file_format == "totto"
+    job = Job(settings, partial(files.read, file_format), has_two, comparable)
     paths = files.by_role(file_format, named.values(), references, tables, precision_tables)
     gil_share = 0.9 if settings.convention.totto_tokens else partial(files.gil_share, file_format)
-    respan = None if keep_input else partial(files.spans, file_format, paths)
-    workers = Workers(n_jobs, executor, progress)
-    results = job.run(files.chunks(file_format, paths), workers, keep_input, gil_share, respan)
+    if settings.counts is not None:  # too large to send to a process with each chunk
+        gil_share = 0.0
+    spans = partial(files.spans, file_format, paths)
+    workers = job.workers(Workers(n_jobs, executor, progress))
+    chunks = files.chunks(file_format, paths)
+    results = run_job(job, chunks, workers, selection(explain), keep_input, gil_share, spans)
     return dict(zip(named, results, strict=True))
 
 
@@ -142,12 +146,13 @@ def parent(
         "kaijuml", lambda_weight, smoothing, max_order, entailment_fn, mention_fn
     )
     whole = objects.gather(predictions, references, tables, None, references_layout)
-    job = Job(settings, objects.read, comparable=False)
+    job = Job(settings, objects.read, False, False)
     if _is_small(whole):
         batch, gold = job.prepare(whole)
-        scores = evaluate(batch, gold, batch.predictions["predictions"])
+        scores = evaluate(batch, gold, batch.predictions[SYSTEM])
     else:
-        [scores] = job.gather(whole.divided(), Workers(n_jobs, None, use_tqdm)).scores
+        [result] = run_job(job, whole, job.workers(Workers(n_jobs, None, use_tqdm)))
+        scores = list(result.item_columns().values())
     if avg_results:
         return mean(scores[0]), mean(scores[1]), mean(scores[2])
     return scores[0].tolist(), scores[1].tolist(), scores[2].tolist()

@@ -15,7 +15,7 @@ from semgauge.errors import InputError, ItemError
 from semgauge.io.blocks import Block, split_filled_lines, split_lines
 from semgauge.io.inputs import FilePath
 from semgauge.parent.batch import Batch, fill
-from semgauge.run.chunks import Chunk, Part, file_chunks
+from semgauge.run.chunks import SYSTEM, Chunk, Part, file_chunks
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -45,7 +45,7 @@ def by_role(
     files = {"tables": tables}
     if precision_tables is not None:
         files["precision_tables"] = precision_tables
-    for role, paths in (("predictions", predictions), ("references", reference_paths or ())):
+    for role, paths in ((SYSTEM, predictions), ("references", reference_paths or ())):
         files |= {f"{role}[{position}]": path for position, path in enumerate(paths)}
     return files
 
@@ -89,7 +89,7 @@ def gil_share(file_format: str, chunk: Chunk) -> float:
 
 def read(file_format: str, parts: Mapping[str, Part], batch: Batch) -> None:
     for role, block in cast("Mapping[str, Block]", parts).items():
-        if role.startswith("predictions"):
+        if role.startswith(SYSTEM):
             column = batch.system_column(role)
             fill(column, block.error, column.add_lines, block.read(), block.starts)
         elif role.startswith("references"):

@@ -10,7 +10,7 @@ from typing import Any, cast
 from semgauge.errors import InputError
 from semgauge.options import one_of
 from semgauge.parent.batch import Batch, fill
-from semgauge.run.chunks import Chunk, Items, Part, as_list, whole_chunk
+from semgauge.run.chunks import SYSTEM, Chunk, Items, Part, as_list, whole_chunk
 
 LAYOUTS = ("single", "per_example", "per_position")
 EXAMPLE_SECONDS = 2e-6
@@ -28,8 +28,8 @@ def gather(
             "precision_tables", as_list("precision_tables", precision_tables)
         )
     if predictions is not None:
-        parts["predictions"] = prediction_items(predictions)
-        predictions = parts["predictions"].values
+        parts[SYSTEM] = prediction_items(predictions)
+        predictions = parts[SYSTEM].values
     references = as_list("references", references)
     if layout is None:
         if not _PLAIN.issuperset(map(type, references)):
@@ -56,7 +56,7 @@ def prediction_items(predictions: Any) -> Items:
 
 def read(parts: Mapping[str, Part], batch: Batch) -> None:
     for role, part in cast("Mapping[str, Items]", parts).items():
-        if role == "predictions":
+        if role == SYSTEM:
             column = batch.system_column(role)
             fill(column, part.error, column.add_texts, part.values)
         elif role.endswith("tables"):

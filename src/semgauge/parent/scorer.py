@@ -5,6 +5,7 @@ from __future__ import annotations
 from array import array
 from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
+from functools import reduce
 from typing import TYPE_CHECKING, Any, cast
 
 from semgauge._kernels.parent.column import Column
@@ -19,8 +20,8 @@ from semgauge.parent.explanation import Explanation
 from semgauge.parent.job import reference_locator
 from semgauge.parent.result import ParentResult
 from semgauge.parent.settings import Options, Settings, make_settings
-from semgauge.results.result import concatenate
 from semgauge.run.chunks import MIN_CHUNK_SECONDS, Items, as_list, check_counts, whole_chunk
+from semgauge.run.driver import joined
 from semgauge.run.parallel import Workers, fan_out
 
 if TYPE_CHECKING:
@@ -140,7 +141,7 @@ class Scorer:
                 pieces.append,
                 Workers(1 if self._batch.settings.has_functions else n_jobs),
             )
-            rows = concatenate(pieces)
+            rows = reduce(joined, pieces)
         overlap = self._batch.overlap and [self._batch.overlap[index] for index in examples]
         digest, traits = self._gold.describe(0, examples)
         return ParentResult(self._signature, rows, _overlap=overlap, _digest=digest, _traits=traits)

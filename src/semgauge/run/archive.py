@@ -30,9 +30,6 @@ class Archive:
         chunk = self._chunks[bisect_right(self._chunks, index, key=attrgetter("first")) - 1]
         return chunk.cut(index - chunk.first, index - chunk.first + 1).loaded()
 
-    def kept(self, explain: Explain, system: int) -> KeptInput:
-        return KeptInput(self, explain, system)
-
 
 class KeptInput(NamedTuple):
     archive: Archive

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable, Iterator, Mapping, Set
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
@@ -13,6 +13,7 @@ from semgauge.io.inputs import FilePath, source_name
 if TYPE_CHECKING:
     from semgauge.io.blocks import Splitter
 
+SYSTEM = "system"  # starts the role of each input that is a system's output
 CHUNK_BYTES = 3 << 19
 MIN_CHUNK_SECONDS = 0.002
 MAX_CHUNK_SECONDS = 0.02
@@ -49,6 +50,13 @@ class Chunk(NamedTuple):
     share: float  # of the whole job, roughly
     seconds: float  # on one core, roughly
     check_only: bool = False  # the job has failed, and only looks for further faults
+    explained: Sequence[int] = ()  # the indices in the job of its items that are to be explained
+
+    def of_system(self, system: int) -> Chunk:
+        """Less the other systems' parts."""
+        others = [role for role in self.parts if role.startswith(SYSTEM)]
+        del others[system]
+        return self._replace(parts={r: p for r, p in self.parts.items() if r not in others})
 
     def by_reference(self) -> Chunk:
         """Less the data that another process can read for itself."""

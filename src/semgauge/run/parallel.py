@@ -21,11 +21,11 @@ if TYPE_CHECKING:
 
 Rows = TypeVar("Rows")
 GilShare = float | Callable[[Chunk], float]  # or a function that tells it from the first chunk
-Respan = Callable[["Executor"], Iterator[Chunk] | None]
+SplitByOffset = Callable[["Executor"], Iterator[Chunk] | None]
 
 THREAD_SECONDS = 0.002  # the least work that is worth a thread
 PROCESS_SECONDS = 0.02
-RESPAN_SECONDS = 0.15
+OFFSET_SECONDS = 0.15
 TASK_SECONDS = 0.1
 TASK_BYTES = 1 << 20
 TASKS_PER_WORKER = 4  # in flight; this bounds memory, and lets the others pass a slow task
@@ -60,7 +60,7 @@ def fan_out(
     collect: Callable[[Rows], None],
     workers: Workers,
     gil_share: GilShare = 0.0,
-    respan: Respan | None = None,
+    split_by_offset: SplitByOffset | None = None,
 ) -> None:
     """Call collect(work(chunk)) for each chunk in order, with `work` run wherever is quickest.
 
@@ -68,7 +68,7 @@ def fan_out(
     one in threads. It goes to processes if they would start in less time than threads would lose
     to the GIL, which `work` holds for `gil_share` of its time: leave that 0 to rule them out.
 
-    `respan` may give a long job other chunks in place of these, with the help of our own pool.
+    `split_by_offset` may give a long job other chunks, which our own pool reads for itself.
     """
     with closing(chunks), closing(Progress(workers.progress)) as progress, _reporting_losses():
 
@@ -97,7 +97,7 @@ def fan_out(
             count = min(count, int(seconds / PROCESS_SECONDS))
             remaining = map(Chunk.by_reference, remaining)
         with (pools.process_pool if in_processes else pools.thread_pool)(count) as pool:
-            spans = respan(pool) if respan and seconds > RESPAN_SECONDS else None
+            spans = split_by_offset(pool) if split_by_offset and seconds > OFFSET_SECONDS else None
             _run(pool, count, work, spans or remaining, finish)
 
 

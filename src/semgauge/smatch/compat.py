@@ -14,8 +14,8 @@ from semgauge.io.blocks import BOM, Block
 from semgauge.run.parallel import Workers
 from semgauge.smatch.api import make_job, score_parts
 from semgauge.smatch.graphs import Kind
-from semgauge.smatch.settings import DEFAULTS, Settings, make_settings
-from semgauge.smatch.totals import warn_unproven
+from semgauge.smatch.job import warn_unproven
+from semgauge.smatch.settings import DEFAULTS, Options, Settings, make_settings
 
 _Triples = Sequence[Sequence[str]]  # each (role, node, value)
 
@@ -28,10 +28,12 @@ def score_amr_pairs(
     justrelation: bool = False,
 ) -> Iterator[tuple[float, float, float]]:
     """Yield the corpus (precision, recall, F) of two open files, or lists of lines."""
-    job = make_job(
-        {"justinstance": justinstance, "justattribute": justattribute, "justrelation": justrelation}
+    test, gold = _block("f1", f1), _block("f2", f2)
+    just = Options(
+        justinstance=justinstance, justattribute=justattribute, justrelation=justrelation
     )
-    result = score_parts(job, _block("f1", f1), _block("f2", f2), Workers())
+    job = make_job(just, [test.source, gold.source])
+    result = score_parts(job, test, gold, Workers())
     yield result.precision, result.recall, result.f1
 
 

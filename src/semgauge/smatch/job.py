@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-from array import array
-from collections.abc import Container, Generator, Iterable
-from itertools import chain
+import warnings
+from collections.abc import Iterable
 from operator import length_hint
 from typing import TYPE_CHECKING, NamedTuple
 
 from semgauge._kernels.smatch.penman import GraphReader
 from semgauge.errors import InputError, ItemError
 from semgauge.io.blocks import Block
-from semgauge.results.result import concatenate, merge
+from semgauge.run.archive import KeptInput
 from semgauge.run.chunks import Chunk, Part
+from semgauge.run.driver import Rows
 from semgauge.smatch.explanation import Explainer, Explanation
-from semgauge.smatch.fields import UnequalIds, first_given, pack, unequal_ids
+from semgauge.smatch.fields import UnequalIds, check_ids, first_given, pack, unequal_ids
 from semgauge.smatch.graphs import Graphs
 from semgauge.smatch.reading import fields, read_part
+from semgauge.smatch.result import SmatchResult
 from semgauge.smatch.settings import Settings
 
 if TYPE_CHECKING:
@@ -27,31 +28,12 @@ _NODE_BYTES = 32  # of PENMAN text, roughly
 
 
 class SystemRows(NamedTuple):
-    counts: Columns  # matched, test, gold and upper bound
+    columns: Columns  # matched, test, gold and upper bound
+    explanations: dict[int, Explanation]
     broken: dict[int, InputError]  # the test graphs that count as empty
     unequal_ids: UnequalIds
     fields: dict[str, list[str]]  # by name: the packed values of each chunk
     fine: dict[str, Columns]
-    explanations: dict[int, Explanation]
-
-    @classmethod
-    def joined(cls, pieces: list[SystemRows]) -> SystemRows:
-        counts, broken, unequal, fields, fine, explanations = zip(*pieces, strict=True)
-        return cls(
-            concatenate(counts),
-            merge(broken),
-            list(chain.from_iterable(unequal)),
-            {name: [some[name][0] for some in fields] for name in fields[0]},
-            {name: concatenate(some[name] for some in fine) for name in fine[0]},
-            merge(explanations),
-        )
-
-
-class Rows(NamedTuple):
-    errors: list[InputError]  # if there are any, nothing was scored
-    systems: list[SystemRows]
-    gold_digest: int
-    gold_traits: array[int]
 
 
 class Job(NamedTuple):
@@ -60,8 +42,8 @@ class Job(NamedTuple):
     settings: Settings
     on_error: str
     fine: bool
-    explained: Container[int]
     fields: tuple[str, ...]
+    sources: list[str]  # of the parts
 
     def score_chunk(self, chunk: Chunk) -> Rows:
         *tests, gold = chunk.parts.values()
@@ -78,7 +60,7 @@ class Job(NamedTuple):
         faults += read_part(reader, gold, chunk.first)
         if faults or chunk.check_only:
             errors = [fault.error for fault in sorted(faults, key=lambda fault: fault.position)]
-            return Rows(errors, [], 0, array("i"))
+            return Rows((), faults=tuple(errors))
 
         gold_fields = {name: fields(gold, name) for name in ("id", "snt", *self.fields)}
         written = self._read_as_written(chunk.parts.values()) if self.fine else None
@@ -94,25 +76,50 @@ class Job(NamedTuple):
                     values = first_given(values, ids if name == "id" else fields(test, name))
                 packed[name] = [pack(values)]
             unequal = unequal_ids(ids, gold_fields["id"], chunk.first)
-            systems.append(SystemRows(counts, broken[number], unequal, packed, fine, explanations))
-        description = reader.describe(len(tests) * chunk.size, chunk.first)
-        return Rows([], systems, *description)
+            systems.append(SystemRows(counts, explanations, broken[number], unequal, packed, fine))
+        digest, traits = reader.describe(len(tests) * chunk.size, chunk.first)
+        suspect = next((error for some in broken for error in some.values()), None)
+        return Rows(tuple(systems), digest, (traits,), forgiven=suspect)
 
-    def explain_item(self, chunk: Chunk, system: int) -> tuple[list[int], Explanation]:
-        *tests, gold = chunk.parts.values()
-        job = self._replace(fine=False, explained=[chunk.first])
-        rows = job.score_chunk(chunk._replace(parts={"test": tests[system], "gold": gold}))
-        if rows.errors:
-            raise rows.errors[0]
-        [scored] = rows.systems
-        return [column[0] for column in scored.counts], scored.explanations[chunk.first]
+    def result(self, whole: Rows, system: int, kept: KeptInput | None) -> SmatchResult:
+        rows: SystemRows = whole.systems[system]
+        digest, [traits] = whole.gold_digest, whole.gold
+        if rows.unequal_ids:
+            check_ids(rows.unequal_ids, f"{self.sources[system]} and {self.sources[-1]}")
+        signature = self.settings.signature(self.on_error)
+        fine: dict[str, SmatchResult | None] = dict.fromkeys(rows.fine)
+        for name, counts in rows.fine.items():
+            if any(map(any, counts)):
+                fine[name] = SmatchResult(f"{signature}|part:{name}", counts, _digest=digest)
+        for name in self.fields:
+            if not any(piece.strip() for piece in rows.fields[name]):
+                raise InputError(f"no graph has the field ::{name}", self.sources[-1])
+        result = SmatchResult(
+            signature,
+            rows.columns,
+            broken=tuple(rows.broken),
+            fine=fine,
+            explanations=rows.explanations,
+            _packed=rows.fields,
+            _asked_fields=self.fields,
+            _digest=digest,
+            _traits=traits,
+            _input=kept,
+        )
+        if self.settings.solver == "exact":
+            whose = f" of {self.sources[system]}" if len(whole.systems) > 1 else ""
+            for name, part in (("the corpus", result), *fine.items()):
+                if part is not None and part.unproven:
+                    between = f"between {part.f1:.6f} and {part.f1_upper_bound:.6f}"
+                    warn_unproven(part.unproven, len(part), f"{name} F{whose} lies {between}")
+        return result
 
     def _align(
         self, reader: GraphReader, written: GraphReader | None, chunk: Chunk, system: int
     ) -> tuple[Columns, dict[str, Columns], dict[int, Explanation]]:
         size, tests, golds = chunk.size, system * chunk.size, len(reader) - chunk.size
         aligner = self.settings.aligner()
-        searches: list[tuple[list[int], int, int]] | None = [] if self.explained else None
+        searches: list[tuple[list[int], int, int]] | None = [] if chunk.explained else None
         triples, extents = reader.arrays()
         if golds > size:
             extents = extents[4 * tests : 4 * (tests + size)] + extents[4 * golds :]
@@ -128,9 +135,9 @@ class Job(NamedTuple):
             multiplies = self.settings.convention.original_faults
             explainer = Explainer(reader, Graphs.of(reader), reader.label_names(), multiplies)
             explanations = {
-                chunk.first + i: explainer.explain(tests + i, golds + i, counts[3][i], search)
-                for i, search in enumerate(searches)
-                if chunk.first + i in self.explained
+                index: explainer.explain(tests + i, golds + i, counts[3][i], searches[i])
+                for index in chunk.explained
+                for i in [index - chunk.first]
             }
         return counts, fine, explanations
 
@@ -141,12 +148,19 @@ class Job(NamedTuple):
             read_part(reader, part)
         return reader
 
-    def divide(self, chunks: Iterable[Chunk]) -> Generator[Chunk, None, None]:
-        """Cut chunks by their likely cost, since a few long graphs are much work."""
-        for chunk in chunks:
-            *tests, gold = map(_likely_nodes, chunk.parts.values())
-            each = sum([self.settings.pair_seconds(test, gold) for test in tests])
-            yield from chunk._replace(seconds=chunk.size * each * (5 if self.fine else 1)).divided()
+    def costed(self, chunk: Chunk) -> Chunk:
+        """With its likely cost, since a few long graphs are much work."""
+        *tests, gold = map(_likely_nodes, chunk.parts.values())
+        each = sum([self.settings.pair_seconds(test, gold) for test in tests])
+        return chunk._replace(seconds=chunk.size * each * (5 if self.fine else 1))
+
+
+def warn_unproven(unproven: int, pairs: int, consequence: str) -> None:
+    warnings.warn(
+        f"{unproven} of {pairs} pairs are unproven, so {consequence}; "
+        "a larger budget may prove them",
+        stacklevel=6,
+    )
 
 
 def _likely_nodes(part: Part) -> float:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -11,15 +12,15 @@ from semgauge._kernels.smatch.records import graph_starts
 from semgauge.errors import InputError, ItemError
 from semgauge.io.blocks import Block, read_blocks
 from semgauge.io.inputs import FilePath, source_name
-from semgauge.results.result import concatenate
 from semgauge.run.chunks import Chunk, Part, check_counts
+from semgauge.run.driver import joined
 from semgauge.run.parallel import Workers, fan_out
 from semgauge.run.progress import ProgressStyle
 from semgauge.smatch.graphs import NODES, Graphs
+from semgauge.smatch.job import warn_unproven
 from semgauge.smatch.reading import graph_items, read_whole
 from semgauge.smatch.result import SmatchResult, count_unproven, f_scores
 from semgauge.smatch.settings import Options, Settings, make_settings
-from semgauge.smatch.totals import warn_unproven
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -91,7 +92,7 @@ def agreement(
         Workers(n_jobs, executor, progress),
         lambda _, counts: pieces.append(counts),
     )
-    counts = concatenate(pieces)
+    counts = reduce(joined, pieces)
     return {
         (users[test], users[gold]): SmatchResult(
             settings.signature(), [column[number * size : (number + 1) * size] for column in counts]

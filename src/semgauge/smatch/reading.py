@@ -12,8 +12,8 @@ from semgauge._kernels.smatch.penman import GraphReader
 from semgauge.errors import InputError, ItemError
 from semgauge.io.blocks import Block
 from semgauge.run.chunks import Items, Part, as_list
+from semgauge.run.driver import combined
 
-LISTED_FAULTS = 10
 # penman turns these plain roles round, since they end in -of.
 _TURNED_BY_PENMAN = ("consist", "prep-on-behalf", "prep-out")
 
@@ -68,20 +68,11 @@ def fields(part: Part, name: str) -> list[str | None]:
     ]
 
 
-def combine(errors: list[InputError], count: int) -> InputError:
-    """One error that lists the first few of `count` broken graphs."""
-    first, *others = errors[:LISTED_FAULTS]
-    if count == 1:
-        return first
-    cause = "\n".join([first.cause, *map(str, others), f"{count} broken graphs in all"])
-    return InputError(cause, first.source, first.line)
-
-
 def read_whole(reader: GraphReader, parts: Iterable[Part]) -> None:
     """Add the graphs of several parts, and refuse any broken ones."""
     errors = [fault.error for part in parts for fault in read_part(reader, part)]
     if errors:
-        raise combine(errors, len(errors))
+        raise combined(tuple(errors), len(errors))
 
 
 def _read_object(reader: GraphReader, graph: Any) -> None:
