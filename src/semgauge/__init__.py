@@ -11,12 +11,16 @@ TYPE_CHECKING = False  # importing `typing` would slow `semgauge --help`
 if TYPE_CHECKING:
     from semgauge import kg, parent, smatch, wordsim
     from semgauge.results.comparison import Comparison, check_baseline, compare
+    from semgauge.results.result import Result
     from semgauge.results.stored import load
+    from semgauge.stats import Measure
 
 __version__ = "0.1.0"
 __all__ = [
     "Comparison",
     "InputError",
+    "Measure",
+    "Result",
     "SemgaugeError",
     "__version__",
     "check_baseline",
@@ -29,6 +33,11 @@ __all__ = [
 ]
 
 METRICS = ("smatch", "parent", "kg", "wordsim")
+_HOMES = {"load": "results.stored", "Measure": "stats", "Result": "results.result"}
+
+
+def __dir__() -> list[str]:
+    return __all__
 
 
 def __getattr__(name: str) -> object:
@@ -37,6 +46,6 @@ def __getattr__(name: str) -> object:
     if name in METRICS:
         return import_module(f"{__name__}.{name}")
     if name in __all__:
-        home = "results.stored" if name == "load" else "results.comparison"
+        home = _HOMES.get(name, "results.comparison")
         return getattr(import_module(f"{__name__}.{home}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

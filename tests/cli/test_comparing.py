@@ -150,7 +150,7 @@ def test_data_sets_are_read_once_for_several_files_of_vectors(run, monkeypatch):
     pairs = (EXAMPLES / "wordsim" / "datasets" / "harbour.csv").read_bytes()
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(pairs)))
     vectors = [SYSTEMS["wordsim"][1]] * 2
-    status, out, _ = run("wordsim", "--vectors", *vectors, "--datasets", "-")
+    status, out, _ = run("wordsim", "--vectors", *vectors, "--names", "a", "b", "--datasets", "-")
     assert (status, out.count("Pearson correlation = 0.971075")) == (0, 2)
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from semgauge import InputError
 from semgauge.io.blocks import BOM, split_lines
 from semgauge.run import spans
-from semgauge.run.chunks import Chunk, file_chunks
+from semgauge.run.chunks import Chunk, Stream, file_chunks
 
 LINES = st.lists(st.text("a é", max_size=12), min_size=3, max_size=3)
 
@@ -41,7 +41,9 @@ def test_spans_equal_streaming(write, rows, end, has_mark, is_ended):
     texts = [end.join([*column, "z"]) + end * is_ended for column in zip(*rows, "abc", strict=True)]
     paths = [write(str(n), BOM * has_mark + text.encode()) for n, text in enumerate(texts)]
     paths.append(paths[0])
-    streamed = file_chunks({n: (path, split_lines) for n, path in enumerate(paths)}, "lines", 1.0)
+    streamed = file_chunks(
+        {n: Stream.of(path, split_lines) for n, path in enumerate(paths)}, "lines", 1.0
+    )
     assert numbered_lines(span_chunks(*paths)) == numbered_lines(streamed)
 
 

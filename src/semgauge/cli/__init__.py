@@ -63,7 +63,9 @@ def run_command(name: str, program: str, arguments: list[str]) -> int:
         parser = _parser(program, command.__doc__)
         command.add_arguments(parser)
         options = parser.parse_args(arguments)
-        with warnings.catch_warnings():
+        from semgauge.io.inputs import tracking_inputs
+
+        with warnings.catch_warnings(), tracking_inputs():
             warnings.simplefilter("always", UserWarning)
             warnings.simplefilter("ignore", DeprecationWarning)  # pyparsing's are UserWarnings too
             warnings.showwarning = show_warning

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import argparse
-import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from semgauge.cli.streams import note, print_lines, write
 from semgauge.errors import InputError
-from semgauge.io.names import are_distinct, distinct_names
+from semgauge.io.names import are_distinct, distinct_names, each_once
 from semgauge.results.result import Result, systems_dict
 
 if TYPE_CHECKING:
@@ -96,6 +95,8 @@ def add_comparison_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def named_systems(options: argparse.Namespace, paths: list[str]) -> dict[str, str]:
+    if not options.names:
+        paths = each_once(paths)
     names = options.names or distinct_names(paths)
     if len(names) != len(paths) or not are_distinct(names):
         raise InputError(f"--names takes a different name for each of the {len(paths)} systems")
@@ -105,9 +106,7 @@ def named_systems(options: argparse.Namespace, paths: list[str]) -> dict[str, st
     return dict(zip(names, paths, strict=True))
 
 
-def start_comparing(
-    options: argparse.Namespace, systems: Collection[str], inputs: Iterable[str | None]
-) -> SideBySide | None:
+def start_comparing(options: argparse.Namespace, systems: Collection[str]) -> SideBySide | None:
     """None if nothing of the kind is asked for; then none of it is imported."""
     flags = [options.ci, options.html, options.feature_file, options.buckets is not None]
     flags += [options.baseline, options.fail_on_regression, options.show, options.output_format]
@@ -116,10 +115,7 @@ def start_comparing(
         return None
     from semgauge.cli.side_by_side import SideBySide
 
-    comparing = SideBySide(options, list(systems))
-    if options.html:
-        refuse_overwriting(options.html, [*inputs, *comparing.inputs])
-    return comparing
+    return SideBySide(options, list(systems))
 
 
 def print_results(
@@ -179,17 +175,10 @@ def to_json(value: Any) -> bytes:
     return msgspec.json.encode(value) + b"\n"
 
 
-def write_json(path: str, value: Any, inputs: Iterable[str | None]) -> None:
+def write_json(path: str, value: Any) -> None:
     from semgauge.io.output import write_whole
 
-    refuse_overwriting(path, inputs)
     write_whole(path, to_json(value))
-
-
-def refuse_overwriting(path: str, inputs: Iterable[str | None]) -> None:
-    for given in inputs if os.path.isfile(path) else ():
-        if given and os.path.exists(given) and os.path.samefile(given, path):
-            raise InputError("the output would overwrite this input", path)
 
 
 def print_json(value: Any) -> None:

@@ -12,7 +12,6 @@ from semgauge import kg
 from semgauge.cli import common
 from semgauge.cli.streams import note
 from semgauge.errors import InputError
-from semgauge.kg import catalogue
 from semgauge.kg.analyser import SortKey, Split
 from semgauge.kg.layout import TASK
 from semgauge.kg.ranks import Side, Ties
@@ -66,12 +65,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     outputs, golds = options.system_outputs, options.custom_dataset_paths or []
     options.num_buckets = _bucket_counts(options.num_buckets)
-    side_files = options.system_details, options.train, options.valid, options.labels, options.types
-    inputs = [*outputs, *golds, *side_files, options.entities]
-    if options.dataset and os.path.isdir(options.dataset):
-        inputs += [str(catalogue.find(options.dataset, part)) for part in catalogue.PARTS]
     systems = common.named_systems(options, outputs)
-    comparing = common.start_comparing(options, systems, inputs)
+    comparing = common.start_comparing(options, systems)
     keywords = {name: getattr(options, name) for name in kg.score_systems.__kwdefaults__ or ()}
     results = kg.score_systems(systems, golds or None, **keywords)
     if options.sub_dataset:
@@ -83,10 +78,10 @@ def run(options: argparse.Namespace) -> int:
     report = cache(whole.to_report)
 
     if options.report_json:
-        common.write_json(options.report_json, report(), inputs)
+        common.write_json(options.report_json, report())
     for name, result in results.items() if options.output_dir else ():
         path = os.path.join(options.output_dir, "reports", f"{name}.json")
-        common.write_json(path, result.to_report(), inputs)
+        common.write_json(path, result.to_report())
     if not options.no_figures:
         folder = os.path.join(options.output_dir or "output", "figures")
         _save_figures(results, scores, folder, options.figure_formats)

@@ -70,10 +70,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     _check_destination(options)
-    inputs = [*options.predictions, options.tables, *(options.references or ())]
-    inputs += [options.precision_tables, options.cooccurrence_counts]
     systems = common.named_systems(options, options.predictions)
-    comparing = common.start_comparing(options, systems, inputs)
+    comparing = common.start_comparing(options, systems)
     with common.workers(options) as workers:
         results = parent.score_systems(
             systems,
@@ -95,7 +93,7 @@ def run(options: argparse.Namespace) -> int:
         )
     if options.dest:
         _check_destination(options)  # again, since another run may have finished meanwhile
-        common.write_json(options.dest, _saved_scores(results, options.avg_results), inputs)
+        common.write_json(options.dest, _saved_scores(results, options.avg_results))
 
     def lines(result: parent.ParentResult) -> list[str]:
         is_shown = len(results) == 1 and (options.avg_results or not options.dest)

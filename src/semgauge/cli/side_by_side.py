@@ -35,7 +35,6 @@ class SideBySide:
         self._options = options
         self._features = read_feature_files(options.feature_file)
         self._baselines = load_each(options.baseline, systems) if options.baseline else []
-        self.inputs = [options.baseline, *[file.path for file in self._features.values()]]
         self.comparison: Comparison
         #: If each system has an earlier result of its own: its comparison with that.
         self._with_own: dict[str, Comparison] = {}

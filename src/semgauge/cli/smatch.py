@@ -84,7 +84,7 @@ def run(options: argparse.Namespace) -> int:
     if options.significant is not None:
         whole_number("--significant", options.significant, 0, 100)
     systems = common.named_systems(options, tests)
-    comparing = common.start_comparing(options, systems, options.f)
+    comparing = common.start_comparing(options, systems)
     verbose, scoring = options.v or options.vv, scoring_options(options)
     scoring["justinstance"] = options.justinstance
     scoring["justattribute"] = options.justattribute

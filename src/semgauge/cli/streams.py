@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 
 from semgauge.errors import SemgaugeError
@@ -33,7 +34,11 @@ def note(*lines: str) -> None:
 
 
 def _encoded(lines: Iterable[str], encoding: str) -> bytes:
-    return "".join([line + os.linesep for line in lines]).encode(encoding, "backslashreplace")
+    """Control characters are spelled out, since users' text must not drive a terminal."""
+    text = "".join([line + "\n" for line in lines])
+    if not text.replace("\n", "").replace("\t", "").isprintable():
+        text = re.sub("[\0-\b\v-\x1f\x7f-\x9f]", lambda found: f"\\x{ord(found[0]):02x}", text)
+    return text.replace("\n", os.linesep).encode(encoding, "backslashreplace")
 
 
 def _send(stream: TextIO, data: bytes) -> OSError | None:

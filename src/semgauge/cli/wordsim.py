@@ -11,6 +11,7 @@ from semgauge import wordsim
 from semgauge.cli import common
 from semgauge.cli.streams import note
 from semgauge.errors import InputError
+from semgauge.io.names import each_once
 from semgauge.io.output import write_whole
 from semgauge.results.result import systems_dict
 from semgauge.wordsim import text as wordsim_text
@@ -40,11 +41,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    if not options.names:
+        options.directories, options.vectors = map(
+            each_once, (options.directories, options.vectors)
+        )
     paths = [*options.directories, *options.vectors]
     if not paths or (options.datasets and not options.vectors):
         raise InputError("give a folder of frames, or --vectors with any --datasets")
     systems = common.named_systems(options, paths)
-    comparing = common.start_comparing(options, systems, [*paths, *(options.datasets or ())])
+    comparing = common.start_comparing(options, systems)
     scoring = {"it_num": options.it_num, "gamma": options.gamma}
     scored = [wordsim.score_files(directory, **scoring) for directory in options.directories]
     if options.vectors:

@@ -7,6 +7,7 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 from semgauge._kernels.lines import is_ascii, line_starts, shifted, slices, with_line_feeds
@@ -14,6 +15,7 @@ from semgauge.errors import InputError
 from semgauge.io.inputs import (
     FilePath,
     Origin,
+    check_unchanged,
     guarded_read,
     join_within,
     open_input,
@@ -22,6 +24,7 @@ from semgauge.io.inputs import (
     regular_size,
     shareable_path,
     source_name,
+    stamp_of,
 )
 
 if TYPE_CHECKING:
@@ -71,12 +74,20 @@ class Block:
         self.origin = origin
         self.share = share  # of the file, for each byte
 
+    @classmethod
+    def of(cls, source: str, items: Sequence[tuple[bytes, int]], share: float = 1.0) -> Block:
+        """Items that a reader has made of this share of a file, each with the line it came from."""
+        texts, lines = zip(*items, strict=True)
+        starts = array("q", accumulate([len(text) + 1 for text in texts], initial=0))
+        data = b"\n".join([*texts, b""])
+        return cls(source, data, starts, array("q", [*lines, 0]), None, share / len(data))
+
     def __len__(self) -> int:
         return len(self.starts) - 1
 
     def __reduce__(self) -> tuple[Any, ...]:
         start, stop = self.starts[0], self.starts[-1]
-        origin = self.origin and Origin(self.origin.path, self.origin.offset + start)
+        origin = self.origin and self.origin._replace(offset=self.origin.offset + start)
         starts = shifted(self.starts, -start)
         return Block, (self.source, self._data[start:stop], starts, self.lines, origin)
 
@@ -161,6 +172,7 @@ def read_blocks(
     with open_input(path) as (file, raw):
         size = 0 if path == "-" else regular_size(raw)
         shared_path = shareable_path(os.fspath(path)) if size >= _WORTH_REOPENING else None
+        stamp = stamp_of(raw) if size else None
         rest, offset, line, taken, after_cr = b"", 0, 1, 0, False
         read = guarded_read(file, source)
         while True:
@@ -168,6 +180,8 @@ def read_blocks(
             wanted = max(scale * BLOCK_BYTES, min(len(rest), MAX_ITEM_BYTES - len(rest)))
             fresh = read(wanted)
             is_last = len(fresh) < wanted
+            if stamp:
+                check_unchanged(raw, stamp, source)
             if not taken and fresh.startswith(BOM):
                 fresh, offset = fresh[len(BOM) :], len(BOM)
             if after_cr:
@@ -186,7 +200,7 @@ def read_blocks(
                 raise past_limit("the file", max_lines, "lines", source)
             taken += len(fresh)
             if stop:
-                origin = Origin(shared_path, offset) if shared_path else None
+                origin = Origin(shared_path, stamp, offset) if shared_path and stamp else None
                 # Of a pipe we know only that more is coming; of a .gz file, the ratio so far.
                 expected = taken * size / raw.tell() if size else max(2 * taken, _PIPE_BYTES)
                 total = offset + stop if is_last else max(expected, taken + 1)
@@ -194,6 +208,20 @@ def read_blocks(
             if is_last:
                 return
             rest, offset, line = data[stop:], offset + stop, lines[-1]
+
+
+def peeked(
+    blocks: Generator[Block, None, None],
+) -> tuple[Block | None, Generator[Block, None, None]]:
+    """The first block if there is one, and all of them still to be read."""
+    first = next(blocks, None)
+
+    def again() -> Generator[Block, None, None]:
+        with closing(blocks):
+            yield from filter(None, [first])
+            yield from blocks
+
+    return first, again()
 
 
 def read_whole(path: FilePath, limit: int | None = None) -> bytes:

@@ -42,6 +42,7 @@ def fetch(file: RemoteFile) -> Path:
     def download(address: str, draft: str, _: Any) -> None:
         # A streamed response would keep its socket open after an HTTP error.
         pooch.HTTPDownloader(timeout=30, stream=False)(address, draft, None)
+        _give_usual_permissions(Path(draft))
         if (
             file.lines is not None
             and (found := Path(draft).read_bytes().count(b"\n")) != file.lines
@@ -57,3 +58,10 @@ def fetch(file: RemoteFile) -> Path:
             f"cannot download {address}: {error}\nFetch it yourself, and save it as {path}"
         ) from None
     return path
+
+
+def _give_usual_permissions(draft: Path) -> None:
+    """A temporary file is private, but a cache may be shared. A new one obeys the umask."""
+    data = draft.read_bytes()
+    draft.unlink()
+    draft.write_bytes(data)

@@ -8,7 +8,8 @@ import stat
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from functools import partial
 from typing import IO, NamedTuple, cast
 
@@ -20,19 +21,62 @@ MAX_BLANK_BYTES = 1 << 24
 _PIECE_BYTES = 1 << 19
 
 
+# The files that the current command has opened. A program that calls us keeps its own account.
+_opened: ContextVar[set[tuple[int, int]] | None] = ContextVar("opened", default=None)
+
+Stamp = tuple[int, int, int]  # a file's inode, size and time of change
+
+
 class Origin(NamedTuple):
     """Where a block's data lies, unchanged, in a file that other processes can open."""
 
     path: str
+    stamp: Stamp
     offset: int
 
-    def read(self, size: int, source: str) -> bytes:
+    @contextmanager
+    def opened(self, source: str) -> Iterator[io.BufferedReader]:
         with _reporting(source), open(self.path, "rb") as file:
             file.seek(self.offset)
-            data = file.read(size)
-        if len(data) < size:
-            raise InputError("the file changed while it was being read", source)
-        return data
+            yield file
+            check_unchanged(file, self.stamp, source)
+
+    def read(self, size: int, source: str) -> bytes:
+        with self.opened(source) as file:
+            return file.read(size)
+
+
+def stamp_of(file: IO[bytes] | str) -> Stamp:
+    status = os.stat(file if isinstance(file, str) else file.fileno())
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
+def check_unchanged(file: IO[bytes], stamp: Stamp, source: str) -> None:
+    if stamp_of(file) != stamp:
+        raise InputError("the file changed while it was being read", source)
+
+
+@contextmanager
+def tracking_inputs() -> Iterator[None]:
+    """Within this, no file that is read can be overwritten."""
+    token = _opened.set(set())
+    try:
+        yield
+    finally:
+        _opened.reset(token)
+
+
+def protect_input(path: FilePath) -> None:
+    """`open_input` does this by itself. It is for files that a library opens."""
+    if (opened := _opened.get()) is not None:
+        with suppress(OSError, ValueError):
+            status = os.stat(sys.stdin.fileno() if path == "-" else path)
+            opened.add((status.st_dev, status.st_ino))
+
+
+def is_input(path: FilePath) -> bool:
+    status = os.stat(path)
+    return (status.st_dev, status.st_ino) in (_opened.get() or ())
 
 
 def source_name(path: FilePath) -> str:
@@ -75,6 +119,7 @@ def open_input(path: FilePath) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
     source = source_name(path)
     if path == "-" and sys.stdin is None:
         raise InputError("it is closed", source)
+    protect_input(path)
     with _reporting(source), ExitStack() as stack:
         raw = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
         if source.lower().endswith(".gz"):

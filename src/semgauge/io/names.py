@@ -5,9 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping
 from itertools import zip_longest
+from typing import TypeVar
 
 from semgauge.errors import InputError
 from semgauge.io.inputs import FilePath, path_text
+
+AnyPath = TypeVar("AnyPath", bound=FilePath)
 
 
 def named_paths(paths: Mapping[str, FilePath] | Iterable[FilePath]) -> dict[str, FilePath]:
@@ -16,7 +19,16 @@ def named_paths(paths: Mapping[str, FilePath] | Iterable[FilePath]) -> dict[str,
         raise InputError("there are no systems")
     if isinstance(paths, Mapping):
         return dict(paths.items())
+    listed = each_once(listed)
     return dict(zip(distinct_names(listed), listed, strict=True))
+
+
+def each_once(paths: Iterable[AnyPath]) -> list[AnyPath]:
+    """Less the repeats that overlapping globs give."""
+    firsts: dict[str, AnyPath] = {}
+    for path in paths:
+        firsts.setdefault(os.path.abspath(path_text(path)), path)
+    return list(firsts.values())
 
 
 def distinct_names(paths: Iterable[FilePath]) -> list[str]:

@@ -12,6 +12,7 @@ import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from zlib import crc32
 
 from semgauge.errors import InputError
 from semgauge.io.inputs import FilePath, is_input
@@ -42,7 +43,7 @@ def write_whole(path: FilePath, data: bytes) -> None:
 class OwnFiles:
     """The files of one kind that we write in a folder unasked, under names of our choosing.
 
-    A hidden list has each one's checksum, so a file that has been edited since counts as the user's.
+    A hidden list has each one's checksum, so a file that was edited since counts as the user's.
     """
 
     def __init__(self, folder: FilePath, kind: str) -> None:
@@ -100,8 +101,6 @@ def _protection(path: Path) -> str | None:
 
 
 def _checksum(data: bytes) -> str:
-    from zlib import crc32
-
     return f"{len(data)}:{crc32(data):08x}"
 
 

@@ -49,7 +49,9 @@ def read_json(path: FilePath, shape: Any, expected: str) -> Any:
 
 def parse_document(data: bytes, source: str) -> Document:
     def decode(decoder: Any) -> Any:
-        return decode_json(data, source, decoder, "a list of rows, or an object that holds one")
+        return decode_json(
+            data, source, decoder, "a list of rows, or an object that holds one", None
+        )
 
     if first_byte(data) == b"[":
         return Document(source, decode(msgspec.json.Decoder(list[msgspec.Raw]).decode), [], True)

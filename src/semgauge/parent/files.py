@@ -15,7 +15,7 @@ from semgauge.errors import InputError, ItemError
 from semgauge.io.blocks import Block, split_filled_lines, split_lines
 from semgauge.io.inputs import FilePath
 from semgauge.parent.batch import Batch, fill
-from semgauge.run.chunks import SYSTEM, Chunk, Part, file_chunks
+from semgauge.run.chunks import SYSTEM, Chunk, Part, Stream, file_chunks
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -52,7 +52,7 @@ def by_role(
 
 def chunks(file_format: str, files: Mapping[str, FilePath]) -> Generator[Chunk, None, None]:
     split = {
-        role: (path, split_filled_lines if role.endswith("tables") else split_lines)
+        role: Stream.of(path, split_filled_lines if role.endswith("tables") else split_lines)
         for role, path in files.items()
     }
     with closing(file_chunks(split, "examples", BYTE_SECONDS[file_format])) as whole:

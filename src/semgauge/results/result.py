@@ -43,20 +43,6 @@ def signature_settings(signature: str) -> dict[str, str]:
     return dict(field.partition(":")[::2] for field in signature.split("|")[1:])
 
 
-def concatenate(pieces: Iterable[Columns]) -> Columns:
-    """The rows of several chunks, one after another. The first piece is extended in place."""
-    whole, *others = pieces
-    for piece in others:
-        for column, more in zip(whole, piece, strict=True):
-            column.extend(more)
-    return whole
-
-
-def merge(pieces: Iterable[Mapping[int, Any]]) -> dict[int, Any]:
-    """What several chunks have by index."""
-    return {index: value for piece in pieces for index, value in piece.items()}
-
-
 def view(column: array[Any]) -> NDArray[Any]:
     """A read-only numpy array. numpy is imported only now, since a command can do without it."""
     import numpy as np

@@ -117,16 +117,26 @@ def counted_chunks(count: int, step: int, item_seconds: float) -> Generator[Chun
         yield Chunk(first, size, {}, size / count, size * item_seconds)
 
 
+class Stream(NamedTuple):
+    """An input's items, as they are read."""
+
+    source: str
+    blocks: Generator[Block, None, None]
+
+    @classmethod
+    def of(cls, path: FilePath, split: Splitter, scale: int = 1) -> Stream:
+        return cls(source_name(path), read_blocks(path, split, scale=scale))
+
+
 def file_chunks(
-    files: Mapping[str, tuple[FilePath, Splitter]], noun: str, byte_seconds: float, scale: int = 1
+    files: Mapping[str, Stream], noun: str, byte_seconds: float, scale: int = 1
 ) -> Generator[Chunk, None, None]:
     """Read files side by side, and then check that they all ended together.
 
     `scale` makes the chunks larger, for work that keeps little of them in the cache.
     """
     with ExitStack() as stack:
-        streams = (read_blocks(path, split, scale=scale) for path, split in files.values())
-        cursors = [_Cursor(stack.enter_context(closing(stream))) for stream in streams]
+        cursors = [_Cursor(stack.enter_context(closing(file.blocks))) for file in files.values()]
         first = 0
         while size := min([cursor.available() for cursor in cursors]):
             # With many files, a block of each would make a chunk too large for the cache.
@@ -140,8 +150,8 @@ def file_chunks(
             yield Chunk(first, size, dict(zip(files, parts, strict=True)), share, seconds)
             first += size
         counts = [
-            (source_name(path), first + cursor.count_rest())
-            for (path, _), cursor in zip(files.values(), cursors, strict=True)
+            (file.source, first + cursor.count_rest())
+            for file, cursor in zip(files.values(), cursors, strict=True)
         ]
     check_counts(counts, noun)
 

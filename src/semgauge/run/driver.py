@@ -49,6 +49,8 @@ def run_job(
     if isinstance(chunks, Chunk):
         is_small = chunks.size == 1 or chunks.seconds < MIN_CHUNK_SECONDS
         if is_small and workers.executor is None and not (explained or keep_input):
+            if workers.n_jobs is not None:
+                workers.limit()  # which checks it
             rows = job.score_chunk(chunks)  # fan-out would cost more than the items do
             if rows.faults:
                 raise combined(rows.faults, len(rows.faults))

@@ -8,7 +8,7 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from semgauge.errors import InputError, SemgaugeError
 from semgauge.options import LARGEST_COUNT, whole_number
@@ -17,11 +17,11 @@ from semgauge.run.chunks import Chunk
 from semgauge.run.progress import Progress, ProgressStyle
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor, Future
+    from concurrent.futures import Future
 
 Rows = TypeVar("Rows")
 GilShare = float | Callable[[Chunk], float]  # or a function that tells it from the first chunk
-SplitByOffset = Callable[["Executor"], Iterator[Chunk] | None]
+SplitByOffset = Callable[[Any], Iterator[Chunk] | None]
 
 THREAD_SECONDS = 0.002  # the least work that is worth a thread
 PROCESS_SECONDS = 0.02
@@ -29,6 +29,12 @@ OFFSET_SECONDS = 0.15
 TASK_SECONDS = 0.1
 TASK_BYTES = 1 << 20
 TASKS_PER_WORKER = 4  # in flight; this bounds memory, and lets the others pass a slow task
+
+
+class Executor(Protocol):
+    """Any `concurrent.futures.Executor`. To import that module would slow every start."""
+
+    def submit(self, task: Callable[[], Any], /) -> Any: ...
 
 
 class Workers(NamedTuple):

@@ -14,10 +14,9 @@ from contextlib import closing
 from typing import TYPE_CHECKING, NamedTuple
 
 from semgauge._kernels.lines import count_lines, line_starts, shifted, with_line_feeds
-from semgauge.errors import InputError
 from semgauge.io import blocks
 from semgauge.io.blocks import BOM, Block
-from semgauge.io.inputs import FilePath, Origin, shareable_path
+from semgauge.io.inputs import FilePath, Origin, shareable_path, stamp_of
 from semgauge.run.chunks import Chunk
 
 if TYPE_CHECKING:
@@ -43,14 +42,12 @@ class Span(NamedTuple):
         stop = self.skipped + len(self.lines)
         if len(starts := line_starts(data)) < stop:  # the file's last line has no end
             starts = line_starts(data := data + b"\n")
-        if len(starts) < stop:
-            raise InputError("the file changed while it was being read", self.source)
         return Block(self.source, data, starts[self.skipped : stop], self.lines)
 
 
 class _Survey(NamedTuple):
     source: str
-    path: str
+    start: Origin
     size: int
     ends: array[int]  # how many lines end before each page, and before the end of the last
     lines: int
@@ -58,7 +55,7 @@ class _Survey(NamedTuple):
     def span(self, start: int, stop: int) -> Span:
         page = max(bisect_left(self.ends, start) - 1, 0)
         size = min(bisect_left(self.ends, stop) * PAGE_BYTES, self.size) - page * PAGE_BYTES
-        origin = Origin(self.path, page * PAGE_BYTES)
+        origin = self.start._replace(offset=page * PAGE_BYTES)
         return Span(self.source, origin, size, start - self.ends[page], range(start + 1, stop + 2))
 
 
@@ -73,25 +70,26 @@ def span_chunks(
     paths = [path for path in map(shareable_path, sources) if path]
     if len(paths) < len(sources):
         return None
-    sizes, step = list(map(os.path.getsize, paths)), STRETCH_PAGES * PAGE_BYTES
+    starts = [Origin(path, stamp_of(path), 0) for path in paths]
     stretches = [
-        Origin(path, offset)
-        for path, size in zip(paths, sizes, strict=True)
-        for offset in range(0, size, step)
+        start._replace(offset=offset)
+        for start in starts
+        for offset in range(0, start.stamp[1], STRETCH_PAGES * PAGE_BYTES)
     ]
     ends = {path: array("q", [0]) for path in paths}
     stretches = list(dict.fromkeys(stretches))  # a file may serve twice
     with closing(executor.map(_count, stretches)) as counts:  # type: ignore[type-var]
-        for (path, _), more in zip(stretches, counts, strict=True):
+        for (path, _, _), more in zip(stretches, counts, strict=True):
             if more is None:
                 return None
             ends[path] += shifted(more, ends[path][-1])
     surveys: list[_Survey] = []
-    for source, path, size in zip(sources, paths, sizes, strict=True):
-        tail = Origin(path, max(size - PAGE_BYTES, 0)).read(min(size, PAGE_BYTES), source)
+    for source, start in zip(sources, starts, strict=True):
+        path, (_, size, _), _ = start
+        tail = start._replace(offset=max(size - PAGE_BYTES, 0)).read(PAGE_BYTES, source)
         if not surveys and not tail.removesuffix(b"\n").rpartition(b"\n")[2].strip():
             return None
-        surveys.append(_Survey(source, path, size, ends[path], ends[path][-1] + (tail[-1] != 10)))
+        surveys.append(_Survey(source, start, size, ends[path], ends[path][-1] + (tail[-1] != 10)))
     if len({survey.lines for survey in surveys}) > 1:
         return None
     return _chunks(dict(zip(files, surveys, strict=True)), byte_seconds)
@@ -101,7 +99,7 @@ def _count(stretch: Origin) -> array[int] | None:
     """The line ends up to each page's end; None for a lone CR, or a line that may be too long."""
     ends, size = array("q"), _PAGES_AT_ONCE * PAGE_BYTES
     buffer = bytearray(size + 1)  # with the byte that follows a CR at its end
-    with open(stretch.path, "rb", buffering=0) as file:
+    with stretch.opened(stretch.path) as file:
         for offset in range(stretch.offset, stretch.offset + STRETCH_PAGES * PAGE_BYTES, size):
             file.seek(offset)
             if not (filled := file.readinto(buffer)):

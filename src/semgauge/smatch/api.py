@@ -11,7 +11,7 @@ from semgauge.errors import InputError
 from semgauge.io.inputs import FilePath, source_name
 from semgauge.io.names import named_paths
 from semgauge.options import one_of, selection
-from semgauge.run.chunks import MIN_CHUNK_SECONDS, SYSTEM, Part, file_chunks, whole_chunk
+from semgauge.run.chunks import MIN_CHUNK_SECONDS, SYSTEM, Part, Stream, file_chunks, whole_chunk
 from semgauge.run.driver import run_job
 from semgauge.run.parallel import Workers
 from semgauge.run.progress import ProgressStyle
@@ -79,7 +79,9 @@ def score_systems(
     paths = [*named.values(), gold_path]
     job = make_job(options, list(map(source_name, paths)), on_error, fine, fields)
     roles = [*[f"{SYSTEM} {number}" for number in range(len(named))], "gold"]
-    files = {role: (path, graph_starts) for role, path in zip(roles, paths, strict=True)}
+    files = {
+        role: Stream.of(path, graph_starts, 4) for role, path in zip(roles, paths, strict=True)
+    }
     workers = Workers(n_jobs, executor, progress)
     gil_share = 0.9 if explain is True else 0.05
     with closing(file_chunks(files, "graphs", BYTE_SECONDS, scale=4)) as chunks:
