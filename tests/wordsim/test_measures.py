@@ -1,6 +1,7 @@
 """Scoring from files of vectors, from mappings and by functions."""
 
 import gzip
+import typing
 
 import numpy as np
 import pytest
@@ -119,3 +120,19 @@ def test_functions(similarities):
         similarities(lambda a, b: "high")
     with pytest.raises(InputError, match="expected a function"):
         similarities(3)
+
+
+@pytest.mark.filterwarnings("ignore:.*skipping")
+def test_several_measures_of_any_kind(write):
+    pairs = write("pairs.csv", "cat;Dog;1\ncat;dog;0\nDog;dog;3\n")
+    vectors = write("vectors.txt", as_text(VECTORS))
+    wordsim.score(vectors, pairs).write_frames(folder := pairs.parent / "frames")
+    results = wordsim.score_systems({"a": vectors, "b": VECTORS, "c": folder}, pairs)
+    assert [result.spearman for result in results.values()] == pytest.approx([1, 1, 1])
+    assert results["a"].pairs_pearson == results["a"].scores["pairs/pearson"]
+    assert list(wordsim.score_systems([vectors, folder], pairs)) == ["vectors", "frames"]
+
+
+@pytest.mark.parametrize("name", ["score", "score_files", "score_systems", "compare"])
+def test_the_public_functions_can_be_inspected(name):
+    assert typing.get_type_hints(getattr(wordsim, name))

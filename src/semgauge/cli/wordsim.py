@@ -15,7 +15,6 @@ from semgauge.io.names import each_once
 from semgauge.io.output import write_whole
 from semgauge.results.result import systems_dict
 from semgauge.wordsim import text as wordsim_text
-from semgauge.wordsim.api import score_each
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,10 +50,10 @@ def run(options: argparse.Namespace) -> int:
     systems = common.named_systems(options, paths)
     comparing = common.start_comparing(options, systems)
     scoring = {"it_num": options.it_num, "gamma": options.gamma}
-    scored = [wordsim.score_files(directory, **scoring) for directory in options.directories]
-    if options.vectors:
-        scored += score_each(options.vectors, options.datasets, **scoring)
-    results = dict(zip(systems, scored, strict=True))
+    of_frames = list(systems.items())[: len(options.directories)]
+    results = {name: wordsim.score_files(path, **scoring) for name, path in of_frames}
+    if vectors := {name: path for name, path in systems.items() if name not in results}:
+        results |= wordsim.score_systems(vectors, options.datasets, **scoring)
     tests = wordsim.compare(results) if len(results) > 1 else []
 
     folders, reports = {}, {}

@@ -1,6 +1,6 @@
 """Word similarity: correlation with human scores, and the ranking of semantic relations."""
 
-from semgauge.wordsim.api import score, score_files
+from semgauge.wordsim.api import score, score_files, score_systems
 from semgauge.wordsim.comparison import WilliamsTest, compare
 from semgauge.wordsim.correlation import Correlation
 from semgauge.wordsim.relations import RelationRanking
@@ -14,4 +14,5 @@ __all__ = [
     "compare",
     "score",
     "score_files",
+    "score_systems",
 ]

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from semgauge.stats.arrays import Floats
 from semgauge.wordsim.frame import Frame
-
-if TYPE_CHECKING:
-    from semgauge.stats.arrays import Floats
 
 
 class Correlation(NamedTuple):

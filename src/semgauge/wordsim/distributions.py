@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from semgauge.stats.arrays import Floats, Ints
 from semgauge.wordsim.frame import RANDOM, TYPES, Frame
-
-if TYPE_CHECKING:
-    from semgauge.stats.arrays import Floats, Ints
 
 TUKEY_ALPHA = 0.01
 

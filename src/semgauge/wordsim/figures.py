@@ -4,19 +4,17 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from semgauge.report.colours import COLOURS
 from semgauge.report.figure_files import legend_labels
+from semgauge.stats.arrays import Floats
 from semgauge.wordsim import WordsimResult
 from semgauge.wordsim.distributions import TUKEY_ALPHA, Box, TypeComparison
 from semgauge.wordsim.frame import TYPES
-
-if TYPE_CHECKING:
-    from semgauge.stats.arrays import Floats
 
 _COLOURS = dict(zip(TYPES, COLOURS, strict=True)) | {"all": "black", "relation": COLOURS[0]}
 _CURVES = {

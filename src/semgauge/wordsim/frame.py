@@ -6,12 +6,11 @@ import csv
 import hashlib
 import io
 import zlib
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from semgauge.stats.arrays import Floats, Ints
+from semgauge.stats.arrays import Floats, Ints
 
 TYPES = ("hyper", "coord", "attri", "mero", "event", "syn", "random")
 RANDOM = TYPES.index("random")

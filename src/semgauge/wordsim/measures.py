@@ -6,19 +6,17 @@ import math
 import os
 from collections.abc import Callable, Mapping
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from unicodedata import normalize
 
 import numpy as np
+from numpy.typing import NDArray
 
 from semgauge._kernels.wordsim.vectors import cosines
 from semgauge.errors import InputError
 from semgauge.io.inputs import source_name
 from semgauge.wordsim.frame import Frame
 from semgauge.wordsim.vector_files import read_vectors
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
 
 
 def score_pairs(measure: Any, data_sets: Mapping[str, Frame]) -> dict[str, Frame]:

@@ -8,7 +8,6 @@ import re
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -17,13 +16,11 @@ from semgauge.io.blocks import read_whole
 from semgauge.io.datasets import RemoteFile, canonical_name, fetch
 from semgauge.io.delimited import Table, clean, read_table, to_number
 from semgauge.io.inputs import FilePath, past_limit, path_text, source_name
+from semgauge.stats.arrays import Floats
 from semgauge.stats.buckets import Feature
 from semgauge.wordsim.columns import TYPE_NUMBERS, find_columns, is_pair
 from semgauge.wordsim.frame import TYPES, Frame
 from semgauge.wordsim.matlab import read_mat
-
-if TYPE_CHECKING:
-    from semgauge.stats.arrays import Floats
 
 MAX_BYTES = 1 << 28
 MAX_LINES = 5_000_000

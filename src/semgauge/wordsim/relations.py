@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from semgauge.stats import Measure
+from semgauge.stats.arrays import Floats, Ints
 from semgauge.wordsim.frame import RANDOM, TYPES, Frame
-
-if TYPE_CHECKING:
-    from semgauge.stats.arrays import Floats, Ints
 
 _PERCENTS = (10, 20, 50)
 _MAP_PERCENTS = (20, 50)

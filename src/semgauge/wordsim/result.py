@@ -6,7 +6,7 @@ import hashlib
 import os
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -14,16 +14,14 @@ from semgauge.errors import InputError
 from semgauge.io.inputs import FilePath
 from semgauge.io.output import OwnFiles
 from semgauge.results.result import Result, signature_settings, view
+from semgauge.stats import Sample
+from semgauge.stats.arrays import Floats
 from semgauge.wordsim import distributions
 from semgauge.wordsim.correlation import Correlation
 from semgauge.wordsim.frame import Frame
 from semgauge.wordsim.reading import find_frames
 from semgauge.wordsim.relations import RelationRanking
 from semgauge.wordsim.samples import samples, stored_frames
-
-if TYPE_CHECKING:
-    from semgauge.stats import Sample
-    from semgauge.stats.arrays import Floats
 
 
 class WordsimResult(Result):
@@ -56,9 +54,11 @@ class WordsimResult(Result):
         }
 
     def relation_boxes(self, name: str) -> dict[str, distributions.Box]:
+        """For the frame of this name: each target's best score, for relations and random pairs."""
         return distributions.relation_boxes(self.frames[name])
 
     def compare_types(self, name: str) -> distributions.TypeComparison | None:
+        """For the frame of this name: the ANOVA and Tukey's test; None with under three types."""
         return distributions.compare_types(self.frames[name])
 
     def write_frames(self, directory: FilePath) -> None:

@@ -5,17 +5,15 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from semgauge.stats import Feature, Measure, Sample
+from semgauge.stats.arrays import Floats, Ints
 from semgauge.wordsim.correlation import answered, average_ranks
 from semgauge.wordsim.frame import TYPES, Frame
 from semgauge.wordsim.relations import target_measures
-
-if TYPE_CHECKING:
-    from semgauge.stats.arrays import Floats, Ints
 
 
 def samples(frames: Mapping[str, Frame], settings: Mapping[str, str]) -> list[Sample]:

@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from semgauge._kernels.wordsim.vectors import VectorScanner
 from semgauge.errors import InputError, ItemError
 from semgauge.io.blocks import BLOCK_BYTES, BOM, MAX_LINES, checked_text
 from semgauge.io.inputs import FilePath, guarded_read, open_input, past_limit, source_name
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
 
 MAX_DIMENSIONS = 100_000
 MAX_NUMBERS = 500_000_000  # in the vectors that are wanted
