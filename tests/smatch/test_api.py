@@ -1,14 +1,18 @@
 """Results, explanations, the fine-grained scores, matrices and the original's functions."""
 
+import doctest
+import inspect
 import json
 import pickle
 import random
+import typing
 
 import pytest
 
 from semgauge import InputError, smatch
+from semgauge.smatch.settings import OPTIONS
 from tests.generate import Words, graph_pairs, penman_text, random_graph
-from tests.places import DATA, EXAMPLES, needs_data, read_graphs
+from tests.places import DATA, EXAMPLES, ROOT, needs_data, read_graphs
 
 PATHS = EXAMPLES / "amr" / "test.amr", EXAMPLES / "amr" / "gold.amr"
 TESTS, GOLDS = map(read_graphs, PATHS)
@@ -198,3 +202,18 @@ def test_get_best_match():
     assert smatch.get_best_match([], [], [], *gold, "a", "b") == ([], 0)
     with pytest.raises(InputError, match="expected nodes from x0 to x2"):
         smatch.get_best_match(*test, *gold, "x", "b")
+
+
+@pytest.mark.parametrize("name", [name for name in smatch.__all__ if name.islower()])
+def test_public_functions_name_type_and_show_their_options(name, monkeypatch):
+    function = getattr(smatch, name)
+    parameters = inspect.signature(function).parameters
+    assert name in dir(smatch)
+    assert set(typing.get_type_hints(function)) == {*parameters, "return"}
+    assert all(parameters[x].default == OPTIONS[x] for x in OPTIONS.keys() & parameters.keys())
+    with pytest.raises(TypeError, match=rf"^{name}\(\) got an unexpected keyword"):
+        function(covention="isi")
+    monkeypatch.chdir(ROOT)
+    [example] = doctest.DocTestFinder().find(function, globs={name: function})
+    failed, attempted = doctest.DocTestRunner().run(example)
+    assert attempted > failed == 0

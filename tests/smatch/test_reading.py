@@ -20,7 +20,7 @@ GOOD = "(a / ask-01 :ARG0 (b / boy))"
 
 def read_triples(text, convention):
     """The kernel's triples in the twin's form, or None for a broken graph."""
-    reader = make_settings(convention).reader()
+    reader = make_settings(convention=convention).reader()
     reader.read_strings([text])
     if reader.problems:
         return None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from typing import Any
 
 from semgauge import smatch
 from semgauge.cli import common
@@ -10,8 +11,7 @@ from semgauge.cli.streams import note
 from semgauge.errors import InputError
 from semgauge.options import whole_number
 from semgauge.smatch import text as smatch_text
-from semgauge.smatch.api import ON_ERROR
-from semgauge.smatch.settings import CONVENTIONS, DEFAULT_BUDGET, SOLVERS, Options
+from semgauge.smatch.settings import CONVENTIONS, DEFAULT_BUDGET, ON_ERROR, OPTIONS, SOLVERS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -67,14 +67,8 @@ def add_scoring_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_scheduler_argument(parser)
 
 
-def scoring_options(options: argparse.Namespace) -> Options:
-    return Options(
-        convention=options.convention,
-        solver=options.solver,
-        restarts=options.restarts,
-        budget=options.budget,
-        seed=options.seed,
-    )
+def scoring_options(options: argparse.Namespace) -> dict[str, Any]:
+    return {name: value for name, value in vars(options).items() if name in OPTIONS}
 
 
 def run(options: argparse.Namespace) -> int:
@@ -86,9 +80,6 @@ def run(options: argparse.Namespace) -> int:
     systems = common.named_systems(options, tests)
     comparing = common.start_comparing(options, systems)
     verbose, scoring = options.v or options.vv, scoring_options(options)
-    scoring["justinstance"] = options.justinstance
-    scoring["justattribute"] = options.justattribute
-    scoring["justrelation"] = options.justrelation
     with common.workers(options) as workers:
         results = smatch.score_systems(
             systems,

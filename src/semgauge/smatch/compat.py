@@ -11,11 +11,10 @@ from semgauge._kernels.smatch.records import graph_starts
 from semgauge._kernels.smatch.triples import MAX_NODES, MAX_TRIPLES
 from semgauge.errors import InputError, ItemError
 from semgauge.io.blocks import BOM, Block
-from semgauge.run.parallel import Workers
-from semgauge.smatch.api import make_job, score_parts
+from semgauge.smatch.api import score, score_parts
 from semgauge.smatch.graphs import Kind
 from semgauge.smatch.job import warn_unproven
-from semgauge.smatch.settings import DEFAULTS, Options, Settings, make_settings
+from semgauge.smatch.settings import DEFAULTS, Settings, make_settings
 
 _Triples = Sequence[Sequence[str]]  # each (role, node, value)
 
@@ -27,13 +26,28 @@ def score_amr_pairs(
     justattribute: bool = False,
     justrelation: bool = False,
 ) -> Iterator[tuple[float, float, float]]:
-    """Yield the corpus (precision, recall, F) of two open files, or lists of lines."""
-    test, gold = _block("f1", f1), _block("f2", f2)
-    just = Options(
-        justinstance=justinstance, justattribute=justattribute, justrelation=justrelation
+    """Score two open files of graphs, as the original's function of this name does.
+
+    Args:
+        f1: The test graphs: an open file, or a list of lines.
+        f2: The gold graphs, likewise.
+        justinstance: Count only the triples that give a node its concept.
+        justattribute: Count only the triples that give a node a constant, and TOP.
+        justrelation: Count only the triples that join two nodes.
+
+    Yields:
+        The corpus (precision, recall, F), once.
+
+    Raises:
+        InputError: A graph is broken, or the files do not pair up.
+
+    Example:
+        >>> list(score_amr_pairs(["(b / boy)"], ["(g / girl)"]))
+        [(0.5, 0.5, 0.5)]
+    """
+    result = score_parts(
+        {**(score.__kwdefaults__ or {}), **locals()}, _block("f1", f1), _block("f2", f2)
     )
-    job = make_job(just, [test.source, gold.source])
-    result = score_parts(job, test, gold, Workers())
     yield result.precision, result.recall, result.f1
 
 
@@ -45,7 +59,23 @@ def get_amr_match(
     justattribute: bool = False,
     justrelation: bool = False,
 ) -> tuple[int, int, int]:
-    """The numbers of matched, test and gold triples of two graphs. `sent_num` names the pair."""
+    """Count the triples of one pair, as the original's function of this name does.
+
+    Args:
+        amr1: The test graph, in PENMAN notation.
+        amr2: The gold graph.
+        sent_num: The pair's number, for messages. The other options are `score_amr_pairs`'s.
+
+    Returns:
+        The numbers of matched, test and gold triples.
+
+    Raises:
+        InputError: A graph is broken.
+
+    Example:
+        >>> get_amr_match("(b / boy :quant 2)", "(x / boy)")
+        (2, 3, 2)
+    """
     settings = DEFAULTS
     if justinstance or justattribute or justrelation:
         settings = make_settings(
@@ -71,9 +101,27 @@ def get_best_match(
     doattribute: bool = True,
     dorelation: bool = True,
 ) -> tuple[list[int], int]:
-    """The best mapping (a gold node, or -1, for each test node), and how many triples it matches.
+    """Align two graphs given as triples, as the original's function of this name does.
 
-    Triples are (role, node, value), and node i of each graph is named by its prefix and i.
+    Args:
+        instance1: The test graph's ("instance", node, concept) triples, one for each node in order.
+        attribute1: Its (role, node, constant) triples.
+        relation1: Its (role, node, node) triples.
+        instance2: With `attribute2` and `relation2`, the same for the gold graph.
+        prefix1: With "a", the test graph's nodes are named a0, a1 and so on.
+        prefix2: The same for the gold graph.
+        doinstance: With `doattribute` and `dorelation`, whether that kind of triple counts.
+
+    Returns:
+        The best mapping, as a gold node or -1 for each test node, and how many triples it matches.
+
+    Raises:
+        InputError: A triple names an unknown node, or a graph is past a limit.
+
+    Example:
+        >>> test, gold = [("instance", "a0", "boy")], [("instance", "b0", "boy")]
+        >>> get_best_match(test, [], [], gold, [], [], "a", "b")
+        ([0], 1)
     """
     labels: dict[str, int] = {}
     rows: list[tuple[int, int, int, int]] = []

@@ -7,6 +7,7 @@ from functools import reduce
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from semgauge._kernels.smatch.records import graph_starts
 from semgauge.errors import InputError, ItemError
@@ -14,20 +15,15 @@ from semgauge.io.blocks import Block, read_blocks
 from semgauge.io.inputs import FilePath, source_name
 from semgauge.run.chunks import Chunk, Part, check_counts
 from semgauge.run.driver import joined
-from semgauge.run.parallel import Workers, fan_out
+from semgauge.run.parallel import Executor, Workers, fan_out
 from semgauge.run.progress import ProgressStyle
 from semgauge.smatch.graphs import NODES, Graphs
 from semgauge.smatch.job import warn_unproven
 from semgauge.smatch.reading import graph_items, read_whole
 from semgauge.smatch.result import SmatchResult, count_unproven, f_scores
-from semgauge.smatch.settings import Options, Settings, make_settings
+from semgauge.smatch.settings import DEFAULT_BUDGET, ConventionName, Settings, Solver, settings_of
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
-    from numpy.typing import NDArray
-    from typing_extensions import Unpack
-
     from semgauge.results.result import Columns
 
     Pairs = NDArray[np.intp]  # rows of a test graph and a gold graph
@@ -37,12 +33,35 @@ def pairwise(
     graphs: Any,
     others: Any = None,
     *,
+    convention: ConventionName = "standard",
+    solver: Solver = "exact",
+    restarts: int = 4,
+    budget: int = DEFAULT_BUDGET,
+    seed: int = 0,
+    justinstance: bool = False,
+    justattribute: bool = False,
+    justrelation: bool = False,
     n_jobs: int | None = None,
     executor: Executor | None = None,
     progress: ProgressStyle = False,
-    **options: Unpack[Options],
 ) -> NDArray[np.float64]:
-    """The matrix of F-scores of `graphs` (rows) against `others`, or against one another."""
+    """Score many graphs against many, for ensembling or retrieval. The options are `score`'s.
+
+    Args:
+        graphs: A list of graphs, in any form that `score` takes.
+        others: The graphs to score them against. By default they are scored against one another.
+
+    Returns:
+        The F-scores, with a row for each of `graphs` and a column for each of `others`.
+
+    Raises:
+        InputError: A graph is broken, or an option is at fault.
+
+    Example:
+        >>> pairwise(["(b / boy)", "(g / girl)"]).tolist()
+        [[1.0, 0.5], [0.5, 1.0]]
+    """
+    settings = settings_of(locals())
     parts = [graph_items("graphs", graphs)]
     if others is not None:
         parts.append(graph_items("others", others))
@@ -62,27 +81,46 @@ def pairwise(
         else:
             matrix[test, gold - rows] = scores
 
-    _align(parts, runs, make_settings(**options), Workers(n_jobs, executor, progress), store)
+    _align(parts, runs, settings, Workers(n_jobs, executor, progress), store)
     return matrix
 
 
 def agreement(
     annotations: Mapping[str, Sequence[FilePath]],
     *,
+    convention: ConventionName = "standard",
+    solver: Solver = "exact",
+    restarts: int = 4,
+    budget: int = DEFAULT_BUDGET,
+    seed: int = 0,
+    justinstance: bool = False,
+    justattribute: bool = False,
+    justrelation: bool = False,
     n_jobs: int | None = None,
     executor: Executor | None = None,
     progress: ProgressStyle = False,
-    **options: Unpack[Options],
 ) -> dict[tuple[str, str], SmatchResult]:
-    """Score each two annotators once: the earlier as test, and the later as gold.
+    """Score each two annotators against each other. The options are those of `score`.
 
-    Each annotator has a list of files with one graph each, for the same sentences in order.
+    Args:
+        annotations: Each annotator's files, one graph in each, for the same sentences in order.
+
+    Returns:
+        A result for each (earlier annotator, later annotator); the later one counts as gold.
+
+    Raises:
+        InputError: A file or an option is at fault, or the annotators' lists differ in length.
+
+    Example:
+        >>> files = {x: [f"examples/amr/annotators/{x}/s2.txt"] for x in ("first", "second")}
+        >>> round(agreement(files)["first", "second"].f1, 2)
+        0.71
     """
     users = list(annotations)
     if len(users) < 2:
         raise InputError(f"agreement needs at least two users, but has {len(users)}")
     check_counts([(user, len(paths)) for user, paths in annotations.items()], "files")
-    settings, size = make_settings(**options), len(annotations[users[0]])
+    settings, size = settings_of(locals()), len(annotations[users[0]])
     earlier, later = np.triu_indices(len(users), 1)
     pieces: list[Columns] = []
     _align(

@@ -23,7 +23,20 @@ if TYPE_CHECKING:
 
 
 def compute_f(match_num: int, test_num: int, gold_num: int) -> tuple[float, float, float]:
-    """(precision, recall, F) from the numbers of matched, test and gold triples."""
+    """Turn counts of triples into scores, as the original's function of this name does.
+
+    Args:
+        match_num: The number of matched triples.
+        test_num: The number of test triples.
+        gold_num: The number of gold triples.
+
+    Returns:
+        (precision, recall, F). All three are 0 if any count is.
+
+    Example:
+        >>> compute_f(3, 4, 4)
+        (0.75, 0.75, 0.75)
+    """
     if not (match_num and test_num and gold_num):
         return 0.0, 0.0, 0.0
     precision, recall = match_num / test_num, match_num / gold_num

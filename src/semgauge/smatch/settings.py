@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple, TypedDict
+from typing import Any, Literal, NamedTuple, get_args
 
 from semgauge._kernels.smatch.align import Aligner
 from semgauge._kernels.smatch.penman import GraphReader
@@ -13,8 +14,12 @@ from semgauge.results.result import make_signature
 from semgauge.run.pools import poll
 from semgauge.smatch.graphs import Kind
 
+ConventionName = Literal["standard", "smatch-1.0.4", "isi"]
+Solver = Literal["exact", "hillclimb"]
+OnError = Literal["raise", "zero"]
+
 DEFAULT_BUDGET = 40_000
-SOLVERS = ("exact", "hillclimb")
+SOLVERS, ON_ERROR = get_args(Solver), get_args(OnError)
 _KINDS = {
     "all": sum(1 << kind for kind in Kind),
     "instance": 1 << Kind.INSTANCE,
@@ -35,19 +40,6 @@ CONVENTIONS = {
     "smatch-1.0.4": Convention("smatch-1.0.4", True, True, False),
     "isi": Convention("isi", False, False, True),
 }
-
-
-class Options(TypedDict, total=False):
-    """The keyword arguments that affect a score. `make_settings` has their defaults."""
-
-    convention: str
-    solver: str
-    restarts: int
-    budget: int
-    seed: int
-    justinstance: bool
-    justattribute: bool
-    justrelation: bool
 
 
 class Settings(NamedTuple):
@@ -93,6 +85,7 @@ class Settings(NamedTuple):
 
 
 def make_settings(
+    *,
     convention: str = "standard",
     solver: str = "exact",
     restarts: int = 4,
@@ -118,3 +111,13 @@ def make_settings(
 
 
 DEFAULTS = make_settings()
+#: Each option that affects a score, with its default.
+OPTIONS: dict[str, Any] = make_settings.__kwdefaults__ or {}
+
+
+def settings_of(arguments: Mapping[str, Any]) -> Settings:
+    """From the arguments of a public function or of a command, which may hold others too."""
+    chosen = {
+        x: arguments[x] for x, usual in OPTIONS.items() if arguments.get(x, usual) is not usual
+    }
+    return make_settings(**chosen) if chosen else DEFAULTS
