@@ -177,8 +177,22 @@ def test_score_amr_pairs_reads_open_files():
 
 
 def test_get_amr_match_names_a_broken_graph():
-    with pytest.raises(InputError, match="amr2 of pair 7: unbalanced"):
-        smatch.get_amr_match(TEST, "(a / b", 7)
+    with pytest.raises(InputError, match="cur_amr2 of pair 7: unbalanced"):
+        smatch.get_amr_match(cur_amr1=TEST, cur_amr2="(a / b", sent_num=7)
+
+
+def test_the_originals_settings_are_refused_with_advice():
+    with pytest.raises(AttributeError, match=r"no setting single_score: .*f_scores"):
+        smatch.single_score = False
+    with pytest.raises(AttributeError, match="no cache to clear"):
+        smatch.match_triple_dict.clear()
+
+
+@pytest.mark.parametrize(("value", "same"), [("Gull_", "gull"), ("e\u0301", "É")])
+def test_get_best_match_compares_labels_as_the_original_reader_gives_them(value, same):
+    test = [("instance", "a0", "name")], [("op1", "a0", value)], []
+    gold = [("instance", "b0", "name")], [("op1", "b0", same)], []
+    assert smatch.get_best_match(*test, *gold, "a", "b") == ([0], 2)
 
 
 def test_compute_f():

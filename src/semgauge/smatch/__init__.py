@@ -1,7 +1,9 @@
 """Smatch (Cai and Knight 2013): the overlap of two AMR graphs under their best node mapping."""
 
+import sys
 from typing import TYPE_CHECKING
 
+from semgauge.smatch import compat
 from semgauge.smatch.api import explain, score, score_files, score_systems
 from semgauge.smatch.compat import get_amr_match, get_best_match, score_amr_pairs
 from semgauge.smatch.explanation import Explanation
@@ -25,12 +27,15 @@ __all__ = [
     "score_systems",
 ]
 
+sys.modules[__name__].__class__ = compat.StatelessModule
+
 
 def __getattr__(name: str) -> object:
     if name in ("agreement", "pairwise"):  # these need numpy, which is slow to import
         from semgauge.smatch import matrix
 
         return getattr(matrix, name)
+    compat.refuse_setting(name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

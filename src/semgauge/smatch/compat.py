@@ -5,6 +5,7 @@ from __future__ import annotations
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from types import ModuleType
 from typing import Any
 
 from semgauge._kernels.smatch.records import graph_starts
@@ -17,6 +18,34 @@ from semgauge.smatch.job import warn_unproven
 from semgauge.smatch.settings import DEFAULTS, Settings, make_settings
 
 _Triples = Sequence[Sequence[str]]  # each (role, node, value)
+
+_EXPLAIN = "call smatch.explain(test, gold) to see a pair's mapping and triples"
+_LOG = "faults are raised as semgauge.InputError, and nothing is logged; delete this line"
+#: The original's module settings, and what to do in place of each.
+_SETTINGS = {
+    "single_score": "call smatch.score or smatch.score_files, whose f_scores has each pair's F",
+    "iteration_num": "the best mapping is proven, so delete this line; or call smatch.score with "
+    "solver='hillclimb' and restarts=",
+    "pr_flag": "score_amr_pairs always yields precision and recall; delete this line",
+    "match_triple_dict": "there is no cache to clear; delete this line",
+    "verbose": _EXPLAIN,
+    "veryVerbose": _EXPLAIN,
+    "ERROR_LOG": _LOG,
+    "DEBUG_LOG": _LOG,
+}
+
+
+class StatelessModule(ModuleType):
+    """The type of `semgauge.smatch`, so that a setting of the original is not ignored."""
+
+    def __setattr__(self, name: str, value: object) -> None:
+        refuse_setting(name)
+        super().__setattr__(name, value)
+
+
+def refuse_setting(name: str) -> None:
+    if name in _SETTINGS:
+        raise AttributeError(f"semgauge.smatch has no setting {name}: {_SETTINGS[name]}")
 
 
 def score_amr_pairs(
@@ -52,8 +81,8 @@ def score_amr_pairs(
 
 
 def get_amr_match(
-    amr1: str,
-    amr2: str,
+    cur_amr1: str,
+    cur_amr2: str,
     sent_num: int = 1,
     justinstance: bool = False,
     justattribute: bool = False,
@@ -62,8 +91,8 @@ def get_amr_match(
     """Count the triples of one pair, as the original's function of this name does.
 
     Args:
-        amr1: The test graph, in PENMAN notation.
-        amr2: The gold graph.
+        cur_amr1: The test graph, in PENMAN notation.
+        cur_amr2: The gold graph.
         sent_num: The pair's number, for messages. The other options are `score_amr_pairs`'s.
 
     Returns:
@@ -82,9 +111,9 @@ def get_amr_match(
             justinstance=justinstance, justattribute=justattribute, justrelation=justrelation
         )
     reader = settings.reader()
-    reader.read_strings((amr1, amr2))
+    reader.read_strings((cur_amr1, cur_amr2))
     for side, _, cause, _ in reader.problems:
-        raise InputError(cause, f"amr{side + 1} of pair {sent_num}")
+        raise InputError(cause, f"cur_amr{side + 1} of pair {sent_num}")
     return _align(settings, *reader.arrays())
 
 
@@ -123,12 +152,15 @@ def get_best_match(
         >>> get_best_match(test, [], [], gold, [], [], "a", "b")
         ([0], 1)
     """
+    from unicodedata import normalize
+
     labels: dict[str, int] = {}
     rows: list[tuple[int, int, int, int]] = []
     extents = array("q")
 
     def label(text: str) -> int:
-        return labels.setdefault(str(text).lower(), len(labels) + 1)
+        # The original's reader marks a quoted constant with a trailing underscore.
+        return labels.setdefault(normalize("NFC", str(text).lower()).rstrip("_"), len(labels) + 1)
 
     for prefix, instances, attributes, relations in (
         (prefix1, instance1, attribute1, relation1),
