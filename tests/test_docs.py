@@ -51,7 +51,7 @@ def test_links(page):
         ]
 
 
-def test_the_reference_names_everything_public():
-    words = set(re.findall(r"\w+", PAGES[ROOT / "docs" / "python.md"]))
-    modules = [semgauge, *[import_module(f"semgauge.{name}") for name in semgauge.METRICS]]
-    assert {name for module in modules for name in module.__all__} <= words
+@pytest.mark.parametrize("module", ["semgauge", *[f"semgauge.{x}" for x in semgauge.METRICS]])
+def test_the_reference_is_generated_for_each_module(module):
+    assert f"\n::: {module}\n" in PAGES[ROOT / "docs" / "reference.md"]
+    assert all(hasattr(import_module(module), name) for name in import_module(module).__all__)
