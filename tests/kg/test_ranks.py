@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from semgauge import InputError, kg
-from semgauge._kernels.kg.ranks import rank_rows
+from semgauge._kernels.kg import rank_rows
 
 
 def twin(scores, targets, known):

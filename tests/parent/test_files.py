@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 
 from semgauge import InputError, parent
-from semgauge._kernels.parent.column import Column
+from semgauge._kernels.parent import Column
 from semgauge.parent.tokeniser import tokenise
 from tests.generate import parent_examples, write_google_files, write_lines, write_parent_files
 from tests.parent.rows import assert_close, rows

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semgauge import parent
-from semgauge._kernels.parent.column import Column
+from semgauge._kernels.parent import Column
 from semgauge.parent.cooccurrence import load_counts
 from tests.parent import twin
 from tests.parent.rows import assert_close, rows

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semgauge import InputError, smatch
-from semgauge._kernels.smatch.align import Aligner
+from semgauge._kernels.solver import Aligner
 from semgauge.smatch.settings import DEFAULTS
 from tests.generate import Words, graph_pairs, penman_text, random_graph
 from tests.smatch import twin

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from semgauge._kernels.kg.ranks import rank_rows
+from semgauge._kernels.kg import rank_rows
 from semgauge.errors import InputError, ItemError
 from semgauge.kg.metrics import adjusted_index
 from semgauge.run.chunks import Chunk, check_counts, counted_chunks

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from contextlib import closing
 from itertools import chain
 
-from semgauge._kernels.kg.fields import FieldReader
+from semgauge._kernels.kg import FieldReader
 from semgauge._kernels.lines import line_starts
 from semgauge.errors import InputError, ItemError
 from semgauge.io import delimited

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from semgauge._kernels.parent.score import mean
+from semgauge._kernels.parent import mean
 from semgauge.io.inputs import FilePath
 from semgauge.io.names import named_paths
 from semgauge.options import one_of, selection

@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from semgauge._kernels.parent.column import Column
-from semgauge._kernels.parent.gold import Gold
-from semgauge._kernels.parent.tables import Tables
+from semgauge._kernels.parent import Column, Gold, Tables
 from semgauge.errors import InputError, ItemError
 from semgauge.parent import tokeniser
 from semgauge.parent.settings import Settings

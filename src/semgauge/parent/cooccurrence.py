@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 
 import msgspec
 
-from semgauge._kernels.parent.cooccurrence import Cooccurrence
+from semgauge._kernels.parent import Cooccurrence
 from semgauge.errors import InputError, ItemError
 from semgauge.io.blocks import read_whole
 from semgauge.io.inputs import FilePath, source_name

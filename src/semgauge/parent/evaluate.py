@@ -7,9 +7,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from semgauge._kernels.parent.column import Column
-from semgauge._kernels.parent.gold import Gold
-from semgauge._kernels.parent.score import Kernel
+from semgauge._kernels.parent import Column, Gold, Kernel
 from semgauge.errors import InputError
 from semgauge.parent.batch import Batch
 from semgauge.parent.explanation import Explanation, build_explanation

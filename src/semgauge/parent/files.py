@@ -10,7 +10,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, cast
 
 from semgauge._kernels.lines import slices
-from semgauge._kernels.parent.tables import Tables
+from semgauge._kernels.parent import Tables
 from semgauge.errors import InputError, ItemError
 from semgauge.io.blocks import Block, split_filled_lines, split_lines
 from semgauge.io.inputs import FilePath

@@ -6,8 +6,7 @@ from array import array
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from semgauge._kernels.parent.column import Column
-from semgauge._kernels.parent.gold import Gold
+from semgauge._kernels.parent import Column, Gold
 from semgauge.parent.batch import Batch, Locate
 from semgauge.parent.evaluate import evaluate, explain_example
 from semgauge.parent.explanation import Explanation

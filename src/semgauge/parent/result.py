@@ -9,7 +9,7 @@ from itertools import compress
 from operator import floordiv
 from typing import TYPE_CHECKING, Any
 
-from semgauge._kernels.parent.score import mean
+from semgauge._kernels.parent import mean
 from semgauge.parent.explanation import Explanation
 from semgauge.results.result import ExplainedResult, view
 

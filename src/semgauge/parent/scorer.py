@@ -8,8 +8,7 @@ from contextlib import closing, suppress
 from functools import reduce
 from typing import TYPE_CHECKING, Any, cast
 
-from semgauge._kernels.parent.column import Column
-from semgauge._kernels.parent.gold import Gold
+from semgauge._kernels.parent import Column, Gold
 from semgauge.errors import InputError
 from semgauge.io.inputs import FilePath, source_name
 from semgauge.options import one_of

@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterable, Mapping
 from contextlib import closing
 from typing import Any
 
-from semgauge._kernels.smatch.records import graph_starts
+from semgauge._kernels.graphs import graph_starts
 from semgauge.errors import InputError
 from semgauge.io.inputs import FilePath, source_name
 from semgauge.io.names import named_paths

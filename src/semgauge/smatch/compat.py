@@ -8,8 +8,7 @@ from itertools import chain
 from types import ModuleType
 from typing import Any
 
-from semgauge._kernels.smatch.records import graph_starts
-from semgauge._kernels.smatch.triples import MAX_NODES, MAX_TRIPLES
+from semgauge._kernels.graphs import MAX_NODES, MAX_TRIPLES, graph_starts
 from semgauge.errors import InputError, ItemError
 from semgauge.io.blocks import BOM, Block
 from semgauge.smatch.api import score, score_parts

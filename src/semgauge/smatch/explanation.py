@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import NamedTuple
 
-from semgauge._kernels.smatch.penman import GraphReader
+from semgauge._kernels.graphs import GraphReader
 from semgauge.smatch.graphs import Graphs, Kind
 
 Triple = tuple[str, str, str]  # source, role, target

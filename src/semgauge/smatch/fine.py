@@ -5,8 +5,8 @@ from __future__ import annotations
 from array import array
 from typing import TYPE_CHECKING
 
-from semgauge._kernels.smatch.align import Aligner
-from semgauge._kernels.smatch.views import View, Views
+from semgauge._kernels.graphs import View, Views
+from semgauge._kernels.solver import Aligner
 
 if TYPE_CHECKING:
     from semgauge.results.result import Columns

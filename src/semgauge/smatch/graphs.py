@@ -11,11 +11,11 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from semgauge._kernels.smatch.penman import GraphReader
+    from semgauge._kernels.graphs import GraphReader
 
 
 class Kind(IntEnum):
-    """As in csrc/semgauge/_kernels/smatch/graph.pxd."""
+    """As in csrc/shared/graph.pxd."""
 
     INSTANCE = 0  # target: the concept
     ATTRIBUTE = 1  # role, and target: the constant

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from operator import length_hint
 from typing import TYPE_CHECKING, NamedTuple
 
-from semgauge._kernels.smatch.penman import GraphReader
+from semgauge._kernels.graphs import GraphReader
 from semgauge.errors import InputError, ItemError
 from semgauge.io.blocks import Block
 from semgauge.run.archive import KeptInput
@@ -126,7 +126,7 @@ class Job(NamedTuple):
         counts = aligner.align(triples, extents, None, searches)
         fine, explanations = {}, {}
         if written is not None:
-            from semgauge._kernels.smatch.views import Views
+            from semgauge._kernels.graphs import Views
             from semgauge.smatch.fine import fine_counts
 
             normal, as_written = (Views(x, tests, golds, size) for x in (reader, written))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from semgauge._kernels.smatch.records import graph_starts
+from semgauge._kernels.graphs import graph_starts
 from semgauge.errors import InputError, ItemError
 from semgauge.io.blocks import Block, read_blocks
 from semgauge.io.inputs import FilePath, source_name

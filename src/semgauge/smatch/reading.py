@@ -7,8 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from semgauge._kernels.smatch.comments import block_fields, string_field
-from semgauge._kernels.smatch.penman import GraphReader
+from semgauge._kernels.graphs import GraphReader, block_fields, string_field
 from semgauge.errors import InputError, ItemError
 from semgauge.io.blocks import Block
 from semgauge.run.chunks import Items, Part, as_list

@@ -9,7 +9,7 @@ from operator import ne
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
-from semgauge._kernels.smatch.align import total
+from semgauge._kernels.solver import total
 from semgauge.results.result import ExplainedResult, view
 from semgauge.smatch.explanation import Explanation
 from semgauge.smatch.fields import unpack

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, get_args
 
-from semgauge._kernels.smatch.align import Aligner
-from semgauge._kernels.smatch.penman import GraphReader
+from semgauge._kernels.graphs import GraphReader
+from semgauge._kernels.solver import Aligner
 from semgauge.errors import InputError
 from semgauge.options import one_of, whole_number
 from semgauge.results.result import make_signature

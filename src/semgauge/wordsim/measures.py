@@ -12,7 +12,7 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from semgauge._kernels.wordsim.vectors import cosines
+from semgauge._kernels.wordsim import cosines
 from semgauge.errors import InputError
 from semgauge.io.inputs import source_name
 from semgauge.wordsim.frame import Frame

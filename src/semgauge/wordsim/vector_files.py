@@ -7,7 +7,7 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from semgauge._kernels.wordsim.vectors import VectorScanner
+from semgauge._kernels.wordsim import VectorScanner
 from semgauge.errors import InputError, ItemError
 from semgauge.io.blocks import BLOCK_BYTES, BOM, MAX_LINES, checked_text
 from semgauge.io.inputs import FilePath, guarded_read, open_input, past_limit, source_name

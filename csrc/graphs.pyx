@@ -1,0 +1,7 @@
+"""Reads graphs into arrays of triples, for Smatch."""
+
+include "graphs/records.pxi"
+include "graphs/comments.pxi"
+include "graphs/triples.pxi"
+include "graphs/penman.pxi"
+include "graphs/views.pxi"

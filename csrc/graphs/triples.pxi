@@ -1,0 +1,327 @@
+# Builds the triples of graphs from their nodes and roles, by the rules of a convention.
+
+from cpython cimport array
+from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libc.stdlib cimport free
+from libc.string cimport memchr, strlen
+
+from shared.arrays cimport copied_array, new_array
+from shared.digest cimport placed, token_digest
+from shared.graph cimport (
+    ATTRIBUTE,
+    INSTANCE,
+    NODE_LIMIT,
+    RELATION,
+    REVERSED_ATTRIBUTE,
+    TOP,
+    TRIPLE_LIMIT,
+    Extent,
+    Extents,
+    Triple,
+    Triples,
+    push_extent,
+    push_triple,
+)
+from shared.keys cimport Key, Spelling, lower_key, make_key, spelling_of
+from shared.memory cimport Ints, Words, push_int, with_room
+from shared.random cimport avalanche
+from shared.spaces cimport find_space, skip_spaces
+from shared.vocabulary cimport (
+    Vocabulary, begin_ids, count_ids, find_id, free_vocabulary, intern, spelled_keys
+)
+
+MAX_NODES = NODE_LIMIT
+MAX_TRIPLES = TRIPLE_LIMIT
+
+cdef enum:
+    DROPPED = -1  # the kind of a triple that the convention leaves out
+
+
+cdef struct Role:    # what a role, as written, means
+    int32_t label
+    bint backwards
+
+
+cdef struct Roles:   # a vector, like those of memory.pxd
+    Role* data
+    Py_ssize_t size, capacity
+
+
+cdef struct Symbol:  # a value that may turn out to be a variable
+    Key key
+    Role role
+    Py_ssize_t triple
+
+
+cdef struct Symbols:
+    Symbol* data
+    Py_ssize_t size, capacity
+
+
+cdef struct Traits:  # what `describe` says of a graph
+    int32_t nodes, reentrancies
+
+
+cdef inline bint ends_with(Spelling word, const char* suffix, bint any_case) noexcept nogil:
+    cdef Py_ssize_t i, size = strlen(suffix)
+    cdef uint8_t byte
+    if word.size < size:
+        return False
+    for i in range(size):
+        byte = word.bytes[word.size - size + i]
+        if any_case and b"A" <= byte <= b"Z":
+            byte |= 0x20
+        if byte != suffix[i]:
+            return False
+    return True
+
+
+cdef inline bint is_word(Spelling word, const char* expected, bint any_case) noexcept nogil:
+    return <size_t>word.size == strlen(expected) and ends_with(word, expected, any_case)
+
+
+cdef inline bint only_looks_reversed(Spelling role, bint any_case) noexcept nogil:
+    return (
+        is_word(role, "consist-of", any_case)
+        or is_word(role, "prep-on-behalf-of", any_case)
+        or is_word(role, "prep-out-of", any_case)
+    )
+
+
+cdef int make_unescaped_key(Key* key, Words* store, Spelling text) except -1 with gil:
+    cdef bytes plain = text.bytes[:text.size]
+    plain = b"\\".join([part.replace(b'\\"', b'"') for part in plain.split(b"\\\\")])
+    return make_key(key, store, spelling_of(plain))
+
+
+cdef inline int32_t label(TripleBuilder builder, Spelling word, bint quoted) except -1 nogil:
+    cdef Key key
+    while builder.original_faults and word.size and word.bytes[word.size - 1] == b"_":
+        word.size -= 1
+    if quoted and memchr(word.bytes, b"\\", word.size) != NULL:
+        make_unescaped_key(&key, &builder.scratch, word)
+    else:
+        make_key(&key, &builder.scratch, word)
+    lower_key(&key, &builder.scratch)
+    return intern(&builder.labels, key, &builder.scratch)
+
+
+cdef inline uint64_t label_digest(TripleBuilder builder, int32_t label) noexcept nogil:
+    return token_digest(builder.labels.keys.data[label - 1]) if label else 0
+
+
+cdef inline Triple relation(int32_t source, Role role, int32_t target) noexcept nogil:
+    if role.backwards:
+        source, target = target, source
+    return Triple(RELATION, source, role.label, target)
+
+
+cdef inline Triple attribute(
+    TripleBuilder builder, int32_t source, Role role, int32_t value
+) noexcept nogil:
+    cdef int32_t kind = ATTRIBUTE
+    if role.backwards:
+        kind = DROPPED if builder.original_faults else <int32_t>REVERSED_ATTRIBUTE
+    return Triple(kind, source, role.label, value)
+
+
+cdef tuple graph_arrays(const Triples* triples, const Extents* extents):
+    return (
+        copied_array("i", triples.data, triples.size * sizeof(Triple)),
+        copied_array("q", extents.data, extents.size * sizeof(Extent)),
+    )
+
+
+cdef class TripleBuilder:
+    """TripleBuilder(original_faults, role_exceptions, top_has_concept, kinds)
+
+    `original_faults` reads as smatch 1.0.4 does. With `role_exceptions`, :mod is :domain reversed
+    and three roles in -of are plain. `kinds` has a bit for each kind of triple to keep.
+
+    The byte after each Spelling passed in is readable, as make_key needs.
+    """
+
+    cdef bint original_faults, role_exceptions, top_has_concept
+    cdef int kinds             # a bit for each Kind to keep
+
+    cdef Vocabulary labels
+    cdef Vocabulary variables  # a set of ids for each graph; a node is its variable's id - 1
+    cdef Vocabulary roles      # as written
+    cdef Roles role_meanings   # for each of those
+    cdef Triples triples
+    cdef Extents graphs
+    cdef Ints reentrancies     # for each: its edges, less those of a tree
+    cdef Words scratch         # the store of the current graph's keys
+    cdef Symbols symbols       # of the current graph
+    cdef Py_ssize_t first_triple
+
+    def __cinit__(
+        self, bint original_faults, bint role_exceptions, bint top_has_concept, int kinds
+    ):
+        self.original_faults, self.role_exceptions = original_faults, role_exceptions
+        self.top_has_concept, self.kinds = top_has_concept, kinds
+        begin_ids(&self.labels, 31)
+        begin_ids(&self.roles, 15)
+
+    def __dealloc__(self):
+        free_vocabulary(&self.labels)
+        free_vocabulary(&self.variables)
+        free_vocabulary(&self.roles)
+        free(self.role_meanings.data)
+        free(self.triples.data)
+        free(self.graphs.data)
+        free(self.reentrancies.data)
+        free(self.scratch.data)
+        free(self.symbols.data)
+
+    def __len__(self):
+        return self.graphs.size
+
+    cdef int begin_graph(self) except -1 nogil:
+        self.first_triple = self.triples.size
+        self.scratch.size = self.symbols.size = 0
+        return begin_ids(&self.variables, 31)
+
+    cdef int32_t add_node(self, Spelling variable, Spelling concept, bint quoted) except -2 nogil:
+        """The new node, or -1 if the variable has one already."""
+        cdef int32_t node = count_ids(&self.variables)
+        cdef Key key
+        make_key(&key, &self.scratch, variable)
+        if intern(&self.variables, key, &self.scratch) <= node:
+            return -1
+        push_triple(&self.triples, Triple(INSTANCE, node, 0, label(self, concept, quoted)))
+        return node
+
+    cdef const Role* role_meaning(self, Spelling role) except NULL nogil:
+        """Of a role written without its colon. The next call may move it."""
+        cdef Roles* meanings = &self.role_meanings
+        cdef Key key
+        cdef int32_t known
+        cdef bint backwards = False, any_case = not self.original_faults
+        make_key(&key, &self.scratch, role)
+        known = intern(&self.roles, key, &self.scratch)
+        if known <= meanings.size:
+            return meanings.data + known - 1
+        while role.size > 3 and ends_with(role, "-of", any_case):
+            if self.role_exceptions and only_looks_reversed(role, any_case):
+                break
+            role.size -= 3
+            backwards = not backwards
+            if self.original_faults:
+                break
+        if self.role_exceptions and is_word(role, "mod", any_case):
+            if not (self.original_faults and backwards):
+                role = Spelling(<const uint8_t*>"domain", 6)
+                backwards = not backwards
+        meanings.data = <Role*>with_room(meanings.data, &meanings.capacity, known, sizeof(Role))
+        meanings.data[known - 1] = Role(label(self, role, False), backwards)
+        meanings.size = known
+        return meanings.data + known - 1
+
+    cdef int add_relation(self, int32_t source, Role role, int32_t target) except -1 nogil:
+        return push_triple(&self.triples, relation(source, role, target))
+
+    cdef int add_value(
+        self, int32_t source, Role role, Spelling value, bint quoted
+    ) except -1 nogil:
+        """Add a role whose value is a constant or, unless it is quoted, perhaps a variable."""
+        cdef const uint8_t* end = value.bytes + value.size
+        cdef Symbols* symbols = &self.symbols
+        cdef Symbol* symbol
+        if quoted and self.original_faults:
+            value.bytes = skip_spaces(value.bytes, end)
+            value.size = find_space(value.bytes, end) - value.bytes
+            quoted = value.bytes + value.size == end  # cutting a string loses its closing quote
+        if not quoted:
+            symbols.data = <Symbol*>with_room(
+                symbols.data, &symbols.capacity, symbols.size + 1, sizeof(Symbol)
+            )
+            symbol = symbols.data + symbols.size
+            symbol.role, symbol.triple = role, self.triples.size
+            make_key(&symbol.key, &self.scratch, value)
+            symbols.size += 1
+        return push_triple(&self.triples, attribute(self, source, role, label(self, value, quoted)))
+
+    cdef int end_graph(self, int32_t root) except -1 nogil:
+        cdef Triple* triples = self.triples.data
+        cdef Symbol symbol
+        cdef Py_ssize_t i, kept = self.first_triple
+        cdef int32_t source, target, root_concept = 0, edges = 0, nodes = count_ids(&self.variables)
+        for i in range(self.symbols.size):
+            symbol = self.symbols.data[i]
+            target = find_id(&self.variables, symbol.key, &self.scratch) - 1
+            if target >= 0:
+                source = triples[symbol.triple].source
+                triples[symbol.triple] = relation(source, symbol.role, target)
+        for i in range(self.first_triple, self.triples.size):
+            edges += triples[i].kind == RELATION
+            if self.top_has_concept and triples[i].kind == INSTANCE and triples[i].source == root:
+                root_concept = triples[i].target
+            if triples[i].kind != DROPPED and self.kinds >> triples[i].kind & 1:
+                triples[kept] = triples[i]
+                kept += 1
+        self.triples.size = kept
+        if root >= 0 and self.kinds >> TOP & 1:
+            push_triple(&self.triples, Triple(TOP, root, 0, root_concept))
+        push_int(&self.reentrancies, max(edges + 1 - max(nodes, 1), 0))
+        kept = self.triples.size - self.first_triple
+        return push_extent(
+            &self.graphs, Extent(self.first_triple, kept, self.variables.first, nodes)
+        )
+
+    cdef int drop_graph(self) except -1 nogil:
+        """End the graph as one with no nodes."""
+        self.triples.size = self.first_triple
+        self.begin_graph()
+        return self.end_graph(-1)
+
+    cdef bint is_too_large(self) noexcept nogil:
+        return (
+            count_ids(&self.variables) > NODE_LIMIT
+            or self.triples.size - self.first_triple >= TRIPLE_LIMIT
+        )
+
+    def arrays(self):
+        """The triples and the graphs' extents, as an Aligner takes them."""
+        return graph_arrays(&self.triples, &self.graphs)
+
+    def describe(self, Py_ssize_t start, Py_ssize_t first):
+        """The digest of the graphs from `start` on, as the items from number `first` on.
+
+        With it comes the Traits of each, as a flat array.
+        """
+        cdef Py_ssize_t item, i, count = len(self) - start
+        if start < 0 or count < 0:
+            raise IndexError(start)
+        cdef array.array traits = new_array("i", count * sizeof(Traits) // sizeof(int))
+        cdef Traits* rows = <Traits*>traits.data.as_voidptr
+        cdef Extent extent
+        cdef Triple triple
+        cdef uint64_t digest, target, total = 0
+        with nogil:
+            for item in range(count):
+                extent, digest = self.graphs.data[start + item], 0
+                rows[item] = Traits(extent.nodes, self.reentrancies.data[start + item])
+                for i in range(extent.first_triple, extent.first_triple + extent.triples):
+                    triple = self.triples.data[i]
+                    target = triple.target
+                    if triple.kind != RELATION:
+                        target = label_digest(self, triple.target)
+                    digest += avalanche(
+                        3 * label_digest(self, triple.role)
+                        + target
+                        + (<uint64_t>(triple.source << 3 | triple.kind) << 32)
+                    )
+                total += placed(digest, first + item)
+        return total, traits
+
+    def label_names(self):
+        """The labels by id; 0 is the empty one."""
+        return [""] + spelled_keys(&self.labels, 0, count_ids(&self.labels))
+
+    def variable_names(self, Py_ssize_t graph):
+        """A graph's variables, by node."""
+        if not 0 <= graph < len(self):
+            raise IndexError(graph)
+        cdef Extent extent = self.graphs.data[graph]
+        return spelled_keys(&self.variables, extent.first_node, extent.nodes)

@@ -1,0 +1,4 @@
+"""The kernels of link prediction."""
+
+include "kg/fields.pxi"
+include "kg/ranks.pxi"

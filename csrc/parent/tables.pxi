@@ -1,0 +1,170 @@
+# Turns tables, from files or from Python objects, into token keys.
+
+cimport cython
+from cpython.ref cimport PyObject
+from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
+from libc.stdint cimport uint8_t
+from libc.stdlib cimport free
+
+from shared.buffers cimport Indices, indices_of
+from shared.lines cimport find_byte
+from shared.memory cimport Sizes, push_size
+from shared.spaces cimport skip_spaces
+
+from collections.abc import Mapping
+from numbers import Real
+
+from semgauge.errors import ItemError
+
+cdef enum:
+    PAIR = -1  # the head size of an entry that has no head
+
+
+cdef int refuse_member_count(Py_ssize_t count) except -1 with gil:
+    raise ItemError(
+        f"an entry has {count} member{'' if count == 1 else 's'}; "
+        "expected (attribute, value) or (head, relation, tail)"
+    )
+
+
+cdef int refuse_empty_table() except -1 with gil:
+    raise ItemError("the table has no entry with a value")
+
+
+cdef const uint8_t* find_bars(const uint8_t* at, const uint8_t* end) noexcept nogil:
+    """The first `|||`, or `end`."""
+    while True:
+        at = find_byte(at, end, b"|")
+        if end - at < 3:
+            return end
+        if at[1] == b"|" and at[2] == b"|":
+            return at
+        at += 1
+
+
+cdef inline int add_member(Column column, object member) except -1:
+    if type(member) is not list and type(member) is not str:
+        if is_missing(member):
+            return 0
+        if isinstance(member, Real):
+            return column.add_other_token(member)
+    return add_text(column, member)
+
+
+@cython.final
+cdef class Tables(Column):
+    """A column whose texts are the values of each table's entries.
+
+    Scoring by overlap needs no attributes, so they are read only on request.
+    """
+
+    cdef readonly Column attributes  # None, or each entry's attribute or relation
+    cdef Sizes head_sizes            # with attributes: how many of a value's tokens are its head
+
+    def __cinit__(self, tokenise=None, bint with_attributes=False):
+        self.keeps_marks = True  # a value does not open its line, so a mark there is data
+        if with_attributes:
+            self.attributes = Column(tokenise)
+
+    def __dealloc__(self):
+        free(self.head_sizes.data)
+
+    cdef inline bint end_entry(self, Py_ssize_t head_size) except -1 nogil:
+        """Close an entry's value, and say whether its attribute is wanted next."""
+        if not end_text(self, False) or self.attributes is None:
+            return False
+        push_size(&self.head_sizes, head_size)
+        return True
+
+    cdef int end_table(self) except -1 nogil:
+        if self.text_bounds.size - 1 == self.example_bounds.data[self.example_bounds.size - 1]:
+            refuse_empty_table()
+        check_tokens(self, TABLE_TOKEN_LIMIT)
+        if self.attributes is not None:
+            end_example(self.attributes)
+        return end_example(self)
+
+    cdef inline int add_entry(self, object entry) except -1:
+        cdef Py_ssize_t count, start = self.keys.size, head_size = PAIR
+        cdef PyObject** members
+        if type(entry) is not tuple and type(entry) is not list:
+            entry = as_sequence(entry, "an entry (a list of two or three members)")
+        count, members = PySequence_Fast_GET_SIZE(entry), PySequence_Fast_ITEMS(entry)
+        if count == 3:
+            add_member(self, <object>members[0])
+            head_size = self.keys.size - start
+        elif count != 2:
+            refuse_member_count(count)
+        add_member(self, <object>members[count - 1])
+        if self.end_entry(head_size):
+            add_member(self.attributes, <object>members[count - 2])
+            end_text(self.attributes, True)
+        return 0
+
+    cdef int add_delimited_entry(
+        self, const uint8_t* block, const uint8_t* at, const uint8_t* end
+    ) except -1 nogil:
+        cdef Py_ssize_t start = self.keys.size, head_size = PAIR, count = 1
+        cdef const uint8_t* attribute = at
+        cdef const uint8_t* attribute_end = at
+        cdef const uint8_t* value = at
+        cdef const uint8_t* bars = find_bars(at, end)
+        while bars < end:
+            attribute, attribute_end, value = value, bars, bars + 3
+            bars = find_bars(value, end)
+            count += 1
+        if count == 3:
+            self.add_words(block, at, attribute - 3)
+            head_size = self.keys.size - start
+        elif count != 2:
+            return 0 if skip_spaces(at, end) == end else refuse_member_count(count)
+        self.add_words(block, value, end)
+        if self.end_entry(head_size):
+            self.attributes.add_words(block, attribute, attribute_end)
+            end_text(self.attributes, True)
+        return 0
+
+    def add_tables(self, tables):
+        """An example per table: a list of entries, or a mapping from attribute to value."""
+        for table in tables:
+            if type(table) is not list and isinstance(table, Mapping):
+                table = list(table.items())
+            for entry in <list>as_sequence(table, "a table (a list of entries, or a mapping)"):
+                self.add_entry(entry)
+            self.end_table()
+
+    def add_delimited(self, bytes data not None, starts):
+        """An example per line: entries separated by tabs, and their members by `|||`."""
+        cdef Indices bounds = indices_of(starts)
+        cdef const uint8_t* text = data
+        cdef const uint8_t* at
+        cdef const uint8_t* end
+        cdef const uint8_t* stop
+        cdef Py_ssize_t line
+        with nogil:
+            for line in range(bounds.size - 1):
+                at, end = text + bounds.data[line], text + bounds.data[line + 1]
+                while at < end:
+                    stop = find_byte(at, end, b"\t")
+                    self.add_delimited_entry(text, at, stop)
+                    at = stop + 1
+                self.end_table()
+
+    def lower(self):
+        Column.lower(self)
+        if self.attributes is not None:
+            self.attributes.lower()
+
+    def entries(self, Py_ssize_t example):
+        """An example's entries, each a list of two or three token lists."""
+        cdef Py_ssize_t text, head
+        if self.attributes is None or not 0 <= example < len(self):
+            raise IndexError(example)
+        entries = []
+        for text in range(self.example_bounds.data[example], self.example_bounds.data[example + 1]):
+            value, attribute = self.text(text), self.attributes.text(text)
+            head = self.head_sizes.data[text]
+            entries.append(
+                [attribute, value] if head == PAIR else [value[:head], attribute, value[head:]]
+            )
+        return entries

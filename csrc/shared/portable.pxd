@@ -1,0 +1,16 @@
+from libc.stdint cimport uint8_t, uint64_t
+
+
+cdef extern from "shared/portable.h" nogil:
+    uint64_t load_word(const uint8_t* bytes)
+    uint64_t load_four(const uint8_t* bytes)
+    uint64_t load_two(const uint8_t* bytes)
+    const uint8_t* either(bint condition, const uint8_t* first, const uint8_t* second)
+    int lowest_bit(uint64_t word)   # the word is not 0
+    int highest_bit(uint64_t word)  # the word is not 0
+    uint64_t bytes_within(const uint8_t* bytes, int first, int last)
+    const bint ARENA_KEEPS_BLOCK
+
+
+cdef extern from "shared/dispatch.h" nogil:
+    int widest_instructions()  # that this processor has: 0 the baseline, 1 AVX2, 2 AVX-512

@@ -1,0 +1,364 @@
+# An upper bound by Lagrangian decomposition.
+#
+# Each square's weight is split into two *shares*, one for each end. A candidate's *profit* is its
+# unary weight plus, in each of its groups, the heaviest matching among its shares. The heaviest
+# assignment of profits is then at least the score of any mapping, however the weights are split.
+# All of it is in integers, in units of 1/UNIT triple, so every platform gives the same answer.
+
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
+from libc.stdlib cimport free
+
+from shared.memory cimport Arena, Ints, free_arena, reserve_ints, reset_arena, take, take_zeroed
+from solver.assignment cimport (
+    Assignment,
+    Side,
+    add_profit,
+    begin_assignment,
+    mend,
+    profit_of,
+    reprice_row,
+    set_profit,
+    slack_of,
+)
+from solver.buckets cimport Bucket, Member, agreement
+from solver.meter cimport Meter, spend
+from solver.problem cimport Group, Options, Problem, Spoke, add_option
+
+cdef enum:
+    UNIT = 1024
+
+
+cdef struct End:           # one end of a square
+    int32_t index, group, row, column
+
+
+cdef struct Conflict:      # a chosen candidate counts a share whose square's far end does not
+    End near, far
+
+
+cdef struct Bound:
+    Problem* problem
+    int32_t* shares        # by square end
+    uint8_t* counted       # by square end: it is in its group's heaviest matching
+    int32_t* values        # by group: the weight of that matching
+    Assignment assignment  # a candidate's profit is negative once it is forbidden
+    int64_t value
+    Conflict* conflicts    # of the assignment, as last inspected
+    int32_t conflict_count
+    uint8_t* is_stale      # by group: its shares changed after its value was found
+    uint8_t* row_is_stale
+    Ints stale             # for each such group: it, its row, its column
+    Ints trail             # what forbidding has changed, to be undone from the end
+    Arena scratch          # for the matching within one group
+    int instructions       # for each assignment; this is set once, before the first pair
+    Meter meter            # once it is spent, `value` is still a bound, but the search must stop
+
+
+cdef enum:
+    FORBIDDEN = 1 << 30  # taken off a candidate's profit, which is otherwise kept up to date
+    A_CANDIDATE = -1     # marks a trail entry that is not about a share
+
+
+cdef inline int32_t assign_group(
+    Bound* bound, const Spoke* tests, int32_t rows, const Spoke* golds, int32_t columns
+) except -1 nogil:
+    cdef Assignment assignment
+    cdef int32_t i, k, value
+    reset_arena(&bound.scratch)
+    begin_assignment(&assignment, rows, columns, bound.instructions, &bound.scratch)
+    for i in range(rows):
+        for k in range(columns):
+            set_profit(&assignment, i, k, bound.shares[tests[i].end + golds[k].end])
+            bound.counted[tests[i].end + golds[k].end] = False
+        reprice_row(&assignment, i)
+    value = mend(&assignment, &bound.meter)
+    for i in range(rows):
+        k = assignment.sides[0].mates[i]
+        if k >= 0:
+            bound.counted[tests[i].end + golds[k].end] = True
+    spend(&bound.meter, assignment.work + 8 * rows * columns)
+    return value
+
+
+cdef inline int32_t match_group(Bound* bound, const Group* group) except -1 nogil:
+    """Mark the heaviest matching among a group's shares as counted, and return its weight."""
+    cdef const Spoke* few = bound.problem.spokes + group.spokes[0]
+    cdef const Spoke* many = bound.problem.spokes + group.spokes[1]
+    cdef int32_t few_count = group.sizes[0], many_count = group.sizes[1]
+    cdef const int32_t* shares = bound.shares
+    cdef uint8_t* counted = bound.counted
+    cdef int32_t i, k, end, best, value, pick, other_pick
+    if few_count > many_count:
+        few, many, few_count, many_count = many, few, many_count, few_count
+    if few_count == 1:
+        pick = few.end + many.end
+        best = shares[pick]
+        counted[pick] = False
+        for k in range(1, many_count):
+            end = few.end + many[k].end
+            counted[end] = False
+            pick = end if shares[end] > best else pick
+            best = max(best, shares[end])
+        counted[pick] = True
+        return best
+    if few_count > 2 or many_count > 4:
+        return assign_group(bound, few, few_count, many, many_count)
+    best, pick, other_pick = -1, 0, 0
+    for i in range(many_count):
+        counted[few[0].end + many[i].end] = counted[few[1].end + many[i].end] = False
+        for k in range(many_count):
+            value = shares[few[0].end + many[i].end] + shares[few[1].end + many[k].end]
+            if value > best and i != k:
+                best, pick, other_pick = value, i, k
+    counted[few[0].end + many[pick].end] = counted[few[1].end + many[other_pick].end] = True
+    return best
+
+
+cdef inline void split_squares(Bound* bound, const Bucket* bucket, int32_t* shares) noexcept nogil:
+    """Halves, leaning a quarter toward an end that has unary weight."""
+    cdef const Problem* problem = bound.problem
+    cdef const Member* test
+    cdef const Member* gold
+    cdef const int32_t* at_source
+    cdef const int32_t* at_target
+    cdef int32_t i, k, lean, quarter
+    for i in range(bucket.sizes[0]):
+        test = bucket.members[0] + i
+        at_source = problem.unary + test.ends[0] * problem.columns
+        at_target = problem.unary + test.ends[1] * problem.columns
+        for k in range(bucket.sizes[1]):
+            gold = bucket.members[1] + k
+            lean = (at_source[gold.ends[0]] > 0) - (at_target[gold.ends[1]] > 0)
+            quarter = UNIT // 4 * agreement(problem.multiplies, test.count, gold.count)
+            shares[0], shares[1] = (2 + lean) * quarter, (2 - lean) * quarter
+            shares += 2
+
+
+cdef inline int begin_bound(
+    Bound* bound, Problem* problem, Arena* arena, Meter meter
+) except -1 nogil:
+    cdef int32_t rows = problem.rows, columns = problem.columns, ends = 2 * problem.square_count
+    cdef int32_t i, row, candidate, number, profit, spokes = 0
+    cdef const Bucket* bucket
+    cdef const uint16_t* options
+    cdef int32_t* shares
+    bound.problem, bound.meter = problem, meter
+    bound.stale.size = bound.trail.size = 0
+    bound.shares = shares = <int32_t*>take(arena, ends, sizeof(int32_t))
+    bound.counted = <uint8_t*>take(arena, ends, 1)
+    bound.values = <int32_t*>take(arena, problem.group_count, sizeof(int32_t))
+    bound.is_stale = <uint8_t*>take_zeroed(arena, problem.group_count + rows, 1)
+    bound.row_is_stale = bound.is_stale + problem.group_count
+    for i in range(problem.buckets.count):
+        bucket = problem.buckets.buckets + i
+        if bucket.is_edge:
+            split_squares(bound, bucket, shares)
+            shares += 2 * bucket.sizes[0] * bucket.sizes[1]
+            spokes += 2 * bucket.sizes[0]
+    bound.conflicts = <Conflict*>take(arena, spokes, sizeof(Conflict))
+    for number in range(1, problem.group_count):
+        bound.values[number] = match_group(bound, problem.groups + number)
+    begin_assignment(&bound.assignment, rows, columns, bound.instructions, arena)
+    for row in range(rows):
+        options = problem.options[0].nodes + row * problem.options[0].stride
+        for i in range(problem.options[0].sizes[row]):
+            candidate = row * columns + options[i]
+            profit, number = UNIT * problem.unary[candidate], problem.first_group[candidate]
+            while number:
+                profit += bound.values[number]
+                number = problem.groups[number].next
+            set_profit(&bound.assignment, row, options[i], profit)
+        reprice_row(&bound.assignment, row)
+    return update(bound)
+
+
+cdef inline void free_bound(Bound* bound) noexcept nogil:
+    free(bound.stale.data)
+    free(bound.trail.data)
+    free_arena(&bound.scratch)
+
+
+cdef inline int push_three(
+    Ints* ints, int32_t first, int32_t second, int32_t third
+) except -1 nogil:
+    reserve_ints(ints, 3)
+    ints.data[ints.size], ints.data[ints.size + 1], ints.data[ints.size + 2] = first, second, third
+    ints.size += 3
+    return 0
+
+
+cdef inline int add_share(Bound* bound, End end, int32_t amount) except -1 nogil:
+    bound.shares[end.index] += amount
+    if not bound.is_stale[end.group]:
+        bound.is_stale[end.group] = True
+        push_three(&bound.stale, end.group, end.row, end.column)
+    return 0
+
+
+cdef inline int update(Bound* bound) except -1 nogil:
+    """Bring `value` and the assignment up to date with the shares."""
+    cdef const Problem* problem = bound.problem
+    cdef Assignment* assignment = &bound.assignment
+    cdef const Group* group
+    cdef int32_t number, row, column, value
+    cdef Py_ssize_t i
+    for i in range(0, bound.stale.size, 3):
+        number, row, column = bound.stale.data[i], bound.stale.data[i + 1], bound.stale.data[i + 2]
+        bound.is_stale[number] = False
+        group = problem.groups + number
+        value = match_group(bound, group)
+        assignment.work += 8 * <Py_ssize_t>group.sizes[0] * group.sizes[1]
+        add_profit(assignment, row, column, value - bound.values[number])
+        bound.values[number] = value
+        bound.row_is_stale[row] |= (
+            (assignment.sides[0].mates[row] == column) | (slack_of(assignment, row, column) < 0)
+        )
+    for row in range(problem.rows):
+        if bound.row_is_stale[row]:
+            bound.row_is_stale[row] = False
+            reprice_row(assignment, row)
+    bound.value = mend(assignment, &bound.meter)
+    spend(&bound.meter, assignment.work + 5 * bound.stale.size + 8 * problem.rows)
+    bound.stale.size = assignment.work = 0
+    return 0
+
+
+cdef inline End far_end(const Spoke* test, const Spoke* gold) noexcept nogil:
+    return End(
+        (test.end + gold.end) ^ 1, test.far_group + gold.far_group, test.far_node, gold.far_node
+    )
+
+
+cdef inline int32_t inspect(Bound* bound) noexcept nogil:
+    """List the assignment's conflicts, and return its score as a mapping."""
+    cdef const Problem* problem = bound.problem
+    cdef const int32_t* mapping = bound.assignment.sides[0].mates
+    cdef const Group* group
+    cdef const Spoke* test
+    cdef const Spoke* gold
+    cdef Conflict* conflict = bound.conflicts
+    cdef int32_t row, column, number, i, k, end, twice = 0
+    cdef bint is_matched
+    for row in range(problem.rows):
+        column = mapping[row]
+        if column < 0:
+            continue
+        twice += 2 * problem.unary[row * problem.columns + column]
+        number = problem.first_group[row * problem.columns + column]
+        while number:
+            group = problem.groups + number
+            for i in range(group.sizes[0]):
+                test = problem.spokes + group.spokes[0] + i
+                for k in range(group.sizes[1]):
+                    gold = problem.spokes + group.spokes[1] + k
+                    end = test.end + gold.end
+                    is_matched = mapping[test.far_node] == gold.far_node
+                    twice += is_matched * agreement(problem.multiplies, test.count, gold.count)
+                    if (
+                        bound.counted[end]
+                        & (bound.shares[end] > 0)
+                        & ~(is_matched & bound.counted[end ^ 1])
+                    ):
+                        conflict.near = End(end, number, row, column)
+                        conflict.far = far_end(test, gold)
+                        conflict += 1
+            bound.assignment.work += <Py_ssize_t>group.sizes[0] * group.sizes[1]
+            number = group.next
+    bound.conflict_count = conflict - bound.conflicts
+    return twice // 2
+
+
+cdef inline int move_shares(Bound* bound, int32_t amount) except -1 nogil:
+    """A subgradient step: in each conflict, move weight to the end that does not count it."""
+    cdef const Conflict* conflict
+    cdef int32_t i, slack, moved
+    for i in range(bound.conflict_count):
+        conflict = bound.conflicts + i
+        slack = slack_of(&bound.assignment, conflict.far.row, conflict.far.column)
+        # A far end that is well short of being chosen can take more, at no cost.
+        moved = min(amount + (slack >> 4) * 3, bound.shares[conflict.near.index])
+        add_share(bound, conflict.near, -moved)
+        add_share(bound, conflict.far, moved)
+    return 0
+
+
+cdef inline int forbid(Bound* bound, int32_t row, int32_t column) except -1 nogil:
+    """Rule a candidate out: it takes all the weight of its squares with it.
+
+    It stays among the options until `drop_forbidden`.
+    """
+    cdef const Problem* problem = bound.problem
+    cdef const Group* group
+    cdef End far
+    cdef int32_t i, k, share, number = problem.first_group[row * problem.columns + column]
+    add_profit(&bound.assignment, row, column, -FORBIDDEN)
+    bound.row_is_stale[row] |= bound.assignment.sides[0].mates[row] == column
+    push_three(&bound.trail, 0, row, column)
+    push_three(&bound.trail, A_CANDIDATE, 0, 0)
+    while number:
+        group = problem.groups + number
+        for i in range(group.sizes[0]):
+            for k in range(group.sizes[1]):
+                far = far_end(
+                    problem.spokes + group.spokes[0] + i, problem.spokes + group.spokes[1] + k
+                )
+                share = bound.shares[far.index]
+                if share and profit_of(&bound.assignment, far.row, far.column) >= 0:
+                    push_three(&bound.trail, far.group, far.row, far.column)
+                    push_three(&bound.trail, far.index, share, 0)
+                    add_share(bound, far, -share)
+        bound.assignment.work += <Py_ssize_t>group.sizes[0] * group.sizes[1]
+        number = group.next
+    return 0
+
+
+cdef inline int forbid_hopeless(Bound* bound, int64_t margin) except -1 nogil:
+    """Forbid each candidate whose choice would lower the bound by more than `margin`."""
+    cdef const Problem* problem = bound.problem
+    cdef const uint16_t* options
+    cdef int32_t row, i, column
+    cdef Py_ssize_t before = bound.trail.size
+    for row in range(problem.rows):
+        options = problem.options[0].nodes + row * problem.options[0].stride
+        for i in range(problem.options[0].sizes[row]):
+            column = options[i]
+            if slack_of(&bound.assignment, row, column) > margin:
+                forbid(bound, row, column)
+    if bound.trail.size > before:
+        drop_forbidden(bound)
+    return 0
+
+
+cdef inline void drop_forbidden(Bound* bound) noexcept nogil:
+    cdef Problem* problem = bound.problem
+    cdef Options* options
+    cdef const Side* near
+    cdef const int32_t* profits
+    cdef uint16_t* nodes
+    cdef int32_t side, node, i, kept
+    for side in range(2):
+        options, near = &problem.options[side], &bound.assignment.sides[side]
+        for node in range(near.count):
+            nodes = options.nodes + node * options.stride
+            profits = near.profits + node * near.line
+            kept = 0
+            for i in range(options.sizes[node]):
+                nodes[kept] = nodes[i]
+                kept += profits[nodes[i]] >= 0
+            bound.assignment.work += options.sizes[node]
+            options.sizes[node] = kept
+
+
+cdef inline int undo(Bound* bound, Py_ssize_t trail_size) except -1 nogil:
+    """Allow again all that was forbidden since the trail had this size."""
+    cdef const int32_t* entry
+    while bound.trail.size > trail_size:
+        bound.trail.size -= 6
+        entry = bound.trail.data + bound.trail.size
+        if entry[3] == A_CANDIDATE:
+            add_profit(&bound.assignment, entry[1], entry[2], FORBIDDEN)
+            bound.row_is_stale[entry[1]] = True
+            add_option(bound.problem.options, entry[1], entry[2])
+        else:
+            add_share(bound, End(entry[3], entry[0], entry[1], entry[2]), entry[4])
+    return 0
