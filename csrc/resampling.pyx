@@ -1,174 +1,154 @@
-"""Sums over random resamples of groups of items.
+"""Sums over random resamples of units.
 
-Both functions add to sums[column, group, resample], or to sums[column, 0, resample] if that has one
-row for all groups. Group g is the next sizes[g] items of values[column], and its draws follow from
-seeds[g] alone, so all columns share them.
+Both functions add to sums[row, resample] from values[row, unit]. The draws follow from the seed
+alone, so all rows share them.
 
-Each works on a table of 256 rows that stays in the fastest cache. A random byte picks a row, and a
-row holds several columns, which are added as vectors.
+Each works on a table of 256 entries that stays in the fastest cache. A random byte picks an entry,
+and an entry holds the values of several rows, which are added as vectors.
 """
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memset
 
-from shared.buffers cimport FLOAT64, INT64, UINT64, borrow, borrow_output
+from shared.buffers cimport FLOAT64, INT64, borrow, borrow_output
 from shared.random cimport avalanche, random_below, random_word
 
 cdef enum:
-    ROWS = 256
+    ENTRIES = 256
     LANES = 6  # precision, recall and F of two systems
 
-MOST_DRAWN_FROM = ROWS
+BLOCK_SIZE = ENTRIES
 
 
-cdef struct Row:
+cdef struct Entry:
     double[LANES] lanes
 
 
 cdef struct Task:  # the arguments that both functions take
     const double* values
-    const int64_t* sizes
-    const uint64_t* seeds
     double* sums
-    Py_ssize_t columns, items, groups, resamples
-    Py_ssize_t sum_rows  # for each column: 1, or one for each group
+    Py_ssize_t rows, units, resamples
 
 
-cdef inline void add_eight(Row* total, const Row* table, uint64_t picks) noexcept nogil:
-    """Add the row that each byte picks."""
-    cdef const double* rows[8]
+cdef inline void add_eight(Entry* total, const Entry* table, uint64_t picks) noexcept nogil:
+    """Add the entry that each byte picks."""
+    cdef const double* picked[8]
     cdef int i
     for i in range(8):
-        rows[i] = <const double*>(table + <uint8_t>(picks >> 8 * i))
+        picked[i] = <const double*>(table + <uint8_t>(picks >> 8 * i))
     for i in range(LANES):
-        total.lanes[i] += ((rows[0][i] + rows[1][i]) + (rows[2][i] + rows[3][i])) + (
-            (rows[4][i] + rows[5][i]) + (rows[6][i] + rows[7][i])
+        total.lanes[i] += ((picked[0][i] + picked[1][i]) + (picked[2][i] + picked[3][i])) + (
+            (picked[4][i] + picked[5][i]) + (picked[6][i] + picked[7][i])
         )
 
 
-cdef inline void add_row(Row* total, const Row* row) noexcept nogil:
+cdef inline void add_entry(Entry* total, const Entry* entry) noexcept nogil:
     cdef int i
     for i in range(LANES):
-        total.lanes[i] += row.lanes[i]
+        total.lanes[i] += entry.lanes[i]
 
 
-cdef inline Row drawn(
-    const Row* table, int64_t size, int64_t count, uint64_t* state
+cdef inline Entry drawn(
+    const Entry* table, int64_t size, int64_t count, uint64_t* state
 ) noexcept nogil:
-    cdef Row total
+    cdef Entry total
     cdef uint64_t picks = 0
-    memset(&total, 0, sizeof(Row))
-    if size < ROWS:
+    memset(&total, 0, sizeof(Entry))
+    if size < ENTRIES:
         for _ in range(count):
-            add_row(&total, table + random_below(state, size))
+            add_entry(&total, table + random_below(state, size))
         return total
     for _ in range(count >> 3):
         add_eight(&total, table, random_word(state))
     picks = random_word(state)
     for _ in range(count & 7):
-        add_row(&total, table + <uint8_t>picks)
+        add_entry(&total, table + <uint8_t>picks)
         picks >>= 8
     return total
 
 
-cdef inline Row halved(const Row* table, uint64_t* state) noexcept nogil:
-    """Each four bits pick one of the 16 subsets of four items."""
-    cdef Row total
+cdef inline Entry halved(const Entry* table, uint64_t* state) noexcept nogil:
+    """Each four bits pick one of the 16 subsets of four units."""
+    cdef Entry total
     cdef uint64_t picks = random_word(state), nibbles = 0x0F0F0F0F0F0F0F0FULL
-    memset(&total, 0, sizeof(Row))
+    memset(&total, 0, sizeof(Entry))
     add_eight(&total, table, picks & nibbles | 0x7060504030201000ULL)
     add_eight(&total, table, picks >> 4 & nibbles | 0xF0E0D0C0B0A09080ULL)
     return total
 
 
-cdef inline Row item_row(
-    const Task* task, Py_ssize_t column, Py_ssize_t item, Py_ssize_t stop
-) noexcept nogil:
-    """Zeros stand for what lies past the last column or item."""
-    cdef Row row
+cdef inline Entry unit_entry(const Task* task, Py_ssize_t row, Py_ssize_t unit) noexcept nogil:
+    """Zeros stand for what lies past the last row or unit."""
+    cdef Entry entry
     cdef int i
     for i in range(LANES):
-        row.lanes[i] = 0
-        if column + i < task.columns and item < stop:
-            row.lanes[i] = task.values[(column + i) * task.items + item]
-    return row
+        entry.lanes[i] = 0
+        if row + i < task.rows and unit < task.units:
+            entry.lanes[i] = task.values[(row + i) * task.units + unit]
+    return entry
 
 
 cdef inline void store(
-    const Task* task, Py_ssize_t column, Py_ssize_t group, Py_ssize_t resample, Row total
+    const Task* task, Py_ssize_t row, Py_ssize_t resample, Entry total
 ) noexcept nogil:
-    cdef Py_ssize_t i, row = group if task.sum_rows > 1 else 0
-    cdef double* sums
-    for i in range(min(<Py_ssize_t>LANES, task.columns - column)):
-        sums = task.sums + ((column + i) * task.sum_rows + row) * task.resamples
-        sums[resample] += total.lanes[i]
+    cdef Py_ssize_t i
+    for i in range(min(<Py_ssize_t>LANES, task.rows - row)):
+        task.sums[(row + i) * task.resamples + resample] += total.lanes[i]
 
 
-cdef Task checked_task(values, sizes, seeds, sums, int64_t most) except *:
-    groups = len(sizes)
-    if len(sums) != len(values) or len(seeds) != groups or sums.shape[1] not in (1, groups):
+cdef Task checked_task(values, sums) except *:
+    if len(sums) != len(values):
         raise ValueError("the shapes do not agree")
-    if groups and (sizes.min() < 1 or sizes.max() > most or sizes.sum() > values.shape[1]):
-        raise ValueError("the groups do not fit the values")
     return Task(
         values=<const double*>borrow(values, FLOAT64, 2).data,
-        sizes=<const int64_t*>borrow(sizes, INT64, 1).data,
-        seeds=<const uint64_t*>borrow(seeds, UINT64, 1).data,
-        sums=<double*>borrow_output(sums, FLOAT64, 3).data,
-        columns=len(values),
-        items=values.shape[1],
-        groups=groups,
-        resamples=sums.shape[2],
-        sum_rows=sums.shape[1],
+        sums=<double*>borrow_output(sums, FLOAT64, 2).data,
+        rows=len(values),
+        units=values.shape[1],
+        resamples=sums.shape[1],
     )
 
 
-def add_draws(values, sizes, counts, seeds, sums):
-    """Draw counts[group, resample] items with replacement. No group is past MOST_DRAWN_FROM."""
-    cdef Task task = checked_task(values, sizes, seeds, sums, ROWS)
+def add_draws(values, counts, uint64_t seed, sums):
+    """Draw counts[block, resample] units with replacement from each block of BLOCK_SIZE."""
+    cdef Task task = checked_task(values, sums)
     cdef const int64_t* draws = <const int64_t*>borrow(counts, INT64, 2).data
-    if counts.shape != (task.groups, task.resamples):
-        raise ValueError("the shapes do not agree")
-    cdef Py_ssize_t panel, column, group, resample, i, size, first = 0
-    cdef Row[ROWS] table
-    cdef Row total
+    cdef Py_ssize_t panel, block, resample, i, size
+    cdef Py_ssize_t blocks = (task.units + ENTRIES - 1) // ENTRIES
+    cdef Entry[ENTRIES] table
+    cdef Entry total
     cdef uint64_t state
+    if counts.shape != (blocks, task.resamples):
+        raise ValueError("the shapes do not agree")
     with nogil:
-        for group in range(task.groups):
-            size = task.sizes[group]
-            for panel in range((task.columns + LANES - 1) // LANES):
-                column = panel * LANES
+        for panel in range((task.rows + LANES - 1) // LANES):
+            state = avalanche(seed)
+            for block in range(blocks):
+                size = min(<Py_ssize_t>ENTRIES, task.units - block * ENTRIES)
                 for i in range(size):
-                    table[i] = item_row(&task, column, first + i, first + size)
-                state = avalanche(task.seeds[group])
+                    table[i] = unit_entry(&task, panel * LANES, block * ENTRIES + i)
                 for resample in range(task.resamples):
-                    total = drawn(table, size, draws[group * task.resamples + resample], &state)
-                    store(&task, column, group, resample, total)
-            first += size
+                    total = drawn(table, size, draws[block * task.resamples + resample], &state)
+                    store(&task, panel * LANES, resample, total)
 
 
-def add_subsets(values, sizes, seeds, sums):
-    """Take each item with a chance of a half."""
-    cdef Task task = checked_task(values, sizes, seeds, sums, values.shape[1])
-    cdef Py_ssize_t panel, column, group, resample, i, bit, subset, start, first = 0, stop
-    cdef Row[ROWS] table
-    cdef Row item
-    cdef Row* subsets
+def add_subsets(values, uint64_t seed, sums):
+    """Take each unit with a chance of a half."""
+    cdef Task task = checked_task(values, sums)
+    cdef Py_ssize_t panel, resample, i, bit, subset, start
+    cdef Entry[ENTRIES] table
+    cdef Entry entry
+    cdef Entry* subsets
     cdef uint64_t state
     memset(table, 0, sizeof(table))
     with nogil:
-        for group in range(task.groups):
-            stop = first + task.sizes[group]
-            for panel in range((task.columns + LANES - 1) // LANES):
-                column = panel * LANES
-                state = avalanche(task.seeds[group])
-                for start in range(first, stop, 64):
-                    for i in range(64):
-                        item = item_row(&task, column, start + i, stop)
-                        subsets, bit = table + 16 * (i >> 2), 1 << (i & 3)
-                        for subset in range(bit):
-                            subsets[bit + subset] = subsets[subset]
-                            add_row(subsets + bit + subset, &item)
-                    for resample in range(task.resamples):
-                        store(&task, column, group, resample, halved(table, &state))
-            first = stop
+        for panel in range((task.rows + LANES - 1) // LANES):
+            state = avalanche(seed)
+            for start in range(0, task.units, 64):
+                for i in range(64):
+                    entry = unit_entry(&task, panel * LANES, start + i)
+                    subsets, bit = table + 16 * (i >> 2), 1 << (i & 3)
+                    for subset in range(bit):
+                        subsets[bit + subset] = subsets[subset]
+                        add_entry(subsets + bit + subset, &entry)
+                for resample in range(task.resamples):
+                    store(&task, panel * LANES, resample, halved(table, &state))

@@ -47,13 +47,13 @@ def test_a_page_leaves_standard_output_as_it_was(run, tmp_path, metric):
     assert (tmp_path / "new" / "page.html").read_text("utf-8").startswith("<!doctype html>")
 
 
-def test_intervals_follow_the_originals_lines_and_the_seed(run):
+def test_intervals_follow_the_originals_lines_and_need_no_seed(run):
     plain, first, again, other = (
         run(*command("parent", TERSE), *flags)[1]
         for flags in ([], ["--ci"], ["--ci"], ["--ci", "--seed=1"])
     )
     assert first.startswith(plain + "\nScores on 90 examples")
-    assert first == again != other.replace("seed 1", "seed 0")
+    assert first == again == other.replace("seed 1", "seed 0")
 
 
 def test_the_gold_side_is_read_once_and_may_be_a_pipe(tmp_path):

@@ -35,7 +35,7 @@ def test_frames_written_from_vectors_score_the_same(run):
 def test_several_measures_with_plots(run):
     status, out, _ = run("wordsim", "spelling", *VECTORS, "--plots", "--output-dir", "out")
     assert status == 0
-    assert "Williams' test" in out
+    assert "Paired test" in out
     assert len([line for line in out.splitlines() if line.startswith("spelling - vectors")]) == 2
     plots = "boxplot-bin boxplot fmeasure multcompare number pr precision recall"
     found = sorted(path.name for path in Path("out/vectors").glob("*.png"))

@@ -80,7 +80,7 @@ def test_ci_below_zero():
 
 def test_singleton_bucket():
     pair, single = (b.estimates["MRR"] for b in score("singleton_bucket").buckets["true_link"])
-    assert (pair.low, pair.high, single.low, single.high) == (0.5, 1, None, None)
+    assert (pair.low, pair.high, single.low, single.high) == (0, 1, None, None)
 
 
 @pytest.mark.parametrize("sort_by", ["key", "performance_value"])

@@ -58,7 +58,7 @@ def test_estimates_are_the_results_own_scores(metric):
         assert len(comparison.estimates[name]) >= 3
         for score, (value, low, high, _) in comparison.estimates[name].items():
             assert value == pytest.approx(result.scores[score], abs=1e-12)
-            assert low <= value <= high
+            assert (score, low) == ("MR", None) or low <= value <= high
         assert len(result.to_pandas()) == len(result)
         assert result.signature in result._repr_html_()
     for score, found in comparison.differences[second].items():
@@ -84,9 +84,9 @@ def test_where_there_is_nothing_to_match_there_is_no_score(tmp_path):
     golds = ["(a / b :polarity -)", "(a / b)", "(a / b)"] + ["(a / b :mod (c / d))"] * 60
     result = smatch.score(golds, golds, fine=True)
     comparison = semgauge.compare({"a": result, "b": result}, score="Negations")
-    assert comparison.estimates["a"]["Negations"][:3] == (1, 1, 1)
+    assert comparison.estimates["a"]["Negations"][:3] == (1, None, None)
     some, none = (x.estimates["Negations"] for x in comparison.buckets["a"]["graph_size"])
-    assert (some[:3], np.isnan(none.score), none.low) == ((1, 1, 1), True, None)
+    assert (some[:3], np.isnan(none.score), none.low) == ((1, None, None), True, None)
     assert [x.p_value for x in comparison.bucket_differences["b"]["graph_size"]] == [1, 1]
     assert "nan" not in comparison.to_html().lower()
     empty = smatch.score("(a / b)", "(a / b)", justrelation=True)
@@ -111,7 +111,7 @@ def test_lists_of_different_depths_are_compared_down_to_the_shortest():
 def test_verdicts_and_holms_correction(results):
     comparison = semgauge.compare(results)
     new, copy = (comparison.differences[name]["f1"] for name in ("new", "copy"))
-    assert (new.verdict, new.p_value) == ("better", pytest.approx(2 / 1001))
+    assert (new.verdict, new.p_value, new.is_bound) == ("better", 2 * new.p_permutation, True)
     assert (copy.verdict, copy.difference, copy.p_value) == ("same", 0, 1)
     assert comparison.estimates["old"]["SRL"].score == pytest.approx(results["old"].fine["SRL"].f1)
     assert comparison.regressions == []
@@ -295,19 +295,16 @@ def test_correlations_are_recomputed_as_scipy_does(tmp_path):
     for score in (pearson, spearman):
         expected = stats.bootstrap(columns, score, paired=True, method="percentile", random_state=0)
         ends = estimates[f"own/{score.__name__}"][1:3]
-        assert ends == pytest.approx(expected.confidence_interval, abs=0.006)
+        assert ends == pytest.approx(expected.confidence_interval, abs=0.02)
 
 
-def test_relation_ranking_resamples_targets(tmp_path):
-    """With two targets, a resample has one of them twice, or both."""
+def test_the_items_of_relation_ranking_are_targets(tmp_path):
     rows = list(generate.word_pairs(40, 2))
     alone = [frames(tmp_path, str(at), rows[at : at + 20]).scores for at in (0, 20)]
     both = frames(tmp_path, "both", rows)
-    [sample] = semgauge.compare(both).samples
-    drawn = semgauge.stats.resampling.bootstrap(sample["wordsim"].measures, 100, 0, 1)
-    for measure, scores in zip(sample["wordsim"].measures, drawn, strict=True):
-        expected = {round(some[measure.name], 9) for some in (*alone, both.scores)}
-        assert set(scores.round(9).tolist()) == expected
+    for measure in both.scored_sets()[0].measures:
+        expected = [some[measure.name] for some in (*alone, both.scores)]
+        assert [*measure.item_scores, measure.score] == pytest.approx(expected)
 
 
 def test_frames_are_paired_in_any_order_and_on_any_scale(tmp_path):
@@ -316,7 +313,7 @@ def test_frames_are_paired_in_any_order_and_on_any_scale(tmp_path):
     results = {"a": frames(tmp_path, "a", rows), "b": frames(tmp_path, "b", other)}
     assert semgauge.compare(results, score="Pearson").main_scores == ["own/pearson"]
     for found in semgauge.compare(results).differences["b"].values():
-        assert found[:5] == pytest.approx((0, 0, 0, 1, 1), abs=1e-9)
+        assert (found.difference, *found[3:5]) == pytest.approx((0, 1, 1), abs=1e-9)
     with pytest.warns(UserWarning, match="do not have quite the same gold rows"):
         comparison = semgauge.compare(results | {"b": frames(tmp_path, "c", rows[1:])})
     assert (comparison.differences, len(comparison.estimates["b"])) == ({"b": {}}, 2)

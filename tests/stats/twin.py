@@ -23,13 +23,15 @@ class Stream:
 
 
 def draw_sums(values, counts, seed):
-    stream, sums = Stream(seed), []
-    for count in counts:
-        if len(values) < 256:
-            picks = [stream.below(len(values)) for _ in range(count)]
-        else:
-            picks = b"".join(stream.bytes() for _ in range(count // 8 + 1))[:count]
-        sums.append(sum(values[pick] for pick in picks))
+    stream, sums = Stream(seed), [0] * counts.shape[1]
+    for number, by_resample in enumerate(counts):
+        block = values[256 * number : 256 * (number + 1)]
+        for resample, count in enumerate(by_resample):
+            if len(block) < 256:
+                picks = [stream.below(len(block)) for _ in range(count)]
+            else:
+                picks = b"".join(stream.bytes() for _ in range(count // 8 + 1))[:count]
+            sums[resample] += sum(block[pick] for pick in picks)
     return sums
 
 

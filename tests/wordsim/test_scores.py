@@ -12,8 +12,6 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from semgauge import InputError, wordsim
-from semgauge.wordsim.comparison import williams_t
-from semgauge.wordsim.correlation import two_sided_p
 from tests.generate import word_pairs, write_frame
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*skipping")
@@ -133,16 +131,6 @@ def test_anova_and_tukey_equal_scipys(score):
     assert (comparison.f, comparison.p_value) == pytest.approx(tuple(stats.f_oneway(*z_scores)))
     interval = stats.tukey_hsd(*z_scores).confidence_interval(0.99)
     assert 4 * comparison.half_width == pytest.approx(interval.high[0, 1] - interval.low[0, 1])
-
-
-def test_williams_test_raises_about_5_percent_false_alarms():
-    rng = np.random.default_rng(0)
-    p_values = []
-    for _ in range(2000):
-        human, shared, first, second = rng.normal(size=(4, 30))
-        r = np.corrcoef([human, human + shared + first, human + shared + second])
-        p_values.append(two_sided_p(williams_t(r[0, 1], r[0, 2], r[1, 2], 30), 27))
-    assert 0.035 < np.mean(np.array(p_values) < 0.05) < 0.065
 
 
 def test_measures_are_compared_on_the_same_pairs_in_any_order(score):

@@ -114,7 +114,7 @@ class Analyser:
             self._confidence,
             self._order,
         )
-        alpha, seed = self._confidence
+        alpha, seed = self._confidence[:2]
         return KgResult(
             make_signature("kg", {**ranking, "alpha": alpha, "seed": seed}),
             [array("d", output.ranks.tobytes())],

@@ -204,4 +204,4 @@ def compare(results: Mapping[str, KgResult]) -> KgComparison:
     if len(others) > 1:
         return KgComparison(dict(results), ranking, None, None)
     pair = first.analysis, others[0][1].analysis
-    return KgComparison(dict(results), ranking, difference(*pair), rank_flips(*pair))
+    return KgComparison(dict(results), ranking, difference(*pair[::-1]), rank_flips(*pair))

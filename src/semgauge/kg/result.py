@@ -17,7 +17,7 @@ from semgauge.kg.declarations import Declaration
 from semgauge.kg.rows import GOLD_KEYS, SIDES, Triples
 from semgauge.kg.samples import samples
 from semgauge.results.result import Result, systems_dict, view
-from semgauge.stats import Analysis, Bucket, Estimate, Ranking, Sample
+from semgauge.stats import Analysis, Bucket, Estimate, Ranking, ScoredSet
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -83,7 +83,7 @@ class KgResult(Result):
         frame = super().to_pandas().assign(ranks=self.ranks, predict=np.array(SIDES)[self.sides])
         return frame.assign(**dict(zip(GOLD_KEYS, triples, strict=True)))
 
-    def samples(self) -> list[Sample]:
+    def scored_sets(self) -> list[ScoredSet]:
         buckets = {} if self.is_stored else self.analysis.features
         return samples(self.contents(), self.label, buckets)
 

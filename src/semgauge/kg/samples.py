@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from semgauge.kg.metrics import make_measure
-from semgauge.stats import Buckets, Sample
+from semgauge.stats import Buckets, ScoredSet
 
 
 def samples(
     contents: Mapping[str, Any], label: Callable[[int], str], buckets: Mapping[str, Buckets]
-) -> list[Sample]:
+) -> list[ScoredSet]:
     items, metrics = contents["items"], contents["metrics"]
     ranks = np.array(items["ranks"], np.float64)
     ranks[np.isnan(ranks)] = np.inf  # JSON has null for a rank beyond the list
@@ -26,17 +26,19 @@ def samples(
     mrr = next((name for name, metric in metrics.items() if metric == "MRR"), None)
     digest, main = contents["gold_digest"], mrr or measures[0].name
     features = {name: partial(buckets.__getitem__, name) for name in buckets}
-    sample = Sample(
+    sample = ScoredSet(
         "", "example", digest, measures, main, "rank", 1 / ranks, label, features, ranks
     )
     if depth is not None:
         sample = sample._replace(floor=1 / (depth + 1))
 
-    def at_floor(floor: float) -> Sample:
+    def beside(peers: Sequence[ScoredSet]) -> ScoredSet:
         """Beside a system with shorter lists, MRR is also cut off where that one's is."""
+        if (floor := max(peer.floor for peer in peers)) == sample.floor:
+            return sample
         least = round(1 / floor) - 1
         name = f"{main.removesuffix(f'@{depth}')}@{least}"
         cut = make_measure(name, "MRR", ranks, least, None)
         return sample._replace(measures=[*measures, cut], main=name)
 
-    return [sample._replace(at_floor=at_floor) if mrr else sample]
+    return [sample._replace(beside=beside) if mrr else sample]

@@ -39,7 +39,7 @@ class Card(NamedTuple):
 
 def render_page(study: Study, results: Mapping[str, Shown]) -> str:
     first, *others = study.systems
-    count = max(_MOST_ITEMS // len(study.samples), 3)
+    count = max(_MOST_ITEMS // len(study.sets), 3)
 
     def cards(items: list[Item], *systems: str) -> list[Card]:
         return [Card(x, {s: results[s].item_view(x.number) for s in systems}) for x in items]
@@ -58,7 +58,7 @@ def render_page(study: Study, results: Mapping[str, Shown]) -> str:
         title=results[first].title,
         study=study,
         sizes=study_tables.sizes(study),
-        item_kinds={sample.name: sample for some in study.samples for sample in some.values()},
+        item_kinds={sample.name: sample for some in study.sets for sample in some.values()},
         colours={name: _colour(number) for number, name in enumerate(study.systems)},
         overall=_overall_chart(study, tables["scores"]),
         bucket_charts=list(_bucket_charts(study)),
@@ -95,7 +95,7 @@ def _overall_chart(study: Study, table: Table) -> Chart:
     """The main scores, and for a single one the others on its scale."""
     columns = dict(zip(table.header, zip(*table.rows, strict=True), strict=True))
     names = study.main_scores
-    if len(study.samples) == 1:
+    if len(study.sets) == 1:
         limits = study.measures[names[0]].limits
         names = [name for name, measure in study.measures.items() if measure.limits == limits]
     return make_chart("", [[name, None, *columns[name]] for name in names])

@@ -95,7 +95,7 @@ def ranking_table(study: Study) -> Table:
         [row.feature, row.label, row.size, *[place + 1 for place in row.places[name]]]
         for row in (study.ranking.rows[:-1] if study.ranking else ())
     ]
-    for samples in study.samples:
+    for samples in study.sets:
         sample = next(iter(samples.values()))
         for score in (m.name for m in sample.measures if m.name in study.main_scores):
             estimates = {system: study.estimates[system].get(score) for system in samples}
@@ -162,7 +162,7 @@ def score_cells(
 
 
 def sizes(study: Study) -> str:
-    samples = [next(iter(samples.values())) for samples in study.samples]
+    samples = [next(iter(samples.values())) for samples in study.sets]
     counts = (
         f"{x.size:,} {x.noun}{'s' * (x.size != 1)}{x.name and ' of '}{x.name}" for x in samples
     )
@@ -200,7 +200,7 @@ def _features(study: Study) -> Iterable[str]:
 
 
 def _item_scores(study: Study) -> str:
-    names = (sample.item_score_name for samples in study.samples for sample in samples.values())
+    names = (sample.item_score_name for samples in study.sets for sample in samples.values())
     return " or ".join(dict.fromkeys(names))
 
 

@@ -8,15 +8,14 @@ from typing import Any, Literal
 
 from semgauge.errors import InputError
 from semgauge.io.inputs import FilePath
-from semgauge.options import one_of, whole_number
+from semgauge.options import one_of
 from semgauge.report import study_tables
 from semgauge.report.table import Table
 from semgauge.results.result import Result
 from semgauge.run.chunks import as_list
-from semgauge.stats import Confidence, Sample
-from semgauge.stats.sample import no_label
-from semgauge.stats.study import MOST_RESAMPLES, Study, fewest_resamples
-from semgauge.stats.verdicts import Resampler
+from semgauge.stats import Confidence, ScoredSet
+from semgauge.stats.scored_set import no_label
+from semgauge.stats.study import Study
 
 
 class Comparison(Study):
@@ -93,15 +92,11 @@ def compare(
     own = (
         {} if features is None else {n: as_list(f"features[{n!r}]", features[n]) for n in features}
     )
-    resampler = Resampler(
-        Confidence.checked(confidence_alpha, seed),
-        0 if resamples is None else whole_number("resamples", resamples, 100, MOST_RESAMPLES),
-        n_jobs,
-    )
-    comparison = Comparison(named, resampler, test, score, own, buckets)
-    if comparison.resamples < (needed := fewest_resamples(len(others), comparison.alpha)):
+    confidence = Confidence.checked(confidence_alpha, seed, test, resamples, n_jobs)
+    comparison = Comparison(named, confidence, score, own, buckets)
+    if comparison.resamples < (needed := confidence.fewest_resamples(len(others))):
         warnings.warn(
-            f"{comparison.resamples:,} resamples may be too few for any difference to be "
+            f"{comparison.resamples:,} resamples may be too few for a true difference to be "
             f"significant; take at least {needed:,}",
             stacklevel=2,
         )
@@ -178,8 +173,8 @@ def _reference(results: Mapping[str, Result]) -> Result:
     return min(results.values(), key=lambda result: result.is_stored)
 
 
-def _samples(result: Result, reference: Result) -> list[Sample]:
-    samples = result.samples()
+def _samples(result: Result, reference: Result) -> list[ScoredSet]:
+    samples = result.scored_sets()
     if result.is_stored and not reference.is_stored:
         # A digest leaves out comments and side files, so these may be out of date.
         samples = [sample._replace(features={}, label=no_label) for sample in samples]

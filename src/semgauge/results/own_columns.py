@@ -15,7 +15,7 @@ from semgauge.errors import InputError
 from semgauge.io.plain import plain
 from semgauge.options import one_of
 from semgauge.run.chunks import as_list, check_counts
-from semgauge.stats import Measure, Sample, buckets_of
+from semgauge.stats import Measure, ScoredSet, buckets_of
 
 
 def checked_columns(
@@ -50,14 +50,14 @@ def plain_sample(
     main_score: str | None,
     features: Mapping[str, Sequence[Any]],
     label: Callable[[int], str],
-) -> Sample:
+) -> ScoredSet:
     """An item's own score is the main score of that item alone."""
     by_name = {measure.name: measure for measure in measures}
     main = by_name[one_of("main_score", main_score or measures[0].name, by_name)]
     with np.errstate(divide="ignore", invalid="ignore"):
         own = main.combine(main.columns)
     buckets = {name: partial(buckets_of, values) for name, values in features.items()}
-    sample = Sample("", noun, digest, measures, main.name, main.name, own, label, buckets)
+    sample = ScoredSet("", noun, digest, measures, main.name, main.name, own, label, buckets)
     return sample if main.higher_is_better else sample._replace(item_scores=-own, shown_scores=own)
 
 

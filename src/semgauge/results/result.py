@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
     from semgauge.report.table import Table
     from semgauge.run.archive import KeptInput
-    from semgauge.stats import Measure, Sample
+    from semgauge.stats import Measure, ScoredSet
 
     Columns = Sequence[array[Any]]  # of equal length: a row for each item
 
@@ -120,7 +120,7 @@ class Result:
         numbers, details = checked_columns(columns, gold, texts, features or {}, cls.noun)
         scores: dict[str, float] = {}
         result = cls(make_signature(cls.metric, settings or {}), numbers, _scores=scores, **details)
-        scores |= {x.name: x.score for some in result.samples() for x in some.measures}
+        scores |= {x.name: x.score for some in result.scored_sets() for x in some.measures}
         return result
 
     @classmethod
@@ -241,7 +241,7 @@ class Result:
         """What the page shows of an item: texts by heading. Only a `Markup` is taken as HTML."""
         return {}
 
-    def samples(self) -> list[Sample]:
+    def scored_sets(self) -> list[ScoredSet]:
         """The sets of items that are resampled. By default one, from the methods above."""
         from semgauge.results.own_columns import plain_sample
 

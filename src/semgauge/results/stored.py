@@ -19,7 +19,7 @@ from semgauge.results.result import FORMAT_VERSION, RESULT_TYPES, Result
 
 _METRICS_PART = (
     *("metric", "title", "noun", "main_score", "measures", "features", "label", "item_view"),
-    *("samples", "scoring_settings", "has_gold_of", "aligned"),
+    *("scored_sets", "scoring_settings", "has_gold_of", "aligned"),
 )
 
 
@@ -112,7 +112,7 @@ def _check(result: SavedResult) -> None:
         raise ValueError("its columns differ in length")
     is_current = result.signature.startswith(f"semgauge:{semgauge.__version__}|")
     scores = result.scores if is_current else {}
-    for sample in result.samples():
+    for sample in result.scored_sets():
         for measure in sample.measures:
             score = 0.0 if math.isnan(measure.score) else measure.score  # Smatch's, of no triples
             stated = scores.get(measure.name, score)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from semgauge.results.result import Columns
-    from semgauge.stats import Sample
+    from semgauge.stats import ScoredSet
 
 
 def compute_f(match_num: int, test_num: int, gold_num: int) -> tuple[float, float, float]:
@@ -154,7 +154,7 @@ class SmatchResult(ExplainedResult[Explanation]):
             ]
         return whole
 
-    def samples(self) -> list[Sample]:
+    def scored_sets(self) -> list[ScoredSet]:
         from semgauge.smatch.samples import samples
 
         return samples(self.contents())

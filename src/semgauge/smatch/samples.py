@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from semgauge.stats import Buckets, Measure, Sample, buckets_of
+from semgauge.stats import Buckets, Measure, ScoredSet, buckets_of
 from semgauge.stats.buckets import numbers_or_names
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _ROUNDED_ZERO = 1e-12  # takes in what rounding leaves of a mean of zeros
 
 
-def samples(contents: Mapping[str, Any]) -> list[Sample]:
+def samples(contents: Mapping[str, Any]) -> list[ScoredSet]:
     items, counts = contents["items"], _counts(contents)
     measures = [
         Measure(name, counts, combine=combine)
@@ -39,7 +39,7 @@ def samples(contents: Mapping[str, Any]) -> list[Sample]:
         return ": ".join(map(str, filter(None, texts)))
 
     digest, own = contents["gold_digest"], np.nan_to_num(_f1(counts), nan=1.0)
-    return [Sample("", "pair", digest, measures, "f1", "F", own, label, features)]
+    return [ScoredSet("", "pair", digest, measures, "f1", "F", own, label, features)]
 
 
 def _field_buckets(texts: list[str | None]) -> Buckets:

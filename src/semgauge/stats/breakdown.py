@@ -1,4 +1,4 @@
-"""A system's scores, overall and bucket by bucket."""
+"""A system's scores, or its differences from another, overall and bucket by bucket."""
 
 from __future__ import annotations
 
@@ -8,23 +8,19 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from semgauge.errors import InputError
 from semgauge.options import one_of
 from semgauge.stats.buckets import Buckets, Key, label
-from semgauge.stats.intervals import Confidence, estimate
+from semgauge.stats.differences import differences
+from semgauge.stats.intervals import Estimate, estimate
 from semgauge.stats.measure import Groups, Measure
+from semgauge.stats.resampling import Confidence
 
 if TYPE_CHECKING:
     from semgauge.stats.arrays import Ints
 
 SORT_KEYS = ("key", "performance_value", "n_bucket_samples")
 WORST_ITEMS = 50
-
-
-class Estimate(NamedTuple):
-    score: float
-    low: float | None  # the interval, which one item alone does not have
-    high: float | None
-    p_value: float | None = None  # for a difference
 
 
 class Bucket(NamedTuple):
@@ -75,7 +71,7 @@ class Analysis:
         self.confidence = confidence
         self.order = order
         self._worst_first = worst_first
-        [self.overall] = self._score(Buckets(["overall"], Groups(np.zeros_like(worst_first))))
+        [self.overall] = self._score(Buckets(["overall"], Groups.whole(len(worst_first))))
 
     @cached_property
     def buckets(self) -> dict[str, list[Bucket]]:
@@ -92,17 +88,18 @@ class Analysis:
             "buckets": {name: [b.to_dict() for b in some] for name, some in self.buckets.items()},
         }
 
-    def _estimates(self, measure: Measure, groups: Groups) -> list[Estimate]:
-        scores, lows, highs = estimate(measure, groups, self.confidence).tolist()
-        return [
-            Estimate(score, low, high) if low == low else Estimate(score, None, None)
-            for score, low, high in zip(scores, lows, highs, strict=True)
-        ]
+    def _estimates(self, groups: Groups) -> list[list[Estimate]]:
+        """By measure and group."""
+        return [estimate(m, groups, self.confidence.alpha) for m in self.measures.values()]
 
     def _score(self, buckets: Buckets) -> list[Bucket]:
         keys, groups = buckets
-        columns = [self._estimates(measure, groups) for measure in self.measures.values()]
-        worst, first, scored = groups.sort(self._worst_first), 0, []
+        columns, worst, first, scored = (
+            self._estimates(groups),
+            groups.sort(self._worst_first),
+            0,
+            [],
+        )
         for key, size, *estimates in zip(keys, groups.sizes.tolist(), *columns, strict=True):
             items = worst[first : first + min(size, WORST_ITEMS)].tolist()
             scored.append(
@@ -110,3 +107,41 @@ class Analysis:
             )
             first += size
         return self.order.apply(scored)
+
+
+class _DifferenceAnalysis(Analysis):
+    def __init__(self, first: Analysis, later: Analysis, confidence: Confidence) -> None:
+        measures = shared_measures([first, later])
+        self._pairs = [(measure, later.measures[measure.name]) for measure in measures]
+        features = {
+            name: buckets
+            for name, buckets in later.features.items()
+            if name in first.features
+            and np.array_equal(buckets.groups.members, first.features[name].groups.members)
+        }
+        finest = min(self._pairs, key=lambda pair: pair[0].is_proportion)
+        before, after = (m.jackknife(Groups.whole(first.overall.size))[1] for m in finest)
+        gains = after - before if finest[0].higher_is_better else before - after
+        order = later.order if later.order.metric in (None, *first.measures) else Order()
+        super().__init__(measures, features, np.argsort(gains, kind="stable"), confidence, order)
+
+    def _estimates(self, groups: Groups) -> list[list[Estimate]]:
+        found = differences(self._pairs, groups, self.confidence)
+        return [[x.as_estimate() for x in by_group] for by_group in found]
+
+
+def difference(first: Analysis, later: Analysis, confidence: Confidence | None = None) -> Analysis:
+    """The later system less the first, on the same items, with intervals and p-values.
+
+    It has the scores and the features that both have, and its worst items are the worst losses.
+    """
+    return _DifferenceAnalysis(first, later, confidence or later.confidence)
+
+
+def shared_measures(analyses: Sequence[Analysis]) -> list[Measure]:
+    if len(analyses) < 2:
+        raise InputError("a comparison needs at least two systems")
+    names = [name for name in analyses[0].measures if all(name in a.measures for a in analyses)]
+    if not names:
+        raise InputError("the systems have no metric in common")
+    return [analyses[0].measures[name] for name in names]

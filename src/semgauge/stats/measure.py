@@ -1,25 +1,37 @@
-"""How a metric's rows add up to a score."""
+"""How a metric's rows add up to a score, and how much each item adds."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 if TYPE_CHECKING:
-    from semgauge.stats.arrays import Floats, Ints
+    from semgauge.stats.arrays import Flags, Floats, Ints
 
 
 def plain_mean(means: Floats) -> Floats:
     return means[0]  # type: ignore[no-any-return]
 
 
+def _ratio(means: Floats) -> Floats:
+    return means[0] / np.where(means[1] > 1e-12, means[1], np.nan)  # type: ignore[no-any-return]
+
+
+class Parts(NamedTuple):
+    """Where it is parts of items that go unanswered, as the pairs of a target word do."""
+
+    answered: Flags
+    measure_on: Callable[[Flags], Measure]  # the measure on just these parts
+
+
 class Measure(NamedTuple):
     """A score that is a function of the means of some per-item columns.
 
     `combine` gets an array whose first axis is the columns, and returns the scores for its other
-    axes. A ratio of sums is a ratio of means, so it fits too. Measures may share their columns.
+    axes, with NaN for none. A ratio of sums is a ratio of means, so it fits too.
     """
 
     name: str
@@ -28,35 +40,131 @@ class Measure(NamedTuple):
     limits: tuple[float, float] = (0.0, 1.0)
     combine: Callable[[Floats], Floats] = plain_mean
     is_proportion: bool = False  # the plain mean of zeros and ones
-    #: For columns that change with the items drawn, as ranks do: counts[resample, item] -> scores.
-    rescore: Callable[[Ints], Floats] | None = None
+    of_sums: bool = False  # `combine` gets the columns' sums, and not their means
+    #: For what depends on the other items of a bucket, as ranks do: it gets the bucket's columns,
+    #: and returns those that are to be combined.
+    derive: Callable[[Floats], Floats] | None = None
+    answered: Flags | None = None  # the items that the score is of, if not all
+    parts: Parts | None = None  # two systems are tested on those that both answered
+    units: Ints | None = None  # items that are not independent have the same number here
+    fewest_units: int = 2  # that an interval needs
+    is_geometric: bool = False  # its interval is made on the scale of logarithms
+    feels_outliers: bool = False  # one extreme value can move it any distance, as Pearson's r
+
+    @classmethod
+    def mean(cls, name: str, values: Iterable[float], *, higher_is_better: bool = True) -> Measure:
+        """The mean of a value for each item, where NaN is no answer."""
+        column = np.array(values if isinstance(values, np.ndarray) else list(values), np.float64)
+        known = column[answered := ~np.isnan(column)]
+        return cls(
+            name,
+            column[None],
+            higher_is_better,
+            (0, 1) if ((known >= 0) & (known <= 1)).all() else (-np.inf, np.inf),
+            is_proportion=bool(((known == 0) | (known == 1)).all()),
+            answered=None if answered.all() else answered,
+        )
+
+    @classmethod
+    def ratio(
+        cls,
+        name: str,
+        parts: Iterable[float],
+        wholes: Iterable[float],
+        *,
+        higher_is_better: bool = True,
+    ) -> Measure:
+        """The sum of the parts over that of the wholes, such as errors per word."""
+        part, whole = columns = np.array([list(parts), list(wholes)], np.float64)
+        limits = 0 if (part >= 0).all() else -np.inf, 1 if (part <= whole).all() else np.inf
+        return cls(name, columns, higher_is_better, limits, _ratio)
+
+    @property
+    def item_scores(self) -> Floats:
+        """The score of each item alone, with NaN for none."""
+        with np.errstate(divide="ignore", invalid="ignore"):
+            scores = self.combine(self.columns)
+        return scores if self.answered is None else np.where(self.answered, scores, np.nan)
 
     @property
     def score(self) -> float:
-        return float(self.combine(self.columns.mean(axis=1, keepdims=True))[0])
+        whole = Groups.whole(self.columns.shape[1]).of(self.answered)
+        return float(self.only(self.answered).jackknife(whole)[0][0])
 
-    def slopes(self, means: Floats) -> Floats:
-        """How the score changes with each mean, by central differences."""
-        if self.combine is plain_mean:
-            return np.ones_like(means)
-        steps = 1e-6 * np.maximum(np.abs(means), 1e-3)
-        shifts = np.eye(len(means))[:, :, None] * steps
-        rises = [self.combine(means + shift) - self.combine(means - shift) for shift in shifts]
-        return np.array(rises) / (2 * steps)
+    def only(self, kept: Flags | None) -> Measure:
+        """The measure on some of its items."""
+        if kept is None:
+            return self
+        units = None if self.units is None else self.units[kept]
+        return self._replace(columns=self.columns[:, kept], answered=None, units=units)
+
+    def jackknife(self, groups: Groups) -> tuple[Floats, Floats]:
+        """Each group's score, and a value for each item such that the score is their mean.
+
+        An item's value shows how far the score moves without it. So every score can be treated as
+        a plain mean, for which these are just the items' own values. Where the rest have no score,
+        that counts as 0.
+        """
+        columns = self.columns
+        if not columns.size:
+            return np.full(len(groups.sizes), np.nan), np.zeros(0)
+        if self.derive:
+            parts = [self.derive(columns[:, items]) for items in groups.items if len(items)]
+            columns = np.empty((len(parts[0]), columns.shape[1]))
+            columns[:, np.concatenate(groups.items)] = np.hstack(parts)
+        sums, sizes = np.array([groups.sums(column) for column in columns]), groups.sizes
+        with np.errstate(divide="ignore", invalid="ignore"):
+            scores = self.combine(sums if self.of_sums else sums / sizes)
+            if self.combine is plain_mean:
+                return scores, columns[0]
+            others, rest = groups.each(sizes - 1), groups.each(sums) - columns
+            without = self.combine(rest if self.of_sums else rest / others)
+            return scores, groups.each(scores) - others * groups.centred(np.nan_to_num(without))
 
 
 class Groups:
-    """A partition of the items, with no empty group."""
+    """A partition of the items, such as into a feature's buckets."""
 
-    def __init__(self, members: Ints) -> None:
+    def __init__(self, members: Ints, count: int = 0) -> None:
         self.members = members  # each item's group
-        self.sizes: Ints = np.bincount(members).astype(np.int64, copy=False)
+        self.sizes: Ints = np.bincount(members, minlength=count).astype(np.int64, copy=False)
+        self._by_unit: tuple[Ints, Groups, Groups] | None = None
 
-    def sums(self, values: Floats) -> Floats:
+    @classmethod
+    def whole(cls, size: int) -> Groups:
+        return cls(np.zeros(size, np.int64), 1)
+
+    @cached_property
+    def items(self) -> list[Ints]:
+        """Those of each group."""
+        return np.split(self.sort(np.arange(len(self.members))), np.cumsum(self.sizes)[:-1])
+
+    def of(self, kept: Flags | None) -> Groups:
+        """The same groups of some of the items."""
+        return self if kept is None else Groups(self.members[kept], len(self.sizes))
+
+    def sums(self, values: Any) -> Floats:
+        if len(self.sizes) == 1:
+            return np.array([values.sum()], np.float64)
         return np.bincount(self.members, values, len(self.sizes))  # type: ignore[return-value]
 
-    def means(self, columns: Floats) -> Floats:
-        return np.array([self.sums(column) for column in columns]) / self.sizes
+    def each(self, by_group: Any) -> Any:
+        """For each item, what its group has."""
+        return by_group if len(self.sizes) == 1 else by_group.take(self.members, -1)
+
+    def centred(self, values: Floats) -> Floats:
+        """Less the mean of their group."""
+        return values - self.each(self.sums(values) / np.maximum(self.sizes, 1))  # type: ignore[no-any-return]
+
+    def by_unit(self, values: Any, units: Ints | None) -> tuple[Groups, Floats]:
+        """The groups of units, and each unit's sum. A unit may have a part in several groups."""
+        if units is None:
+            return self, values
+        if self._by_unit is None or self._by_unit[0] is not units:
+            count = len(self.sizes)
+            parts, members = np.unique(units * count + self.members, return_inverse=True)
+            self._by_unit = units, Groups(parts % count, count), Groups(members)
+        return self._by_unit[1], self._by_unit[2].sums(values)
 
     def sort(self, items: Ints) -> Ints:
         """The items group by group, and otherwise in the same order."""

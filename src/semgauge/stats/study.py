@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
-from itertools import product
-from math import ceil, isnan
+from itertools import combinations, islice, product
+from math import isnan
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -14,23 +14,23 @@ from semgauge.errors import InputError
 from semgauge.io.plain import plain
 from semgauge.options import one_of, whole_number
 from semgauge.run.chunks import check_counts
-from semgauge.stats.breakdown import Analysis, Bucket, Estimate, Order
+from semgauge.stats.breakdown import Analysis, Bucket, Order
 from semgauge.stats.buckets import Buckets, buckets_of
-from semgauge.stats.ranking import Ranking, difference, rank_flips, rank_systems
-from semgauge.stats.sample import Sample
-from semgauge.stats.significance import holm
-from semgauge.stats.verdicts import TESTS, Difference, Resampler
+from semgauge.stats.differences import Difference, corrected, differences, verdict
+from semgauge.stats.intervals import Estimate, estimate
+from semgauge.stats.measure import Groups
+from semgauge.stats.ranking import Ranking, rank_flips, rank_systems
+from semgauge.stats.resampling import Confidence
+from semgauge.stats.scored_set import ScoredSet, paired
 
 if TYPE_CHECKING:
     from semgauge.stats.arrays import Floats
 
-USUAL_RESAMPLES, MOST_RESAMPLES = 1000, 1_000_000
-
-Samples = dict[str, Sample]  # by system
+_MOST_FOR_ALL_PAIRS = 10_000  # resamples; a p-value below what they can tell has its bound
 
 
 class Item(NamedTuple):
-    sample: str
+    sample: str  # the name of its set of items
     number: int  # its index there
     label: str
     scores: dict[str, float]  # its own score, by system
@@ -41,49 +41,52 @@ class Study:
 
     def __init__(
         self,
-        systems: Mapping[str, Sequence[Sample]],
-        resampler: Resampler,
-        test: str,
+        systems: Mapping[str, Sequence[ScoredSet]],
+        confidence: Confidence,
         score: str | None,
         features: Mapping[str, Any],
         buckets: Sequence[str] | None,
     ) -> None:
         self.systems = list(systems)
-        self.alpha, self.seed = resampler.confidence
-        self.test = one_of("test", test, TESTS)
-        #: Those that are paired item by item.
-        self.samples = _paired(systems)
-        self.measures = {
-            measure.name: measure
-            for samples in self.samples
-            for sample in samples.values()
-            for measure in sample.measures
+        #: For each set of items, the systems that were scored on it.
+        self.sets = paired(systems)
+        self._own = {
+            system: {
+                m.name: m for some in self.sets if system in some for m in some[system].measures
+            }
+            for system in systems
         }
-        mains = [some[self.systems[0]].main for some in self.samples if self.systems[0] in some]
-        #: The scores that regressions are judged by. Buckets show the first.
+        self.measures = {
+            m.name: m for some in self.sets for scored in some.values() for m in scored.measures
+        }
+        mains = [some[self.systems[0]].main for some in self.sets if self.systems[0] in some]
+        #: The scores that regressions are judged by. Buckets show the first that their set has.
         self.main_scores = list(dict.fromkeys(mains)) if score is None else self._named(score)
-        gated = (len(systems) - 1) * len(self.main_scores)
-        self._fewest_resamples = fewest_resamples(gated, self.alpha)
-        self.resamples = resampler.resamples or min(
-            max(USUAL_RESAMPLES, 2 * self._fewest_resamples), MOST_RESAMPLES
-        )
-        resampler = resampler._replace(resamples=self.resamples)
-        self._confidence = resampler.confidence
+        self.alpha, self.seed, self.test = confidence[:3]
+        self.resamples = confidence.resamples_for((len(systems) - 1) * len(self.main_scores))
+        self._confidence = confidence._replace(resamples=self.resamples)
         self._features = self._chosen_features(features, buckets)
+        self._all_pairs: dict[str, dict[tuple[str, str], Difference]] = {}
 
-        #: By system and score.
-        self.estimates: dict[str, dict[str, Estimate]] = {name: {} for name in systems}
-        #: By system, for all but the first, and by score.
-        self.differences: dict[str, dict[str, Difference]] = {n: {} for n in self.systems[1:]}
-        for samples in self.samples:
-            estimates, differences = resampler.judge({n: s.measures for n, s in samples.items()})
-            for name in samples:
-                self.estimates[name] |= estimates[name]
-                if self.systems[0] in samples and name in differences:
-                    self.differences[name] |= differences[name]
+    @cached_property
+    def estimates(self) -> dict[str, dict[str, Estimate]]:
+        """By system and score."""
+        found: dict[str, dict[str, Estimate]] = {system: {} for system in self.systems}
+        for some in self.sets:
+            whole = _whole(some)
+            for system, scored in some.items():
+                found[system] |= {
+                    m.name: estimate(m, whole, self.alpha)[0] for m in scored.measures
+                }
+        return found
+
+    @cached_property
+    def differences(self) -> dict[str, dict[str, Difference]]:
+        """By later system and score: it less the first, with Holm's correction for each score."""
+        found = dict(self._tests)
         for name in self.measures:
-            for system, _, judged in self._corrected([name]):
-                self.differences[system][name] = judged
+            found |= corrected({key: x for key, x in found.items() if key[2] == name}, self.alpha)
+        return {s: {key[2]: x for key, x in found.items() if key[1] == s} for s in self.systems[1:]}
 
     @property
     def regressions(self) -> list[tuple[str, str, Difference]]:
@@ -91,104 +94,126 @@ class Study:
 
         A score that is no longer defined has fallen too. One that cannot be tested is an error.
         """
-        if self.resamples < self._fewest_resamples:
+        first, gated = self.systems[0], list(product(self.systems[1:], self.main_scores))
+        if self.resamples < (fewest := self._confidence.fewest_resamples(len(gated))):
             raise InputError(
-                f"with {self.resamples:,} resamples no fall could be significant; "
-                f"it takes at least {self._fewest_resamples:,}"
+                f"with {self.resamples:,} resamples a fall could go unnoticed; "
+                f"it takes at least {fewest:,}"
             )
-        first = self.systems[0]
-        for system, score in product(self.differences, self.main_scores):
-            if score not in self.differences[system]:
+        for system, score in gated:
+            if (first, system, score) not in self._tests:
                 cause = "they do not both have it on the same items; choose a score that they do"
                 raise InputError(f"cannot test {system} against {first} by {score}: {cause}")
+        family = corrected({key: self._tests[(first, *key)] for key in gated}, self.alpha)
         return [
             (system, score, found._replace(verdict="worse"))
-            for system, score, found in self._corrected(self.main_scores)
+            for (system, score), found in family.items()
             if found.verdict == "worse"
             or (isnan(found.difference) and not isnan(self.estimates[first][score].score))
         ]
 
-    @cached_property
-    def analyses(self) -> dict[str, Analysis]:
-        """By system: the first main score in each bucket of each feature."""
-        features = {name: make() for name, make in self._features.items()}
-        name = self.main_scores[0]
-        analyses = {
-            system: Analysis([measure], features, _worst_first(sample), self._confidence, Order())
-            for system, sample in (self.samples[0].items() if features else ())
-            for measure in sample.measures
-            if measure.name == name
-        }
-        return analyses if len(analyses) == len(self.systems) else {}
+    def all_pairs(self, score: str) -> dict[tuple[str, str], Difference]:
+        """By (earlier system, later one): the later less the earlier, corrected as one family."""
+        if one_of("score", score, self.measures) not in self._all_pairs:
+            pairs = list(combinations(self.systems, 2))
+            needed = min(self._confidence.fewest_resamples(len(pairs)), _MOST_FOR_ALL_PAIRS)
+            confidence = self._confidence._replace(resamples=max(self.resamples, needed))
+            tests = self._tested(pairs, [score], confidence, both_tests=False)
+            self._all_pairs[score] = corrected({k[:2]: x for k, x in tests.items()}, self.alpha)
+        return self._all_pairs[score]
+
+    def rank_ranges(self, score: str) -> dict[str, tuple[int, int]]:
+        """By system that has the score: the best and the worst place that it may have, from 1.
+
+        It stands below all that are significantly better, and above all that are worse.
+        """
+        wins = [
+            pair if found.verdict == "worse" else pair[::-1]
+            for pair, found in self.all_pairs(score).items()
+            if found.verdict != "same"
+        ]
+        winners, losers = ([pair[side] for pair in wins] for side in (0, 1))
+        ranked = [s for s, own in self._own.items() if score in own and not isnan(own[score].score)]
+        return {s: (1 + losers.count(s), len(ranked) - winners.count(s)) for s in ranked}
+
+    @property
+    def bucket_scores(self) -> dict[str, str]:
+        """By feature, the score that its buckets show."""
+        return {feature: score for feature, (score, _) in self._features.items()}
 
     @property
     def buckets(self) -> dict[str, dict[str, list[Bucket]]]:
         """By system and feature."""
-        return {system: analysis.buckets for system, analysis in self.analyses.items()}
+        return {
+            system: {name: some[system].buckets[name] for name, some in self._analyses.items()}
+            for system in (self.systems if self._features else ())
+        }
 
     @cached_property
     def bucket_differences(self) -> dict[str, dict[str, list[Estimate]]]:
         """By later system and feature. Holm's correction is over all of a feature's tests."""
-        first, name = self.systems[0], self.main_scores[0]
-        gaps = {
-            system: difference(analysis, self.analyses[first]).buckets
-            for system, analysis in self.analyses.items()
-            if system != first
-        }
-        corrected: dict[str, dict[str, list[Estimate]]] = {system: {} for system in gaps}
-        for feature in self._features if gaps else ():
-            tests = {system: [b.estimates[name] for b in gaps[system][feature]] for system in gaps}
-            p_values = iter(holm([x.p_value or 0 for some in tests.values() for x in some]))
-            for system, some in tests.items():
-                corrected[system][feature] = [x._replace(p_value=next(p_values)) for x in some]
-        return corrected
+        first, *others = self.systems
+        found: dict[str, dict[str, list[Estimate]]] = {s: {} for s in others if self._features}
+        for feature, score in self.bucket_scores.items():
+            groups = self._analyses[feature][first].features[feature].groups
+            pairs = [(self._own[first][score], self._own[system][score]) for system in others]
+            tests = [x for some in differences(pairs, groups, self._confidence) for x in some]
+            family = iter(corrected(dict(enumerate(tests)), self.alpha).values())
+            for system in others:
+                found[system][feature] = [
+                    x.as_estimate() for x in islice(family, len(groups.sizes))
+                ]
+        return found
 
     @cached_property
     def ranking(self) -> Ranking | None:
         """Each system's place in each bucket; None for one system, or with no features."""
-        return rank_systems(self.analyses) if len(self.analyses) > 1 else None
+        if len(self.systems) < 2 or not self._features:
+            return None
+        tables = [rank_systems(analyses).rows for analyses in self._analyses.values()]
+        return Ranking(
+            self.systems, [*(row for rows in tables for row in rows[:-1]), tables[0][-1]]
+        )
 
     @cached_property
     def rank_flips(self) -> dict[str, dict[str, dict[str, int]]]:
         """By later system and feature: the buckets in which it stands to the first as overall."""
-        first, name = self.systems[0], self.main_scores[0]
         return {
-            system: {f: rank_flips(self.analyses[first], other, f)[name] for f in self._features}
-            for system, other in self.analyses.items()
-            if system != first
+            system: {
+                feature: rank_flips(some[self.systems[0]], some[system])[
+                    self.bucket_scores[feature]
+                ]
+                for feature, some in self._analyses.items()
+            }
+            for system in (self.systems[1:] if self._features else ())
         }
 
     def worst_items(self, system: str, count: int = 10) -> list[Item]:
-        """So many of each sample, the worst first."""
+        """So many of each set of items, the worst first."""
         one_of("system", system, self.systems)
-        return [
-            _item(samples, index)
-            for samples in self.samples
-            if system in samples
-            for index in _lowest(samples[system].item_scores, count)
-        ]
+        sets = [some for some in self.sets if system in some]
+        return [x for some in sets for x in _lowest(some, system, some[system].item_scores, count)]
 
     def changed_items(self, system: str, count: int = 10) -> list[Item]:
-        """So many of each sample, whose own scores differ most from the first system's."""
+        """So many of each set of items, whose own scores differ most from the first system's."""
         one_of("system", system, self.systems[1:])
         items = []
-        for samples in self.samples:
-            if {system, self.systems[0]} <= samples.keys():
-                pair = samples[self.systems[0]], samples[system]
-                floor = max(sample.floor for sample in pair)
-                gaps = np.abs(np.subtract(*[sample.item_scores.clip(floor) for sample in pair]))
-                items += [_item(samples, i) for i in _lowest(-gaps, count) if gaps[i] > 1e-12]
+        for some in self.sets:
+            if {system, self.systems[0]} <= some.keys():
+                pair = some[self.systems[0]], some[system]
+                floor = max(scored.floor for scored in pair)
+                gaps = np.abs(np.subtract(*[scored.item_scores.clip(floor) for scored in pair]))
+                items += _lowest(some, system, np.where(gaps > 1e-12, -gaps, np.nan), count)
         return items
 
     def verdict(self, score: str, gap: float, p_value: float | None) -> str:
-        if p_value is None or not p_value < self.alpha:
-            return "same"
-        return "better" if (gap > 0) == self.measures[score].higher_is_better else "worse"
+        return verdict(self.measures[score], gap, 1 if p_value is None else p_value, self.alpha)
 
     def to_dict(self) -> dict[str, Any]:
         """All of it as plain values."""
         settings = "alpha", "resamples", "seed", "test", "main_scores"
         return {name: getattr(self, name) for name in ("systems", *settings)} | {
+            "direction": f"each later system less {self.systems[0]}",
             "estimates": plain(self.estimates),
             "differences": plain(self.differences),
             "buckets": plain(self.buckets),
@@ -198,81 +223,100 @@ class Study:
             "changed_items": plain({name: self.changed_items(name) for name in self.differences}),
         }
 
+    @cached_property
+    def _tests(self) -> dict[tuple[str, str, str], Difference]:
+        pairs = [(self.systems[0], system) for system in self.systems[1:]]
+        return self._tested(pairs, self.measures, self._confidence, both_tests=True)
+
+    def _tested(
+        self,
+        pairs: Sequence[tuple[str, str]],
+        scores: Iterable[str],
+        confidence: Confidence,
+        both_tests: bool,
+    ) -> dict[tuple[str, str, str], Difference]:
+        """By (earlier system, later one, score), wherever both have it on the same items."""
+        found: dict[tuple[str, str, str], Difference] = {}
+        for some in self.sets:
+            own = {(system, m.name): m for system, x in some.items() for m in x.measures}
+            tests = {
+                (first, later, score): (own[first, score], own[later, score])
+                for (first, later), score in product(pairs, scores)
+                if (first, score) in own and (later, score) in own
+            }
+            tested = differences(list(tests.values()), _whole(some), confidence, both_tests)
+            found |= {key: difference for key, [difference] in zip(tests, tested, strict=True)}
+        return found
+
+    @cached_property
+    def _analyses(self) -> dict[str, dict[str, Analysis]]:
+        """By feature and system."""
+        found: dict[str, dict[str, Analysis]] = {feature: {} for feature in self._features}
+        buckets = {feature: make() for feature, (_, make) in self._features.items()}
+        for some, system in product(self.sets, self.systems):
+            score = self._bucket_score(some)
+            features = [name for name, shown in self.bucket_scores.items() if shown == score]
+            if score and features:
+                measures, worst = (
+                    [self._own[system][score]],
+                    some[system].item_scores.argsort(kind="stable"),
+                )
+                for name in features:
+                    parts = measures, {name: buckets[name]}, worst, self._confidence, Order()
+                    found[name][system] = Analysis(*parts)
+        return found
+
     def _named(self, score: str) -> list[str]:
         """In any letter case. "spearman" stands for each data set's."""
         wanted = str(score).lower()
         found = [x for x in self.measures if wanted in (x.lower(), x.lower().rpartition("/")[2])]
         return found or [one_of("score", score, self.measures)]
 
-    def _corrected(self, scores: Sequence[str]) -> Iterator[tuple[str, str, Difference]]:
-        """The tests of these scores, as one family."""
-        tests = [
-            (system, score, differences[score])
-            for system, differences in self.differences.items()
-            for score in scores
-            if score in differences
-        ]
-        p_values = holm([getattr(found, f"p_{self.test}") for _, _, found in tests])
-        for (system, score, found), p_value in zip(tests, p_values, strict=True):
-            verdict = self.verdict(score, found.difference, p_value)
-            yield system, score, found._replace(p_value=p_value, verdict=verdict)
+    def _bucket_score(self, some: Mapping[str, ScoredSet]) -> str | None:
+        """The first main score that every system has on this set of items."""
+        names = [m.name for scored in some.values() for m in scored.measures]
+        return next((x for x in self.main_scores if names.count(x) == len(self.systems)), None)
 
     def _chosen_features(
         self, own: Mapping[str, Any], names: Sequence[str] | None
-    ) -> dict[str, Callable[[], Buckets]]:
-        features: dict[str, Callable[[], Buckets]] = {}
-        for sample in self.samples[0].values():
-            features = {**sample.features, **features}
-        if own and sample.name:
+    ) -> dict[str, tuple[str, Callable[[], Buckets]]]:
+        """By name: the score to show, and what makes the buckets."""
+        found: dict[str, tuple[str | None, Callable[[], Buckets]]] = {}
+        for some in self.sets:
+            for scored in some.values():
+                for name, make in scored.features.items():
+                    found.setdefault(name, (self._bucket_score(some), make))
+        if own and scored.name:
             raise InputError("these results have several sets of items, and take no features")
         if names is not None:
-            features = {
-                name: features[one_of("each of buckets", name, [*features, *own])]
+            found = {
+                name: found[one_of("each of buckets", name, [*found, *own])]
                 for name in ([names] if isinstance(names, str) else names)
                 if name not in own
             }
         for name, values in own.items():
-            counts = [("each result", sample.size), (f"the feature {name!r}", len(values))]
-            check_counts(counts, f"{sample.noun}s")
-            features[str(name)] = partial(buckets_of, values)
-        return features
+            counts = [("each result", scored.size), (f"the feature {name!r}", len(values))]
+            check_counts(counts, f"{scored.noun}s")
+            found[str(name)] = self._bucket_score(some), partial(buckets_of, values)
+        return {name: (score, make) for name, (score, make) in found.items() if score}
 
 
-def fewest_resamples(tests: int, alpha: float) -> int:
-    """Holm's correction multiplies the smallest p-value that so many resamples can give."""
-    return ceil(2 * tests / alpha)
+def _whole(some: Mapping[str, ScoredSet]) -> Groups:
+    return Groups.whole(next(iter(some.values())).size)
 
 
-def _paired(systems: Mapping[str, Sequence[Sample]]) -> list[Samples]:
-    groups: dict[tuple[str, str, int], Samples] = {}
-    first = next(iter(systems))
-    for system, samples in systems.items():
-        for sample in samples:
-            groups.setdefault((sample.name, sample.gold_key, sample.size), {})[system] = sample
-            if not sample.name and len(groups) > 1:
-                counts = [(first, systems[first][0].size), (system, sample.size)]
-                check_counts(counts, f"{sample.noun}s")
-                raise InputError(f"{first} and {system} were scored against different gold data")
-    return list(map(_levelled, groups.values()))
-
-
-def _levelled(samples: Samples) -> Samples:
-    floor = max(sample.floor for sample in samples.values())
-    return {
-        system: sample.at_floor(floor) if sample.at_floor and sample.floor < floor else sample
-        for system, sample in samples.items()
-    }
-
-
-def _worst_first(sample: Sample) -> Any:
-    return np.argsort(sample.item_scores, kind="stable")
-
-
-def _lowest(values: Floats, count: int) -> list[int]:
-    return list(np.argsort(values, kind="stable")[: whole_number("count", count, 0)].tolist())
-
-
-def _item(samples: Samples, index: int) -> Item:
-    labels = [sample.label(index) for sample in samples.values()]
-    scores = {system: sample.shown_score(index) for system, sample in samples.items()}
-    return Item(next(iter(samples.values())).name, index, max(labels, key=len), scores)
+def _lowest(some: Mapping[str, ScoredSet], system: str, values: Floats, count: int) -> list[Item]:
+    """The items with the lowest values, as this system has them. NaN is never among them."""
+    order = np.argsort(values, kind="stable")[: whole_number("count", count, 0)]
+    indices = order[~np.isnan(values[order])].tolist()
+    scores = {name: scored.shown(indices) for name, scored in some.items()}
+    labelled = [some[system], *some.values()]
+    return [
+        Item(
+            some[system].name,
+            index,
+            next(filter(None, (scored.label(index) for scored in labelled)), ""),
+            {name: shown[place] for name, shown in scores.items()},
+        )
+        for place, index in enumerate(indices)
+    ]

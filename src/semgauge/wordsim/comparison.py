@@ -1,4 +1,4 @@
-"""Williams' test between measures' correlations with the same human scores."""
+"""Tests between each two measures' correlations with the same human scores."""
 
 from __future__ import annotations
 
@@ -6,67 +6,89 @@ import math
 from collections import Counter
 from collections.abc import Mapping
 from itertools import combinations
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from semgauge.errors import InputError
-from semgauge.wordsim.correlation import answered, pearson, spearman, two_sided_p
+from semgauge.stats import Confidence, pearson, spearman
+from semgauge.stats.differences import differences
+from semgauge.stats.measure import Groups
+from semgauge.wordsim.correlation import answered
 from semgauge.wordsim.frame import Frame
 from semgauge.wordsim.result import WordsimResult
 
 
 class WilliamsTest(NamedTuple):
+    """The paired test of `semgauge.compare`, in the form in which Williams' test is reported."""
+
     frame: str
     correlation: str  # "pearson" or "spearman"
     first: str
     second: str
     pairs: int  # that both frames have, in any order; the test is on these
-    difference: float  # first minus second
-    t: float
-    p_value: float  # two-sided
+    difference: float  # first less second
+    t: float  # that has this p-value, with pairs - 3 degrees of freedom
+    p_value: float  # two-sided, and not corrected for the number of tests
 
 
-def compare(results: Mapping[str, WordsimResult]) -> list[WilliamsTest]:
-    """Test each two measures, on each frame with human scores that both have."""
+def compare(
+    results: Mapping[str, WordsimResult],
+    *,
+    test: Literal["permutation", "bootstrap"] = "permutation",
+    resamples: int | None = None,
+    seed: int = 0,
+) -> list[WilliamsTest]:
+    """Test each two measures, on each frame with human scores that both have.
+
+    Args:
+        results: Two or more measures' results, by name.
+        test: The paired test, as for `semgauge.compare`.
+        resamples: How many it draws; by default 1,000.
+        seed: The seed of those draws.
+
+    Returns:
+        A test of Pearson's and of Spearman's correlation for each two measures and each frame.
+
+    Raises:
+        InputError: For a single result, or if two share fewer than four pairs of a frame.
+
+    Example:
+        >>> from semgauge import wordsim
+        >>> vectors = wordsim.score("examples/wordsim/vectors.txt", "examples/wordsim/datasets")
+        >>> [found.p_value for found in wordsim.compare({"a": vectors, "b": vectors})]
+        [1.0, 1.0]
+    """
+    from scipy.special import stdtrit
+
     if len(results) < 2:
         raise InputError("a comparison needs at least two measures")
-    tests = []
+    confidence, tests = Confidence.checked(0.05, seed, test, resamples), []
     for (first, a), (second, b) in combinations(results.items(), 2):
         for name in filter(b.correlations.__contains__, a.correlations):
             rows_a, rows_b = _rows(a.frames[name]), _rows(b.frames[name])
             shared = [(row, rows_b[key]) for key, row in rows_a.items() if key in rows_b]
-            if len(shared) < 4:
-                cause = (
-                    f"{first} and {second} share only {len(shared)} pairs with equal human scores"
-                )
+            if (size := len(shared)) < 4:
+                cause = f"{first} and {second} share only {size} pairs with equal human scores"
                 raise InputError(cause, b.frames[name].source)
             in_a, in_b = map(list, zip(*shared, strict=True))
             human = a.frames[name].gold[in_a]
             x, y = answered(a.frames[name])[in_a], answered(b.frames[name])[in_b]
-            for correlate in (pearson, spearman):
-                r1, r2 = correlate(human, x), correlate(human, y)
-                t = williams_t(r1, r2, correlate(x, y), len(shared))
-                p_value = two_sided_p(t, len(shared) - 3)
-                kind = correlate.__name__
-                tests.append(
-                    WilliamsTest(name, kind, first, second, len(shared), r1 - r2, t, p_value)
-                )
+            kinds = {"pearson": pearson, "spearman": spearman}
+            pairs = [(make(kind, human, y), make(kind, human, x)) for kind, make in kinds.items()]
+            tested = differences(pairs, Groups.whole(size), confidence)
+            for kind, [found] in zip(kinds, tested, strict=True):
+                gap, p_value = found.difference, found.p_value
+                t = math.copysign(stdtrit(size - 3, p_value / 2), gap) if p_value < 1 else 0.0
+                tests.append(WilliamsTest(name, kind, first, second, size, gap, t, p_value))
     return tests
 
 
-def williams_t(r1: float, r2: float, between: float, size: int) -> float:
-    """For two correlations with one variable, whose other variables correlate by `between`."""
-    if abs(r1 - r2) < 1e-12:
-        return 0.0
-    determinant = max(1 - r1**2 - r2**2 - between**2 + 2 * r1 * r2 * between, 0)
-    variance = 2 * determinant * (size - 1) / (size - 3) + (r1 + r2) ** 2 / 4 * (1 - between) ** 3
-    return (r1 - r2) * math.sqrt((size - 1) * (1 + between) / variance) if variance else math.nan
-
-
 def _rows(frame: Frame) -> dict[tuple[object, int], int]:
-    """Each row, by its content and how often that has come before."""
+    """Each row in sorted order, by its content and how often that has come before."""
     seen: Counter[object] = Counter()
     rows: dict[tuple[object, int], int] = {}
-    for number, row in enumerate(frame.rows()):
+    contents = list(frame.rows())
+    for number in frame.sorted_rows().tolist():
+        row = contents[number]
         rows[row, seen[row]] = number
         seen[row] += 1
     return rows

@@ -14,7 +14,7 @@ from semgauge.errors import InputError
 from semgauge.io.inputs import FilePath
 from semgauge.io.output import OwnFiles
 from semgauge.results.result import Result, signature_settings, view
-from semgauge.stats import Sample
+from semgauge.stats import ScoredSet
 from semgauge.stats.arrays import Floats
 from semgauge.wordsim import distributions
 from semgauge.wordsim.correlation import Correlation
@@ -90,6 +90,6 @@ class WordsimResult(Result):
         items["similarities"] = np.concatenate([f.finite_scores() for f in self.frames.values()])
         return super().contents() | {"items": items, "frames": frames}
 
-    def samples(self) -> list[Sample]:
+    def scored_sets(self) -> list[ScoredSet]:
         frames = stored_frames(self.contents()) if self.is_stored else self.frames
         return samples(frames, signature_settings(self.signature))

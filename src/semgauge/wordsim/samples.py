@@ -4,19 +4,17 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from semgauge.stats import Feature, Measure, Sample
-from semgauge.stats.arrays import Floats, Ints
+from semgauge.stats import Feature, ScoredSet, pearson, spearman
 from semgauge.wordsim.correlation import answered, average_ranks
 from semgauge.wordsim.frame import TYPES, Frame
 from semgauge.wordsim.relations import target_measures
 
 
-def samples(frames: Mapping[str, Frame], settings: Mapping[str, str]) -> list[Sample]:
+def samples(frames: Mapping[str, Frame], settings: Mapping[str, str]) -> list[ScoredSet]:
     it_num, gamma = int(settings["it_num"]), settings["gamma"]
     return [
         _relations(name, frame, it_num, None if gamma == "none" else float(gamma))
@@ -43,7 +41,7 @@ def _frame(name: str, targets: Any, relata: Any, gold: Any, scores: Any) -> Fram
     return Frame(name, list(words), first, second, has_types, gold, np.array(scores, np.float64))
 
 
-def _relations(name: str, frame: Frame, it_num: int, gamma: float | None) -> Sample:
+def _relations(name: str, frame: Frame, it_num: int, gamma: float | None) -> ScoredSet:
     targets, precisions, measures = target_measures(frame, it_num, gamma)
     measures = [measure._replace(name=f"{name}/{measure.name}") for measure in measures]
 
@@ -51,24 +49,14 @@ def _relations(name: str, frame: Frame, it_num: int, gamma: float | None) -> Sam
     main, own = f"{name}/AveragePrecision", "average precision"
     # Published frames of one data set differ in a few rows, so it is the targets that must agree.
     key = "\n".join(words)
-    return Sample(name, "target", key, measures, main, own, precisions, words.__getitem__, {})
+    return ScoredSet(name, "target", key, measures, main, own, precisions, words.__getitem__, {})
 
 
-def _correlations(name: str, frame: Frame) -> Sample:
+def _correlations(name: str, frame: Frame) -> ScoredSet:
     order = frame.sorted_rows()
     human, scores = frame.gold[order], answered(frame)[order]
     human_ranks, ranks = average_ranks(human), average_ranks(scores)
-    measures = [
-        Measure(f"{name}/pearson", _moments(human, scores), True, (-1, 1), _pearson),
-        Measure(
-            f"{name}/spearman",
-            _moments(human_ranks, ranks),
-            True,
-            (-1, 1),
-            _pearson,
-            rescore=partial(_spearman, human, scores),
-        ),
-    ]
+    measures = [kind(f"{name}/{kind.__name__}", human, scores) for kind in (pearson, spearman)]
 
     def label(index: int) -> str:
         target, relatum = (frame.words[int(x[order[index]])] for x in (frame.targets, frame.relata))
@@ -76,37 +64,4 @@ def _correlations(name: str, frame: Frame) -> Sample:
 
     agreement = 1 - np.abs(human_ranks - ranks) / len(ranks)
     main, own = measures[1].name, "rank agreement"
-    return Sample(name, "pair", frame.digest(), measures, main, own, agreement, label, {})
-
-
-def _moments(first: Floats, second: Floats) -> Floats:
-    """Of z-scores, so that two measures on different scales can swap a pair's scores."""
-    scaled = (x / np.abs(x).max().clip(1e-300) for x in (first, second))
-    x, y = ((x - x.mean()) / (x.std() if np.ptp(x) else np.inf) for x in scaled)
-    return np.array([x, y, x * x, y * y, x * y])
-
-
-def _pearson(means: Floats) -> Floats:
-    x, y, xx, yy, xy = means
-    spreads = [
-        np.where(square - mean**2 > 1e-12 * square + 1e-15, square - mean**2, np.nan)
-        for mean, square in ((x, xx), (y, yy))
-    ]
-    correlations: Floats = (xy - x * y) / np.sqrt(spreads[0] * spreads[1])
-    return correlations.clip(-1, 1)
-
-
-def _spearman(first: Floats, second: Floats, counts: Ints) -> Floats:
-    """Each resample is ranked afresh, from how often it has each pair."""
-
-    def ranks(values: Floats) -> Floats:
-        order = np.argsort(values)
-        starts, stops = (values[order].searchsorted(values, side) for side in ("left", "right"))
-        below = np.zeros((len(counts), len(values) + 1))
-        np.cumsum(counts[:, order], axis=1, out=below[:, 1:])
-        centred: Floats = (below[:, starts] + below[:, stops]) / len(values) - 1
-        return centred
-
-    x, y = ranks(first), ranks(second)
-    sums = [np.einsum("ij,ij,ij->i", counts, a, b) for a, b in ((x, x), (y, y), (x, y))]
-    return _pearson(np.array([0 * sums[0], 0 * sums[0], *sums]))
+    return ScoredSet(name, "pair", frame.digest(), measures, main, own, agreement, label, {})

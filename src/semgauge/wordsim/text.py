@@ -60,7 +60,7 @@ def comparison_lines(
             ]
             for test in tests
         ]
-        yield from aligned([["Williams' test", "", "pairs", "difference", "t", "p"], *rows])
+        yield from aligned([["Paired test", "", "pairs", "difference", "t", "p"], *rows])
 
 
 def _number(value: float, decimals: int = 6) -> str:
