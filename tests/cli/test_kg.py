@@ -46,6 +46,20 @@ def test_explainaboards_flags(run, write):
     assert err.startswith("60 examples")
 
 
+def test_the_flags_of_explainaboards_examples(run):
+    names = "HitsConfig", "MeanRankConfig", "MeanReciprocalRankConfig"
+    out = run(
+        *(*KG, FIRST, "--skip-failed-analyses", "--no-use-cache", "--conf-value", 0.1),
+        *("--output-file-type", "json", "--custom-dataset-file-type", "json", "--language", "de"),
+        *("--metrics", *names),
+    )[1]
+    report, usual = json.loads(out), json.loads(run(*KG, FIRST, "--confidence-alpha", 0.1)[1])
+    assert (report["source_language"], report["target_language"]) == ("de", "de")
+    assert [overall(report, x) for x in names] == [
+        overall(usual, x) for x in ("Hits5", "MR", "MRR")
+    ]
+
+
 def test_two_outputs_give_their_difference(run):
     _, out, err = run(*KG, FIRST, SECOND)
     report = json.loads(out)
@@ -54,6 +68,7 @@ def test_two_outputs_give_their_difference(run):
     )
     assert overall(report, "MRR")["score"]["value"] == pytest.approx(first - second)
     assert overall(report, "MRR")["p_value"]["value"] < 0.01
+    assert report["direction"] == "frequency less neighbours"
     assert "Differences from frequency" in err
 
 

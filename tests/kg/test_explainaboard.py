@@ -1,5 +1,6 @@
 """ExplainaBoard's Python interface, as its manual calls it."""
 
+import io
 import json
 
 import pytest
@@ -57,12 +58,9 @@ def test_the_loader_joins_and_checks_the_two_files(write):
     data = kg.get_loader_class(TASK)(
         gold, write("out", '[{"true_rank": 1}, {"true_rank": 3}]')
     ).load()
-    assert data.samples[1] == {
-        "true_rank": 3,
-        "gold_head": "c",
-        "gold_predicate": "r2",
-        "gold_tail": "d",
-    }
+    assert (len(data), list(data)) == (2, data.samples)
+    keys = "id", "true_head", "true_link", "true_tail", "true_rank"
+    assert [data[1][key] for key in keys] == ["1", "c", "r2", "d", 3]
     with pytest.raises(InputError, match=r"reordered\.json, row 1"):
         kg.get_loader_class(TASK)(gold, CASES / "kg" / "reordered.json").load()
     with pytest.raises(InputError, match="the only task"):
@@ -84,3 +82,34 @@ def test_meta_analyses():
     table = ranking.get_ranking_table("Hits5")
     assert (table.shape, table.columns[-1]) == ((3, count + 1), "overall")
     assert table["overall"].to_dict() == {"a": 3, "b": 1, "again": 1}
+
+
+def test_a_script_reads_the_report_as_objects(capsys):
+    path, json_type = CASES / "kg" / "pair_a.json", kg.FileType.json
+    local = kg.Source.local_filesystem
+    data = kg.get_loader_class(TASK)(path, path, local, local, json_type, json_type).load()
+    loader = kg.get_custom_dataset_loader(
+        TASK, path, path, dataset_file_type=json_type, output_file_type=json_type
+    )
+    assert loader.load() == data
+    report = PROCESSOR.process({}, data, skip_failed_analyses=True, use_cache=False)
+    mrr = report.results.overall["example"]["MRR"]
+    assert mrr.get_value(kg.Score, "score").value == report.mrr
+    assert mrr.get_value(kg.ConfidenceInterval, "score_ci").low == report.overall["MRR"].low
+    with pytest.raises(ValueError, match="no Score named 'score_ci'"):
+        mrr.get_value(kg.Score, "score_ci")
+    links = report.results.analyses[0]
+    assert links.name == "true_link"
+    assert [x.bucket_name for x in links.details.bucket_performances] == ["r1", "r2", "r3"]
+    report.print_as_json()
+    report.print_as_json(file=(text := io.StringIO()))
+    assert json.loads(capsys.readouterr().out) == json.loads(text.getvalue()) == report.to_report()
+
+
+def test_a_report_replaces_a_file_only_if_told_to(write):
+    report, path = report_of(CASES / "kg" / "pair_a.json"), write("system_analysis.json", "mine")
+    with pytest.raises(RuntimeError, match="overwrite=True"):
+        report.write_to_directory(path.parent)
+    assert path.read_text() == "mine"
+    report.write_to_directory(path.parent, overwrite=True)
+    assert json.loads(path.read_text()) == report.to_report()

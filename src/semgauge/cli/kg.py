@@ -27,7 +27,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         spellings = dict.fromkeys([flag, "--" + flag[2:].replace("-", "_")])
         parser.add_argument(*spellings, **details)  # type: ignore[arg-type]
 
-    add("--task", choices=[TASK], help="there is only this one")
     add("--system-outputs", nargs="+", required=True, metavar="FILE", help="rows, or .npy scores")
     add(
         "--custom-dataset-paths",
@@ -36,7 +35,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="gold triples: one file, or one each",
     )
     add("--dataset", metavar="NAME", help="fb15k_237, wn18rr, codex_s, or a folder of splits")
-    add("--sub-dataset", choices=["origin"], help="there is only this one")
     add("--split", choices=get_args(Split), default="test", help="default: test")
     add("--metrics", nargs="+", metavar="NAME", help="Hits<k>, MRR, MR, AMRI")
     add("--seed", type=int, default=0, help="of the intervals (default: 0)")
@@ -60,6 +58,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--figure-metrics", nargs="+", metavar="NAME", help="default: MRR, Hits1 and Hits10")
     common.add_common_arguments(parser)
     common.add_comparison_arguments(parser)
+    _add_explainaboard_arguments(parser)
+
+
+def _add_explainaboard_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("for ExplainaBoard's scripts", "None is needed.").add_argument
+    add("--task", choices=[TASK])
+    add("--sub-dataset", choices=["origin"])
+    add("--target-language", "--language", metavar="CODE", help="for the report (default: en)")
+    add("--source-language", metavar="CODE", help="default: the target language")
+    add("--conf-value", dest="confidence_alpha", type=float, default=argparse.SUPPRESS, metavar="A")
+    for flag in ("--output-file-type", "--custom-dataset-file-type"):
+        add(flag, choices=[kind.value for kind in kg.FileType], help="no effect")
+    for flag in ("--skip-failed-analyses", "--no-use-cache"):
+        add(flag, action="store_true", help="no effect")
 
 
 def run(options: argparse.Namespace) -> int:
@@ -69,8 +81,13 @@ def run(options: argparse.Namespace) -> int:
     comparing = common.start_comparing(options, systems)
     keywords = {name: getattr(options, name) for name in kg.score_systems.__kwdefaults__ or ()}
     results = kg.score_systems(systems, golds or None, **keywords)
-    if options.sub_dataset:
-        results = {n: r.described(sub_dataset_name=options.sub_dataset) for n, r in results.items()}
+    about = {
+        "sub_dataset_name": options.sub_dataset,
+        "source_language": options.source_language or options.target_language,
+        "target_language": options.target_language,
+    }
+    about = {key: value for key, value in about.items() if value}
+    results = {name: result.described(**about) for name, result in results.items()}
     first = next(iter(results.values()))
     comparison = kg.compare(results) if len(results) > 1 else None
     scores = _shown_scores(results, options.figure_metrics)

@@ -2,21 +2,26 @@
 
 from semgauge.kg.api import compare, score, score_files, score_systems
 from semgauge.kg.compat import (
+    FileType,
     HitsConfig,
     MeanRankConfig,
     MeanReciprocalRankConfig,
     RankFlippingMetaAnalysis,
     RankingMetaAnalysis,
+    Source,
     TaskType,
     get_custom_dataset_loader,
     get_loader_class,
     get_processor_class,
 )
+from semgauge.kg.layout import ConfidenceInterval, Score
 from semgauge.kg.ranker import Ranker
 from semgauge.kg.ranks import Ranks, filtered_ranks
 from semgauge.kg.result import KgComparison, KgResult
 
 __all__ = [
+    "ConfidenceInterval",
+    "FileType",
     "HitsConfig",
     "KgComparison",
     "KgResult",
@@ -26,6 +31,8 @@ __all__ = [
     "Ranker",
     "RankingMetaAnalysis",
     "Ranks",
+    "Score",
+    "Source",
     "TaskType",
     "compare",
     "filtered_ranks",

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from enum import Enum
 from typing import Any, NamedTuple
 
@@ -15,7 +16,7 @@ from semgauge.io.datasets import canonical_name
 from semgauge.io.inputs import FilePath, source_name
 from semgauge.kg import catalogue, layout, side_files
 from semgauge.kg.api import score
-from semgauge.kg.documents import parse_document
+from semgauge.kg.documents import document_of, parse_document
 from semgauge.kg.result import KgResult
 from semgauge.kg.rows import GOLD_KEYS, check_gold, read_output
 from semgauge.stats import Analysis, rank_flips, rank_systems
@@ -23,13 +24,33 @@ from semgauge.stats import Analysis, rank_flips, rank_systems
 _OPTIONS = ["sort_by", "sort_by_metric", "sort_ascending", "confidence_alpha", "system_details"]
 _OPTIONS += ["train", "labels", "types", "num_buckets", "seed"]
 _NAMES = ("system_name", "dataset_name", "sub_dataset_name", "source_language", "target_language")
+_TRUE_KEYS = dict(zip(("true_head", "true_link", "true_tail"), GOLD_KEYS, strict=True))
 
 
 class TaskType(str, Enum):
+    """The one task that is here."""
+
     kg_link_tail_prediction = layout.TASK
 
 
+class FileType(str, Enum):
+    """What a loader may be told of a file. It finds the format from the content all the same."""
+
+    json = "json"
+    tsv = "tsv"
+    csv = "csv"
+    text = "text"
+
+
+class Source(str, Enum):
+    """Where a loader's data is. It reads only files; `kg.score` takes rows in memory."""
+
+    local_filesystem = "local_filesystem"
+
+
 class HitsConfig(NamedTuple):
+    """Hits@`hits_k`, for `metric_configs`."""
+
     name: str | None = None
     hits_k: int = 5
 
@@ -39,11 +60,15 @@ class HitsConfig(NamedTuple):
 
 
 class MeanReciprocalRankConfig(NamedTuple):
+    """MRR, for `metric_configs`."""
+
     name: str | None = None
     metric: str = "MRR"
 
 
 class MeanRankConfig(NamedTuple):
+    """MR, for `metric_configs`."""
+
     name: str | None = None
     metric: str = "MR"
 
@@ -53,24 +78,42 @@ class Metadata(NamedTuple):
     custom_analyses: list[dict[str, Any]]
 
 
-class LoadedData(NamedTuple):
+@dataclass
+class LoadedData(Sequence[dict[str, Any]]):
+    """A sequence of samples, with the features that their file declares."""
+
     samples: list[dict[str, Any]]
     metadata: Metadata
 
+    def __len__(self) -> int:
+        return len(self.samples)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.samples[index]
+
 
 class Loader(NamedTuple):
+    """Joins a file of gold triples, which may be None, with a system's file of rows."""
+
     dataset_data: FilePath | None
     output_data: FilePath
+    dataset_source: Source | None = None
+    output_source: Source | None = None
+    dataset_file_type: FileType | None = None
+    output_file_type: FileType | None = None
 
     def load(self) -> LoadedData:
+        """Each sample is a row, with `id`, `true_head`, `true_link` and `true_tail` added."""
         document = parse_document(read_whole(self.output_data), source_name(self.output_data))
-        gold = self.dataset_data and side_files.load_triples("gold", self.dataset_data)
+        gold = side_files.load_triples("gold", self.dataset_data) if self.dataset_data else None
         # Reading the rows here gives any fault its file and row.
         output = read_output(document, [], (lambda: gold) if gold else None)
         if gold:
             check_gold(document, output.gold, gold)
+        keys = [*_TRUE_KEYS, *GOLD_KEYS]
         samples = [
-            msgspec.json.decode(row) | dict(zip(GOLD_KEYS, output.gold.spelled(index), strict=True))
+            {"id": str(index), **msgspec.json.decode(row)}
+            | dict(zip(keys, 2 * output.gold.spelled(index), strict=True))
             for index, row in enumerate(document.rows)
         ]
         analyses = [msgspec.structs.asdict(declaration) for declaration in document.features]
@@ -78,33 +121,94 @@ class Loader(NamedTuple):
 
 
 class Processor:
-    def process(self, metadata: Mapping[str, Any], sys_output: Any) -> KgResult:
+    """Makes a report from samples."""
+
+    def process(
+        self,
+        metadata: Mapping[str, Any],
+        sys_output: Sequence[Mapping[str, Any]],
+        skip_failed_analyses: bool = False,
+        use_cache: bool = True,
+    ) -> KgResult:
+        """Score the samples, as `kg.score` does rows.
+
+        Args:
+            metadata: Any of `metric_configs`, `metric_names`, `custom_features`, `custom_analyses`,
+                the names of the system, the data set and the languages, and `kg.score`'s options.
+            sys_output: What a loader gave, its `samples`, or samples of your own.
+            skip_failed_analyses: No effect: a feature whose input is absent is always left out.
+            use_cache: No effect: the counts of the train triples are always made afresh.
+
+        Raises:
+            InputError: A sample or the metadata is at fault.
+        """
         _check_task(metadata.get("task_name", layout.TASK))
         options: Any = {name: metadata[name] for name in _OPTIONS if metadata.get(name) is not None}
         options["metrics"] = _metrics(metadata)
         if canonical_name(name := metadata.get("dataset_name") or "") in catalogue.NAMED:
             options.update(dataset=name, split=metadata.get("split_name") or "test")
-        result = score({"metadata": metadata, "examples": sys_output}, **options)
+        rows = list(map(_with_gold_keys, document_of("sys_output", sys_output).rows))
+        result = score({"metadata": metadata, "examples": rows}, **options)
         return result.described(**{name: metadata[name] for name in _NAMES if name in metadata})
 
 
 def get_loader_class(task: TaskType | str) -> type[Loader]:
+    """The class that loads a task's files.
+
+    Raises:
+        InputError: The task is not link prediction.
+
+    Example:
+        >>> loader = get_loader_class("kg-link-tail-prediction")
+        >>> len(loader(None, "examples/kg/frequency.json").load())
+        60
+    """
     _check_task(task)
     return Loader
 
 
 def get_custom_dataset_loader(
-    task: TaskType | str, dataset_data: FilePath | None, output_data: FilePath
+    task: TaskType | str,
+    dataset_data: FilePath | None,
+    output_data: FilePath,
+    dataset_source: Source | None = None,
+    output_source: Source | None = None,
+    dataset_file_type: FileType | None = None,
+    output_file_type: FileType | None = None,
 ) -> Loader:
+    """A loader of a system's file, `output_data`, and of its gold triples, `dataset_data`.
+
+    The sources and the file types are accepted and not needed.
+
+    Raises:
+        InputError: The task is not link prediction.
+
+    Example:
+        >>> task, path = TaskType.kg_link_tail_prediction, "examples/kg/frequency.json"
+        >>> get_custom_dataset_loader(task, path, path).load()[0]["predict"]
+        'tail'
+    """
     return get_loader_class(task)(dataset_data, output_data)
 
 
 def get_processor_class(task: TaskType | str) -> type[Processor]:
+    """The class that makes a task's reports.
+
+    Raises:
+        InputError: The task is not link prediction.
+
+    Example:
+        >>> sample = {"true_head": "a", "true_link": "r", "true_tail": "b", "true_rank": 4}
+        >>> get_processor_class("kg-link-tail-prediction")().process({}, [sample]).mrr
+        0.25
+    """
     _check_task(task)
     return Processor
 
 
 class RankFlippingMetaAnalysis(NamedTuple):
+    """Counts the buckets in which two models stand as they do overall, or not, or tie."""
+
     model1_report: KgResult
     model2_report: KgResult
 
@@ -116,6 +220,8 @@ class RankFlippingMetaAnalysis(NamedTuple):
 
 
 class RankingMetaAnalysis:
+    """Gives each model its place in each bucket, from reports on the same examples."""
+
     def __init__(self, model_reports: Mapping[str, KgResult]) -> None:
         self._ranking = rank_systems(_analyses(model_reports))
 
@@ -136,6 +242,12 @@ def _analyses(reports: Mapping[str, KgResult]) -> dict[str, Analysis]:
     if not all(np.array_equal(other, examples[0]) for other in examples):
         raise InputError(f"{' and '.join(reports)} are not reports on the same examples")
     return {name: report.analysis for name, report in reports.items()}
+
+
+def _with_gold_keys(sample: Any) -> Any:
+    if not isinstance(sample, Mapping):
+        return sample  # for `score` to refuse, with its index
+    return {**sample, **{gold: sample[key] for key, gold in _TRUE_KEYS.items() if key in sample}}
 
 
 def _check_task(task: TaskType | str) -> None:

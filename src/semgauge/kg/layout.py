@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
 
+import msgspec
+
+from semgauge.errors import InputError
 from semgauge.kg.declarations import Declaration
 from semgauge.kg.features import BUILT_IN
 from semgauge.stats import Analysis, Bucket
@@ -12,22 +15,95 @@ from semgauge.stats.breakdown import WORST_ITEMS
 from semgauge.stats.buckets import Key
 from semgauge.stats.ranking import Places
 
-if TYPE_CHECKING:
-    from semgauge.kg.result import KgResult
-
 TASK = "kg-link-tail-prediction"
 _LEVEL = "example"
-_CONFIGS = {"MRR": "MeanReciprocalRankConfig", "MR": "MeanRankConfig", "AMRI": "AMRIConfig"}
+_CONFIGS = {"MRR": "MeanReciprocalRankConfig", "MR": "MeanRankConfig"}
+
+Value = TypeVar("Value")
 
 
-def report(result: KgResult, analysis: Analysis) -> dict[str, Any]:
-    """`analysis` is the result's own, or its difference from another."""
+class _Part(msgspec.Struct, tag_field="cls_name"):
+    """Each is written with the name of its class, which is ExplainaBoard's."""
+
+
+class Score(_Part):
+    """A score in `report.results`."""
+
+    value: float
+
+
+class ConfidenceInterval(_Part):
+    """An interval in `report.results`. It has a confidence of 1 - `alpha`."""
+
+    low: float
+    high: float
+    alpha: float
+
+
+class MetricResult(_Part):
+    values: dict[str, Score | ConfidenceInterval]
+
+    def get_value_or_none(self, kind: type[Value], name: str) -> Value | None:
+        value = self.values.get(name)
+        return value if isinstance(value, kind) else None
+
+    def get_value(self, kind: type[Value], name: str) -> Value:
+        if (value := self.get_value_or_none(kind, name)) is None:
+            raise InputError(f"there is no {kind.__name__} named {name!r}")
+        return value
+
+
+class BucketPerformance(_Part):
+    n_samples: int
+    bucket_samples: list[int]
+    results: dict[str, MetricResult]
+    bucket_interval: list[float] | None
+    bucket_name: str | None
+
+
+class BucketAnalysisDetails(_Part):
+    bucket_performances: list[BucketPerformance]
+
+
+class AnalysisResult(_Part):
+    name: str
+    level: str
+    details: BucketAnalysisDetails
+
+
+class Results(_Part, tag="Result"):
+    overall: dict[str, dict[str, MetricResult]]
+    analyses: list[AnalysisResult]
+
+
+def results(analysis: Analysis) -> Results:
     alpha = analysis.confidence.alpha
-    declarations = {name: result.declarations[name] for name in analysis.buckets}
+
+    def performance(bucket: Bucket) -> BucketPerformance:
+        return BucketPerformance(
+            bucket.size, bucket.worst, _scores(bucket, alpha), **_key(bucket.key)
+        )
+
+    analyses = [
+        AnalysisResult(name, _LEVEL, BucketAnalysisDetails(list(map(performance, buckets))))
+        for name, buckets in analysis.buckets.items()
+    ]
+    return Results({_LEVEL: _scores(analysis.overall, alpha)}, analyses)
+
+
+def report(
+    analysis: Analysis,
+    metrics: Mapping[str, str],
+    declarations: Mapping[str, Declaration],
+    about: Mapping[str, Any],
+) -> dict[str, Any]:
+    """`analysis` is a system's own, or its difference from another."""
+    languages = {key: about.get(key) or "en" for key in ("source_language", "target_language")}
+    declarations = {name: declarations[name] for name in analysis.buckets}
     level = {
         "name": _LEVEL,
         "features": {d.feature: _feature(d) for d in declarations.values()},
-        "metric_configs": {name: _config(result.metrics[name]) for name in analysis.measures},
+        "metric_configs": {name: languages | _config(metrics[name]) for name in analysis.measures},
         "cls_name": "AnalysisLevel",
     }
     return {
@@ -36,10 +112,9 @@ def report(result: KgResult, analysis: Analysis) -> dict[str, Any]:
         "dataset_name": None,
         "sub_dataset_name": None,
         "dataset_split": None,
-        "source_language": "en",
-        "target_language": "en",
-        "confidence_alpha": alpha,
-        **result.about,
+        "confidence_alpha": analysis.confidence.alpha,
+        **about,
+        **languages,
         "source_tokenizer": {"cls_name": "SingleSpaceTokenizer"},
         "target_tokenizer": {"cls_name": "SingleSpaceTokenizer"},
         "analysis_levels": [level],
@@ -47,12 +122,7 @@ def report(result: KgResult, analysis: Analysis) -> dict[str, Any]:
             _bucketing(declaration, len(analysis.buckets[name]))
             for name, declaration in declarations.items()
         ],
-        "results": {
-            "overall": {_LEVEL: _results(analysis.overall, alpha)},
-            "analyses": [_breakdown(name, some, alpha) for name, some in analysis.buckets.items()],
-            "cls_name": "Result",
-        },
-        "signature": result.signature,
+        "results": msgspec.to_builtins(results(analysis)),
         "cls_name": "SysOutputInfo",
     }
 
@@ -84,10 +154,9 @@ def _feature(declaration: Declaration) -> dict[str, Any]:
 
 
 def _config(metric: str) -> dict[str, Any]:
-    languages = {"source_language": "en", "target_language": "en"}
-    if metric in _CONFIGS:
-        return {**languages, "cls_name": _CONFIGS[metric]}
-    return {**languages, "hits_k": int(metric.removeprefix("Hits")), "cls_name": "HitsConfig"}
+    if metric.startswith("Hits"):
+        return {"hits_k": int(metric.removeprefix("Hits")), "cls_name": "HitsConfig"}
+    return {"cls_name": _CONFIGS.get(metric, f"{metric}Config")}
 
 
 def _bucketing(declaration: Declaration, count: int) -> dict[str, Any]:
@@ -103,29 +172,13 @@ def _bucketing(declaration: Declaration, count: int) -> dict[str, Any]:
     }
 
 
-def _breakdown(name: str, buckets: list[Bucket], alpha: float) -> dict[str, Any]:
-    performances = [
-        {
-            "n_samples": bucket.size,
-            "bucket_samples": bucket.worst,
-            "results": _results(bucket, alpha),
-            **_key(bucket.key),
-            "cls_name": "BucketPerformance",
-        }
-        for bucket in buckets
-    ]
-    details = {"bucket_performances": performances, "cls_name": "BucketAnalysisDetails"}
-    return {"name": name, "level": _LEVEL, "details": details, "cls_name": "AnalysisResult"}
-
-
-def _results(bucket: Bucket, alpha: float) -> dict[str, Any]:
-    results = {}
+def _scores(bucket: Bucket, alpha: float) -> dict[str, MetricResult]:
+    scores = {}
     for name, (score, low, high, p_value) in bucket.estimates.items():
-        values: dict[str, Any] = {"score": {"value": score, "cls_name": "Score"}}
-        if low is not None:
-            interval = {"low": low, "high": high, "alpha": alpha, "cls_name": "ConfidenceInterval"}
-            values["score_ci"] = interval
+        values: dict[str, Score | ConfidenceInterval] = {"score": Score(score)}
+        if low is not None and high is not None:
+            values["score_ci"] = ConfidenceInterval(low, high, alpha)
         if p_value is not None:
-            values["p_value"] = {"value": p_value, "cls_name": "Score"}
-        results[name] = {"values": values, "cls_name": "MetricResult"}
-    return results
+            values["p_value"] = Score(p_value)
+        scores[name] = MetricResult(values)
+    return scores

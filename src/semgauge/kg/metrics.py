@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 DEFAULT_METRICS = ("Hits1", "Hits2", "Hits3", "Hits5", "Hits10", "MRR", "MR")
 _ALIASES = {"MEANRECIPROCALRANK": "MRR", "MEANRANK": "MR"}
+# ExplainaBoard takes these as metrics, and its report keeps them as the names.
+_CONFIGS = {"HitsConfig": "Hits5", "MeanReciprocalRankConfig": "MRR", "MeanRankConfig": "MR"}
 
 
 def adjusted_index(means: Floats) -> Floats:
@@ -30,10 +32,8 @@ def parse_metrics(metrics: Iterable[str] | Mapping[str, str]) -> dict[str, str]:
     """{the name to show: the metric in its usual spelling}"""
     if isinstance(metrics, Mapping):
         return {name: _spelled(metric) for name, metric in metrics.items()}
-    return {
-        metric: metric
-        for metric in map(_spelled, [metrics] if isinstance(metrics, str) else metrics)
-    }
+    names = [metrics] if isinstance(metrics, str) else metrics
+    return {name if name in _CONFIGS else _spelled(name): _spelled(name) for name in names}
 
 
 def make_measures(output: Output, wanted: Mapping[str, str]) -> dict[str, tuple[str, Measure]]:
@@ -76,7 +76,7 @@ def make_measure(
 
 
 def _spelled(metric: str) -> str:
-    plain = re.sub(r"[@_ ]", "", str(metric)).upper()
+    plain = re.sub(r"[@_ ]", "", str(_CONFIGS.get(metric, metric))).upper()
     plain = _ALIASES.get(plain, plain)
     if hits := re.fullmatch(r"HITS0*([1-9][0-9]{0,14})", plain):
         return f"Hits{hits[1]}"

@@ -6,11 +6,13 @@ import os
 import zlib
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, TextIO
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
+from semgauge.errors import InputError
 from semgauge.io.inputs import FilePath
 from semgauge.kg import layout
 from semgauge.kg.declarations import Declaration
@@ -19,8 +21,9 @@ from semgauge.kg.samples import samples
 from semgauge.results.result import Result, systems_dict, view
 from semgauge.stats import Analysis, Bucket, Estimate, Ranking, ScoredSet
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
+
+class _ReportExistsError(InputError, RuntimeError):
+    """Also a RuntimeError, which is what programs written for ExplainaBoard catch."""
 
 
 class KgResult(Result):
@@ -97,18 +100,40 @@ class KgResult(Result):
     def scoring_settings(self) -> dict[str, str | None]:
         return super().scoring_settings() | {"alpha": None, "seed": None}  # of the intervals
 
+    @property
+    def results(self) -> layout.Results:
+        """The report's `overall` and `analyses`, as objects with ExplainaBoard's attributes."""
+        return layout.results(self.analysis)
+
     def to_report(self) -> dict[str, Any]:
         """The report in ExplainaBoard's layout."""
-        return layout.report(self, self.analysis)
+        return _report(self, self.analysis)
 
-    def write_to_directory(self, directory: FilePath, file_name: str | None = None) -> None:
+    def print_as_json(self, file: TextIO | None = None) -> None:
+        """Print the report to an open text file, or to standard output."""
+        import json
+
+        print(json.dumps(self.to_report(), indent=2), file=file)
+
+    def write_to_directory(
+        self, directory: FilePath, file_name: str | None = None, overwrite: bool = False
+    ) -> None:
+        """Save the report, as `system_analysis.json` unless `file_name` says otherwise.
+
+        Raises:
+            InputError: The file exists and `overwrite` is false, or it cannot be written.
+        """
         from semgauge.io.output import write_whole
 
         path = os.path.join(directory, file_name or "system_analysis.json")
+        if not overwrite and os.path.lexists(path):
+            raise _ReportExistsError("the file exists; to replace it, pass overwrite=True", path)
         write_whole(path, msgspec.json.encode(self.to_report()) + b"\n")
 
 
 class KgComparison(NamedTuple):
+    """What `kg.compare` returns."""
+
     systems: dict[str, KgResult]
     ranking: Ranking
     #: For two systems: the first minus the second, and how often they swap places.
@@ -116,18 +141,27 @@ class KgComparison(NamedTuple):
     rank_flips: dict[str, dict[str, int]] | None
 
     def to_dict(self) -> dict[str, Any]:
-        difference = self.difference and self.difference.to_dict()
+        """Each system's `to_dict()`, and the comparison, as plain values."""
+        difference = self.difference and self.difference.to_dict() | self._direction()
         return systems_dict(self.systems) | {"difference": difference} | self._standings()
 
     def to_report(self) -> dict[str, Any]:
         """For two systems, a report of their differences. Each one's own is in `system_reports`."""
         first = next(iter(self.systems.values()))
-        report = layout.report(first, self.difference) if self.difference else {}
+        report = _report(first, self.difference) | self._direction() if self.difference else {}
         report.update(
             task_name=layout.TASK, system_name=" vs ".join(self.systems), system_details={}
         )
         reports = {name: result.to_report() for name, result in self.systems.items()}
         return report | {"system_reports": reports} | self._standings()
 
+    def _direction(self) -> dict[str, str]:
+        return {"direction": " less ".join(self.systems)}
+
     def _standings(self) -> dict[str, Any]:
         return {"ranking": layout.ranking(self.ranking.rows), "rank_flips": self.rank_flips}
+
+
+def _report(result: KgResult, analysis: Analysis) -> dict[str, Any]:
+    about = {**result.about, "signature": result.signature}
+    return layout.report(analysis, result.metrics, result.declarations, about)
