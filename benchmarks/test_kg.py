@@ -2,12 +2,14 @@
 
 import gzip
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
 from scipy import sparse
 
 from semgauge import kg
+from semgauge.kg.triples import GOLD_KEYS
 from tests import generate
 from tests.places import DATA
 
@@ -86,3 +88,32 @@ def test_a_million_rows(ratio, report, peak_megabytes, tmp_path, tiny):
     seconds, times = ratio(command(large, "--no-figures"), command(small, "--no-figures"), 3)
     peak = peak_megabytes(command(large, "--no-figures"))
     report(f"{seconds:7.1f} s, {times:.1f} x 100,000 rows, in {peak:.0f} MB (target: under 1,000)")
+
+
+def test_half_precision(ratio, report, tiny):
+    rng, (rows, columns) = np.random.default_rng(0), (9, 300) if tiny else (ROWS // 2, ENTITIES)
+    halves = rng.standard_normal((rows, columns), np.float32).astype(np.float16)
+    singles, targets = halves.astype(np.float32), rng.integers(columns, size=rows)
+    works = [partial(kg.filtered_ranks, scores, targets) for scores in (halves, singles)]
+    assert np.array_equal(works[0](), works[1]())
+    seconds, times = ratio(*works)
+    report(f"{seconds * 1e3:7.1f} ms, {times:.2f} x float32 (target: at most 2)")
+
+
+@pytest.mark.parametrize("form", ["ids", "text", "objects", "tuples"])
+def test_train_in_memory(ratio, report, tmp_path, tiny, form):
+    sizes = [ENTITIES, 237, ENTITIES]
+    triples = np.random.default_rng(0).integers(sizes, size=(500 if tiny else 1_000_000, 3))
+    if form != "ids":
+        triples = np.char.add(["/m/0", "/relation/", "/m/0"], triples.astype("U5"))
+    path = tmp_path / "train.tsv"
+    generate.write_lines(path, map("\t".join, triples.astype(str).tolist()))
+    rows = [dict(zip(GOLD_KEYS, row, strict=True), true_rank=1) for row in triples[:100].tolist()]
+    if form in ("objects", "tuples"):
+        triples = (
+            triples.astype(object) if form == "objects" else list(map(tuple, triples.tolist()))
+        )
+    works = [partial(kg.score, rows, train=train) for train in (triples, path)]
+    assert works[0]().to_dict() == works[1]().to_dict()
+    seconds, times = ratio(*works)
+    report(f"{seconds * 1e3:7.1f} ms, {times:.2f} x from a file (target: at most 1)")

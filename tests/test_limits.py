@@ -12,7 +12,7 @@ import pytest
 
 from semgauge import InputError, kg, parent, smatch
 from semgauge.io import blocks
-from semgauge.kg.side_files import load_entities, load_labels, load_triples
+from semgauge.kg.side_files import load_labels, load_names, load_triples
 from semgauge.wordsim.reading import read_frame
 from semgauge.wordsim.vector_files import read_vectors
 from tests.places import EXAMPLES
@@ -48,7 +48,7 @@ JSON_READERS = [
     "side_files.load_triples('train', path)",
     "side_files.load_labels(path)",
     "side_files.load_type_levels(path)",
-    "side_files.load_entities(path)",
+    "side_files.load_names('entities', path)",
 ]
 READERS = [
     *JSON_READERS,
@@ -133,7 +133,11 @@ def test_a_file_that_is_too_large_is_not_read(tmp_path):
         ("io.delimited.MAX_LINES", lambda path: load_triples("train", path), "a b c\n" * 9),
         ("io.delimited.MAX_LINE_BYTES", lambda path: load_triples("train", path), "aa bb ccc"),
         ("io.delimited.MAX_LINES", load_labels, "a\tb\r" * 9),
-        ("io.delimited.MAX_LINE_BYTES", load_entities, "a\n123456789\n"),
+        (
+            "io.delimited.MAX_LINE_BYTES",
+            lambda path: load_names("entities", path),
+            "a\n123456789\n",
+        ),
         ("wordsim.reading.MAX_LINES", read_frame, "a;b;1;1\n" * 9),
         ("io.delimited.MAX_LINE_BYTES", read_frame, "a;b;1;1\na;b;1;1.5"),
         ("wordsim.vector_files.MAX_LINES", lambda path: read_vectors(path, ["a"]), "a 1\n" * 9),

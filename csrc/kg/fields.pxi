@@ -1,14 +1,16 @@
-# Turns lines of three delimited names into ids.
+# Turns the names of triples into ids, from delimited lines, lists or arrays.
 
 cimport cython
-from libc.stdint cimport int32_t, uint8_t
+from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
+from libc.stdint cimport int32_t, uint8_t, uint32_t
 from libc.stdlib cimport free
+from libc.string cimport memchr
 
 from shared.arrays cimport ints_array
-from shared.buffers cimport Indices, indices_of
-from shared.keys cimport Key, Spelling, make_key_within
+from shared.buffers cimport INT32, Buffer, Indices, borrow, indices_of
+from shared.keys cimport Key, Spelling, make_key_within, make_string_key
 from shared.lines cimport find_byte
-from shared.memory cimport Ints, Words, push_int
+from shared.memory cimport Ints, Words, push_int, reserve_words
 from shared.vocabulary cimport (
     Vocabulary, begin_ids, count_ids, free_vocabulary, intern, spelled_keys
 )
@@ -30,14 +32,18 @@ cdef class FieldReader:
 
     cdef Vocabulary vocabulary
     cdef Words scratch
+    cdef Words letters
     cdef Ints ids
+    cdef Py_ssize_t width  # the fields of a line
 
-    def __cinit__(self):
+    def __cinit__(self, Py_ssize_t width):
+        self.width = width
         begin_ids(&self.vocabulary, 1024)
 
     def __dealloc__(self):
         free_vocabulary(&self.vocabulary)
         free(self.scratch.data)
+        free(self.letters.data)
         free(self.ids.data)
 
     def read(self, bytes data not None, starts, uint8_t delimiter):
@@ -51,21 +57,60 @@ cdef class FieldReader:
         cdef Key key
         with nogil:
             for line in range(bounds.size - 1):
-                at, count, self.scratch.size = text + bounds.data[line], 0, 0
+                at, count = text + bounds.data[line], 0
                 while at < text + bounds.data[line + 1]:
                     stop = find_byte(at, text + bounds.data[line + 1], delimiter)
                     field = trimmed(at, stop)
                     count += field.size > 0
-                    if field.size and count <= 3:
+                    if field.size and count <= self.width:
                         make_key_within(&key, &self.scratch, field, text)
-                        push_int(&self.ids, intern(&self.vocabulary, key, &self.scratch) - 1)
+                        self.add(key)
                     at = stop + 1
-                if count not in (0, 3):
+                if count not in (0, self.width):
                     break
-        if count not in (0, 3):
-            raise ItemError(f"expected head, relation and tail, but found {count} field(s)", line)
+        if count not in (0, self.width):
+            wanted = "head, relation and tail" if self.width == 3 else f"{self.width} fields"
+            raise ItemError(f"expected {wanted}, but found {count} field(s)", line)
+
+    def add_strings(self, list names not None):
+        """Says whether all were strings. It stops at the first that is not."""
+        cdef Key key
+        for name in names:
+            if type(name) is not str:
+                return False
+            make_string_key(&key, &self.scratch, name)
+            self.add(key)
+        return True
+
+    def add_characters(self, names):
+        """Each row has a name's code points, padded with zeros, as in numpy's arrays of text."""
+        cdef Buffer matrix = borrow(names, INT32, 2)
+        cdef Py_ssize_t row, i, size, longest = matrix.shape[1]
+        cdef const uint32_t* codes
+        cdef uint32_t all_bits
+        cdef Key key
+        reserve_words(&self.letters, longest // 8 + 2)
+        cdef uint8_t* letters = <uint8_t*>self.letters.data
+        for row in range(matrix.shape[0]):
+            codes, size, all_bits = <const uint32_t*>matrix.data + row * longest, 0, 0
+            for i in range(longest):
+                letters[i] = <uint8_t>codes[i]
+                all_bits |= codes[i]
+                size += codes[i] != 0
+            letters[longest] = 0
+            if all_bits < 0x80 and not memchr(letters, 0, size):
+                make_key_within(&key, &self.scratch, Spelling(letters, size), letters)
+            else:
+                name = PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, codes, longest)
+                make_string_key(&key, &self.scratch, name.rstrip("\0"))
+            self.add(key)
 
     def result(self):
-        """(the names by id, three ids for each line)"""
+        """(the names by id, the id of each field)"""
         cdef int32_t count = count_ids(&self.vocabulary)
         return spelled_keys(&self.vocabulary, 0, count), ints_array(&self.ids)
+
+    cdef inline int add(self, Key key) except -1 nogil:
+        push_int(&self.ids, intern(&self.vocabulary, key, &self.scratch) - 1)
+        self.scratch.size = 0
+        return 0

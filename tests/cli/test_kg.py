@@ -101,6 +101,27 @@ def test_a_matrix_of_scores(run, write):
     )
     assert overall(json.loads(out), "MR")["score"]["value"] == 2
     assert "not filtered by any valid triples" in err
+    bare = *KG, "scores.npy", *files[:2], "--entities", "data/entities.txt"
+    status, _, err = run(*bare)
+    assert (status, "--unfiltered" in err) == (2, True)
+    assert overall(json.loads(run(*bare, "--unfiltered")[1]), "MR")["score"]["value"] == 3.5
+    status, _, err = run(*KG, "scores.npy", "--dataset", "data", "--report-json", "scores.npy")
+    assert (status, "would overwrite" in err) == (2, True)
+
+
+def test_reports_replace_only_our_own_files(run, write):
+    mine = write("out/reports/frequency.json", "mine")
+    for path in (SECOND, FIRST):
+        status, _, err = run(*KG, path, "--output-dir", "out")
+    assert (status, mine.read_text()) == (0, "mine")
+    assert "did not write this file" in err
+    assert figures("out/reports") == ["frequency.json", "neighbours.json"]
+
+
+def test_a_system_that_is_named_twice_keeps_its_own_gold(run):
+    paths = FIRST, FIRST, SECOND
+    out = run(*KG, *paths, "--custom-dataset-paths", *paths, "--score", "H@10", "--json")[1]
+    assert list(json.loads(out)["systems"]) == ["frequency", "neighbours"]
 
 
 def test_a_second_run_replaces_our_figures_and_only_those(run, write):
@@ -165,10 +186,8 @@ def test_bad_flags(run, flags, message):
 
 def test_a_data_sets_files_are_not_overwritten(run):
     shutil.copytree(EXAMPLES / "kg", "data")
-    assert (
-        "would overwrite"
-        in run(*KG, FIRST, "--dataset", "data", "--report-json", "data/train.tsv")[2]
-    )
+    for path in ("data/train.tsv", shutil.copy("data/train.tsv", "data/valid.tsv")):
+        assert "would overwrite" in run(*KG, FIRST, "--dataset", "data", "--report-json", path)[2]
 
 
 def test_predict_is_the_side_of_rows_that_name_none(run, write):

@@ -50,7 +50,7 @@ def test_only_what_is_known_is_reported(name, scores):
     ("name", "gold", "message"),
     [
         ("rank_zero", None, "row 1: true_rank is 0, but ranks are finite and start at 1"),
-        ("nan_rank", None, r"line \d+: this is not valid JSON, near .*NaN"),
+        ("nan_rank", None, r"row \d: true_rank must be a number, not NaN or Infinity"),
         ("empty", None, "there are no examples"),
         (
             "reordered",

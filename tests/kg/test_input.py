@@ -8,25 +8,9 @@ import pandas as pd
 import pytest
 
 from semgauge import InputError, kg
-from semgauge.kg.rows import GOLD_KEYS
-from semgauge.kg.side_files import load_entities, load_labels, load_triples
+from semgauge.kg.side_files import load_labels, load_names, load_triples
 from tests.generate import link_prediction
-
-TRIPLES = [("007", "r", "b c"), ("7", "s", "007"), ("d", "r", "é")]
-
-
-def make_rows(triples=TRIPLES, **columns):
-    columns.setdefault("true_rank", [1, 2.5, 40, *[1] * len(triples)])
-    return [
-        dict(zip(GOLD_KEYS, triple, strict=True))
-        | {key: column[i] for key, column in columns.items()}
-        for i, triple in enumerate(triples)
-    ]
-
-
-def sizes(result, feature):
-    return {bucket.key: bucket.size for bucket in result.buckets[feature]}
-
+from tests.kg.rows import TRIPLES, make_rows, sizes
 
 ROWS = make_rows(kind=["x", "y", "x"])
 KIND = {"kind": {"dtype": "string", "description": "a kind"}}
@@ -88,7 +72,7 @@ def test_each_side_has_its_own_answer():
         ({"true_rank": True}, "must be a number"),
         ({"true_rank": "first"}, "must be a number"),
         ({"true_rank": 10**400}, "start at 1"),
-        ({"true_rank": None, "predictions": []}, "neither true_rank nor predictions"),
+        ({"true_rank": None, "predictions": None}, "neither true_rank nor predictions"),
         ({"gold_tail": None}, "gold_tail is missing"),
         ({"gold_head": 1.5}, "gold_head must be a string"),
         ({"predict": "both"}, "predict must be"),
@@ -212,7 +196,7 @@ def test_a_number_of_buckets_however_it_is_spelled(count):
     "text", ["[PAD]\nApollo 0\nroute,1\n", "[PAD]\t\n\t\nApollo 0\t\nroute,1\t"]
 )
 def test_entities_that_only_look_numbered(write, text):
-    assert load_entities(write("entities", text)) == ["[PAD]", "Apollo 0", "route,1"]
+    assert load_names("entities", write("entities", text)) == ["[PAD]", "Apollo 0", "route,1"]
 
 
 @pytest.mark.parametrize(
@@ -229,7 +213,7 @@ def test_entities_that_only_look_numbered(write, text):
     ],
 )
 def test_entities(write, text):
-    assert load_entities(write("entities", text)) == ["b", "a, c"]
+    assert load_names("entities", write("entities", text)) == ["b", "a, c"]
 
 
 def test_built_in_features():

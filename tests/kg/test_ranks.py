@@ -11,6 +11,7 @@ from scipy import sparse
 
 from semgauge import InputError, kg
 from semgauge._kernels.kg import rank_rows
+from semgauge.kg.arrays import BFLOAT16, as_numbers
 
 
 def twin(scores, targets, known):
@@ -72,6 +73,58 @@ def test_any_layout_and_worker_count(monkeypatch, problem, layout, known_as, n_j
     assert listed(ranks) == twin(scores, targets, known)
 
 
+@given(st.integers(0, 999), st.sampled_from([1, 70, 40_000]), st.integers(0, 2), st.booleans())
+def test_half_precision_ranks_as_its_values_do(seed, columns, widest, is_bfloat):
+    rng, infinity = np.random.default_rng(seed), 0x7F80 if is_bfloat else 0x7C00
+    sizes = rng.choice([0, 1, infinity, *rng.integers(infinity, size=seed % 9)], (2, columns))
+    bits = (sizes | rng.integers(2, size=sizes.shape) << 15).astype(np.uint16).view(np.int16)
+    scores = bits.view(BFLOAT16 if is_bfloat else np.float16)
+    targets, known = rng.integers(columns, size=2), rng.random(bits.shape) < 0.1
+    expected = listed(kg.filtered_ranks(as_numbers(scores).astype(np.float32), targets, known))
+    assert listed(kg.filtered_ranks(scores, targets, known)) == expected
+    matrix, out = sparse.csr_matrix(known), np.empty((3, 2), np.int64)
+    arguments = targets, np.int64(matrix.indptr), np.int64(matrix.indices), out, widest, infinity
+    rank_rows(bits, *arguments)
+    assert out.T.tolist() == expected
+    bits[1, seed % columns] = rng.choice([infinity + 1, -1])
+    with pytest.raises(Exception, match="NaN"):
+        rank_rows(bits, *arguments)
+
+
+@given(problems(), st.sampled_from([np.float16, np.float32, np.float64]))
+def test_sampled_ranks(monkeypatch, problem, dtype):
+    monkeypatch.setattr("semgauge.kg.ranks._BLOCK_SCORES", 200)
+    scores = np.hstack([problem[0][:, -1:], problem[0]]).astype(dtype)
+    ranks = kg.sampled_ranks(scores[:, 0], scores[:, 1:])
+    assert listed(ranks) == twin(scores, [0] * len(scores), np.zeros(scores.shape))
+    assert kg.score_ranks(ranks, ties="optimistic").mr == pytest.approx(ranks.optimistic.mean())
+
+
+@pytest.mark.parametrize(
+    ("positive", "negatives", "message"),
+    [
+        ([1.0, 2], [[1.0]], "positive has 2, but negatives has 1"),
+        ([1.0], [1.0], "negatives: expected numbers in rows"),
+        ([[1.0, 2]], [[1.0]], "positive: expected a number for each row"),
+        ([1, np.nan], [[1.0], [1.0]], r"\[1\]: a score is NaN"),
+    ],
+)
+def test_bad_samples(positive, negatives, message):
+    with pytest.raises(InputError, match=message):
+        kg.sampled_ranks(positive, negatives)
+
+
+def test_a_ranker_refuses_triples_that_it_does_not_know():
+    train, test, scores = [[0, 0, 1]], [[0, 0, 2], [0, 0, 3]], [[0, 0.9, 0.8, 0.5]] * 2
+    for known in ([], [train], [train, test[:1]]):
+        with pytest.raises(InputError, match=r"triples\[\d\]: \('0', '0', '[23]'\) is not among"):
+            kg.Ranker(*known).add(scores, test)
+        with pytest.raises(InputError, match="check_known=False"):
+            kg.Ranker(*known).known(test, predict="head")
+    assert kg.Ranker(train, test).add(scores, test).realistic.tolist() == [1, 1]
+    assert kg.Ranker(train, check_known=False).add(scores, test).realistic.tolist() == [1, 2]
+
+
 def test_repeats_and_stored_zeros_in_a_sparse_matrix():
     known = sparse.csr_matrix(([1, 1, 0], [1, 1, 2], [0, 3]), (1, 3))
     assert listed(kg.filtered_ranks([[0, 5, 5]], [0], known)) == [[2, 2, 2]]
@@ -116,7 +169,7 @@ def test_a_ranker_filters_by_the_known_triples(seed, predict, by_name):
     entities = list(map(str, range(8))) if by_name else None
     if by_name:
         known, queries = known.astype(str), queries.astype(str)
-    ranker = kg.Ranker(known[:20], known[20:], entities=entities)
+    ranker = kg.Ranker(known[:20], known[20:], entities=entities, check_known=False)
     assert ranker.known(queries, 8, predict).toarray().tolist() == mask
     for batch in (slice(4), slice(4, None)):
         ranker.add(scores[batch], queries[batch], predict)
@@ -130,7 +183,9 @@ def test_a_ranker_filters_by_the_known_triples(seed, predict, by_name):
 
 
 def test_a_ranker_names_what_does_not_fit():
-    ranker = kg.Ranker([("a", "r", "stranger"), ("b", "r", "a")], entities={"b": 1, "a": 0})
+    ranker = kg.Ranker(
+        [("a", "r", "stranger"), ("b", "r", "a")], entities={"b": 1, "a": 0}, check_known=False
+    )
     assert listed(ranker.add([[1, 2]], [("a", "r", "a")])) == [[2, 2, 2]]
     with pytest.raises(InputError, match=r"scores\[0\]: the answer 'stranger' is not an entity"):
         ranker.add([[1, 2]], [("a", "r", "stranger")])
@@ -147,4 +202,4 @@ def test_a_ranker_names_what_does_not_fit():
 def test_a_frame_of_numbers_is_read_by_its_columns_names():
     known = pd.DataFrame({"head": [0], "tail": [1], "relation": [0], "note": ["seen"]})
     query = pd.DataFrame({"head": [0], "tail": [2], "relation": [0]})
-    assert kg.Ranker(known).add(np.array([[0, 9, 5.0]]), query).realistic.tolist() == [1]
+    assert kg.Ranker(known, query).add(np.array([[0, 9, 5.0]]), query).realistic.tolist() == [1]

@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from semgauge import kg
+from semgauge import InputError, kg
 from semgauge.kg.features import TrainCounts
 from semgauge.kg.side_files import load_triples
 from tests.places import DATA, needs_data
@@ -58,7 +58,9 @@ def test_the_report_has_every_key_of_explainaboards():
         return {found for key, item in value.items() for found in paths(item, (*path, key))}
 
     theirs = json.loads((ROOT / "expected" / "explainaboard.report.json").read_text("utf-8"))
-    ours = kg.score_files(ROOT / "explainaboard-samples" / "with_custom_feature.json").to_report()
+    sample = json.loads((ROOT / "explainaboard-samples" / "with_custom_feature.json").read_bytes())
+    sample["examples"] *= 500  # MR has an interval only for so many
+    ours = kg.score(sample).to_report()
     assert paths(theirs) - paths(ours) == set()
 
 
@@ -107,3 +109,71 @@ def test_ranks_by_frequency_in_batches(name):
         assert (
             round(scores["AMRI"], 6) == round(ranker.ranks.adjusted_mean_rank_index, 6) == 0.878413
         )
+
+
+@pytest.mark.parametrize("ties", ["realistic", "optimistic", "pessimistic"])
+def test_pykeens_figures_for_umls(ties):
+    folder = ROOT / "umls"
+    theirs = json.loads((folder / "distmult.pykeen.json").read_text())
+    names = [key.rpartition(".")[2] for key in theirs if key.startswith(f"both.{ties}")]
+    options = {"dataset": folder, "ties": ties, "metrics": {name: name for name in names}}
+    head, tail = (folder / f"distmult.{side}.npy" for side in ("head", "tail"))
+    results = {
+        "head": kg.score_files(head, predict="head", **options),
+        "tail": kg.score_files(tail, **options),
+        "both": kg.score_files(tail, head_outputs=head, **options),
+    }
+    for side, result in results.items():
+        expected = {name: theirs[f"{side}.{ties}.{name}"] for name in names}
+        assert result.scores == pytest.approx(expected, rel=1e-6)
+    macro = kg.score_files(tail, head_outputs=head, dataset=folder, macro=True).macro_mrr
+    assert round(macro, 6) == 0.581684
+
+
+def test_ogbs_figures():
+    theirs = np.load(ROOT / "published" / "ogb_sampled.npz")
+    ranks = kg.sampled_ranks(theirs["y_pred_pos"], theirs["y_pred_neg"])
+    assert 1 / ranks.realistic == pytest.approx(theirs["mrr_list"])
+    result = kg.score_ranks(ranks)
+    assert round(result.mrr, 6) == 0.633446
+    for k in (1, 3, 10):
+        assert result.scores[f"Hits{k}"] == pytest.approx(theirs[f"hits_at_{k}_list"].mean())
+
+
+@pytest.mark.parametrize(
+    ("ties", "expected"),
+    [(None, [0.461, 0.426, 0.480, 0.549]), ("realistic", [0.459, 0.420, 0.477, 0.549])],
+)
+def test_anyburls_and_safrans_figures(ties, expected):
+    path, metrics = ROOT / "published" / "anyburl-wn18rr-500.txt", ["MRR", "H@1", "H@3", "H@10"]
+    result = kg.score_files(path, metrics=metrics, ties=ties)
+    assert [round(score, 3) for score in result.scores.values()] == expected
+    assert ties or round(result.scores["MRR@10"], 6) == 0.461125
+
+
+def test_the_interval_of_both_sides_is_over_triples():
+    mrr = kg.score_files(ROOT / "published" / "wn18rr_rule_both_sides.jsonl").overall["MRR"]
+    assert mrr[:3] == pytest.approx((0.370127, 0.354, 0.387), abs=1e-3)
+
+
+def test_icews14_is_filtered_by_time():
+    path = ROOT / "published" / "icews14-test-1500.txt"
+    facts = np.loadtxt(path, int)[:, :4]
+    ranks = kg.Ranker(path).add(np.zeros((len(facts), 7128), np.float32), facts)
+    answers = Counter((head, link, time) for head, link, _, time in set(map(tuple, facts)))
+    assert ranks.candidates.tolist() == [7129 - answers[h, r, time] for h, r, _, time in facts]
+
+
+@pytest.mark.parametrize("name", ["nations", "umls", "codex-s", "fb15k-237"])
+def test_the_order_of_real_columns_is_judged_rightly(name):
+    triples = load_triples("test", ROOT / name / "test.tsv")
+    names = np.array(triples.names)[triples.ids]
+    ids = np.empty(names.shape, int)
+    for columns in (slice(0, 3, 2), slice(1, 2)):
+        ids[:, columns].flat = np.unique(names[:, columns], return_inverse=True)[1].ravel()
+    for rows in (names, ids):
+        for count in (20, 50, 200, None):
+            assert len(load_triples("test", rows[:count]).ids) == len(rows[:count])
+        for order in ([0, 2, 1], [1, 0, 2]):
+            with pytest.raises(InputError, match="the relations seem to be"):
+                load_triples("test", rows[:, order])

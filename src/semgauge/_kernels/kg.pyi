@@ -5,14 +5,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 class FieldReader:
+    def __init__(self, width: int) -> None: ...
     def read(self, data: bytes, starts: array[int], delimiter: int) -> None: ...
+    def add_strings(self, names: list[Any]) -> bool: ...
+    def add_characters(self, names: NDArray[np.int32]) -> None: ...
     def result(self) -> tuple[list[str], array[int]]: ...
 
 def rank_rows(
-    scores: NDArray[np.floating[Any]],
+    scores: NDArray[Any],
     targets: NDArray[np.int64],
     known_bounds: NDArray[np.int64],
     known: NDArray[np.int64],
     out: NDArray[np.int64],
     widest: int = 2,
+    infinity: int = 0,
 ) -> None: ...

@@ -14,32 +14,39 @@ from semgauge.cli.streams import note
 from semgauge.errors import InputError
 from semgauge.kg.analyser import SortKey, Split
 from semgauge.kg.layout import TASK
+from semgauge.kg.metrics import score_named
 from semgauge.kg.ranks import Side, Ties
+from semgauge.kg.result import chief_scores
 from semgauge.options import one_of
 from semgauge.report.cells import Score
 from semgauge.report.table import Table
 
-_PREFERRED_SCORES = ("MRR", "Hits1", "Hits10")  # for figures
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    def add(flag: str, **details: object) -> None:
-        spellings = dict.fromkeys([flag, "--" + flag[2:].replace("-", "_")])
-        parser.add_argument(*spellings, **details)  # type: ignore[arg-type]
-
-    add("--system-outputs", nargs="+", required=True, metavar="FILE", help="rows, or .npy scores")
+    add = parser.add_argument
+    several: Any = {"nargs": "+", "metavar": "FILE"}
+    add("--system-outputs", **several, required=True, help="rows, AnyBURL rankings or .npy scores")
+    add("--head-outputs", **several, help="each system's file for heads, to score both sides")
     add(
-        "--custom-dataset-paths",
-        nargs="+",
-        metavar="FILE",
-        help="gold triples: one file, or one each",
+        "--predict", choices=get_args(Side), help="the side, if a file does not say (default: tail)"
     )
+    add("--custom-dataset-paths", **several, help="gold triples: one file, or one for each system")
     add("--dataset", metavar="NAME", help="fb15k_237, wn18rr, codex_s, or a folder of splits")
     add("--split", choices=get_args(Split), default="test", help="default: test")
-    add("--metrics", nargs="+", metavar="NAME", help="Hits<k>, MRR, MR, AMRI")
+    add("--train", metavar="FILE", help="train triples, for features and to filter scores by")
+    add("--metrics", nargs="+", metavar="NAME", help="Hits<k>, MRR, MR, GMR, AMRI")
+    add("--macro", action="store_true", help="also average the scores over relations")
     add("--seed", type=int, default=0, help="of the intervals (default: 0)")
-    add("--system-details", metavar="FILE", help="a JSON object to put in the report")
-    add("--train", metavar="FILE", help="train triples, for the features that need them")
+    common.add_common_arguments(parser)
+
+    add = parser.add_argument_group("ranking .npy scores").add_argument
+    add("--entities", metavar="FILE", help="the entity of each column")
+    add("--relations", metavar="FILE", help="the relation of each id, if the triples are ids")
+    add("--valid", metavar="FILE", help="validation triples to filter by")
+    add("--unfiltered", action="store_true", help="filter by nothing, for raw ranks")
+    add("--ties", choices=get_args(Ties), help="default: realistic; for AnyBURL, the list's order")
+
+    add = parser.add_argument_group("buckets").add_argument
     add("--labels", metavar="FILE", help="the entities' labels, as TSV or JSON")
     add("--types", metavar="FILE", help="the entities' types, from general to specific, as JSON")
     add("--features", nargs="+", metavar="KEY", help="further keys of the rows to bucket by")
@@ -47,16 +54,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--sort-by", choices=get_args(SortKey), default="key", help="default: key")
     add("--sort-by-metric", metavar="NAME", help="default: the first")
     add("--sort-ascending", action="store_true", help="for sorting by score or size")
-    add("--entities", metavar="FILE", help="for .npy: the entity of each column")
-    add("--valid", metavar="FILE", help="for .npy: validation triples to filter by")
-    add("--predict", choices=get_args(Side), default="tail", help="where rows do not say")
-    add("--ties", choices=get_args(Ties), default="realistic", help="for .npy (default: realistic)")
+
+    add = parser.add_argument_group("the report and the figures").add_argument
+    add("--system-details", metavar="FILE", help="a JSON object to put in the report")
     add("--report-json", metavar="FILE", help="save the report here too")
     add("--output-dir", metavar="DIR", help="for figures (default: output); if given, reports too")
     add("--no-figures", action="store_true", help="draw none")
-    common.add_figure_formats(parser)
     add("--figure-metrics", nargs="+", metavar="NAME", help="default: MRR, Hits1 and Hits10")
-    common.add_common_arguments(parser)
+    common.add_figure_formats(parser)
     common.add_comparison_arguments(parser)
     _add_explainaboard_arguments(parser)
 
@@ -75,33 +80,23 @@ def _add_explainaboard_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    outputs, golds = options.system_outputs, options.custom_dataset_paths or []
-    options.num_buckets = _bucket_counts(options.num_buckets)
-    systems = common.named_systems(options, outputs)
+    systems = common.named_systems(options, options.system_outputs)
     comparing = common.start_comparing(options, systems)
-    keywords = {name: getattr(options, name) for name in kg.score_systems.__kwdefaults__ or ()}
-    results = kg.score_systems(systems, golds or None, **keywords)
-    about = {
-        "sub_dataset_name": options.sub_dataset,
-        "source_language": options.source_language or options.target_language,
-        "target_language": options.target_language,
-    }
-    about = {key: value for key, value in about.items() if value}
-    results = {name: result.described(**about) for name, result in results.items()}
+    results = _scored(options, systems)
     first = next(iter(results.values()))
-    comparison = kg.compare(results) if len(results) > 1 else None
-    scores = _shown_scores(results, options.figure_metrics)
-    whole = comparison or first
+    options.score = options.score and score_named(options.score, first.metrics)
+    figure_scores = _figure_scores(list(results.values()), options.figure_metrics)
+    testing = {name: getattr(options, name) for name in ("test", "resamples", "n_jobs")}
+    whole = kg.compare(results, **testing) if len(results) > 1 else first
     report = cache(whole.to_report)
 
     if options.report_json:
         common.write_json(options.report_json, report())
-    for name, result in results.items() if options.output_dir else ():
-        path = os.path.join(options.output_dir, "reports", f"{name}.json")
-        common.write_json(path, result.to_report())
+    if options.output_dir:
+        _save_reports(results, os.path.join(options.output_dir, "reports"))
     if not options.no_figures:
         folder = os.path.join(options.output_dir or "output", "figures")
-        _save_figures(results, scores, folder, options.figure_formats)
+        _save_figures(results, figure_scores, folder, options.figure_formats)
     if options.json or options.output_format:
         return common.print_results(options, results, comparing, list, whole.to_dict)
 
@@ -109,15 +104,40 @@ def run(options: argparse.Namespace) -> int:
     if comparing:
         comparing.compare(results)
     common.print_json(report())
-    note(*((comparing and comparing.lines()) or _summary(first)))
+    note(*((comparing and comparing.lines()) or _summary(results)))
     note(first.signature)
     return comparing.exit_status() if comparing else 0
 
 
-def _summary(result: kg.KgResult) -> list[str]:
-    rows: list[Any] = [(name, Score(*estimate[:3])) for name, estimate in result.overall.items()]
-    header = [f"{len(result):,} examples", result.about["system_name"]]
-    return Table("", header, rows).to_text().splitlines()
+def _scored(options: argparse.Namespace, systems: dict[str, str]) -> dict[str, kg.KgResult]:
+    def by_system(paths: list[str] | None) -> Any:
+        """Less those of the systems that were named twice."""
+        outputs = options.system_outputs
+        if paths and len(paths) == len(outputs) > len(systems):
+            return [paths[outputs.index(path)] for path in systems.values()]
+        return paths
+
+    keywords = {name: getattr(options, name) for name in kg.score_systems.__kwdefaults__ or ()}
+    keywords["head_outputs"] = by_system(options.head_outputs)
+    keywords["num_buckets"] = _bucket_counts(options.num_buckets)
+    results = kg.score_systems(systems, by_system(options.custom_dataset_paths), **keywords)
+    about = {
+        "sub_dataset_name": options.sub_dataset,
+        "source_language": options.source_language or options.target_language,
+        "target_language": options.target_language,
+    }
+    about = {key: value for key, value in about.items() if value}
+    return {name: result.described(**about) for name, result in results.items()}
+
+
+def _summary(results: Mapping[str, kg.KgResult]) -> list[str]:
+    name, result = next(iter(results.items()))
+    rows: list[Any] = [(score, Score(*estimate[:3])) for score, estimate in result.overall.items()]
+    tables = [
+        Table(result.summary_title, ["score", name], rows),
+        *result.own_tables(results).values(),
+    ]
+    return "\n\n".join(table.to_text() for table in tables).split("\n")
 
 
 def _bucket_counts(given: list[str] | None) -> int | dict[str, int] | None:
@@ -128,15 +148,19 @@ def _bucket_counts(given: list[str] | None) -> int | dict[str, int] | None:
     return counts.get("", counts or None)
 
 
-def _shown_scores(results: Mapping[str, kg.KgResult], asked: list[str] | None) -> list[str]:
-    first, *others = results.values()
-    shared = [name for name in first.scores if all(name in other.scores for other in others)]
-    if asked:
-        return [one_of("each of --figure-metrics", name, shared) for name in asked]
-    preferred = [
-        name for kind in _PREFERRED_SCORES for name in shared if first.metrics[name] == kind
-    ]
-    return list(dict.fromkeys(preferred + shared[::-1]))[:3]
+def _figure_scores(results: list[kg.KgResult], asked: list[str] | None) -> list[str]:
+    if not asked:
+        return chief_scores(results, ("MRR", "Hits1", "Hits10"))
+    metrics = results[0].metrics
+    shared = [name for name in metrics if all(name in result.metrics for result in results)]
+    return [one_of("each of --figure-metrics", score_named(x, metrics), shared) for x in asked]
+
+
+def _save_reports(results: Mapping[str, kg.KgResult], folder: str) -> None:
+    from semgauge.io.output import OwnFiles
+
+    for name, result in results.items():  # each with its own list, so that other systems' stay
+        OwnFiles(folder, name).replace({f"{name}.json": common.to_json(result.to_report())})
 
 
 def _save_figures(

@@ -1,6 +1,6 @@
 """Link prediction on knowledge graphs: Hits@k, MRR and MR, overall and by bucket."""
 
-from semgauge.kg.api import compare, score, score_files, score_systems
+from semgauge.kg.api import compare, score, score_files, score_ranks, score_systems
 from semgauge.kg.compat import (
     FileType,
     HitsConfig,
@@ -16,7 +16,7 @@ from semgauge.kg.compat import (
 )
 from semgauge.kg.layout import ConfidenceInterval, Score
 from semgauge.kg.ranker import Ranker
-from semgauge.kg.ranks import Ranks, filtered_ranks
+from semgauge.kg.ranks import Ranks, filtered_ranks, sampled_ranks
 from semgauge.kg.result import KgComparison, KgResult
 
 __all__ = [
@@ -39,7 +39,9 @@ __all__ = [
     "get_custom_dataset_loader",
     "get_loader_class",
     "get_processor_class",
+    "sampled_ranks",
     "score",
     "score_files",
+    "score_ranks",
     "score_systems",
 ]

@@ -4,17 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
-from typing import Any
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from semgauge.errors import InputError
 from semgauge.io.inputs import FilePath
 from semgauge.io.names import named_paths
 from semgauge.kg.analyser import Analyser, Lookup, Metrics, SortKey, Split
+from semgauge.kg.arrays import as_numbers
 from semgauge.kg.documents import document_of
-from semgauge.kg.outputs import OutputFiles
-from semgauge.kg.ranks import Side, Ties
+from semgauge.kg.output import Output
+from semgauge.kg.ranks import Ranks, Side, Ties
 from semgauge.kg.result import KgComparison, KgResult
-from semgauge.stats import difference, rank_flips, rank_systems
+from semgauge.kg.rows import MAX_RANK
+from semgauge.kg.system_files import SystemFiles
+from semgauge.kg.triples import HEAD, TAIL, Triples
+from semgauge.run.chunks import check_counts
+from semgauge.stats import Confidence, difference, rank_flips, rank_systems
 
 
 def score(
@@ -22,6 +30,7 @@ def score(
     gold: Any = None,
     *,
     metrics: Metrics | None = None,
+    macro: bool = False,
     features: Iterable[str] | Mapping[str, Any] | None = None,
     num_buckets: int | Mapping[str, int] | None = None,
     dataset: FilePath | None = None,
@@ -42,7 +51,8 @@ def score(
         rows: A list of mappings, a data frame, or an object in one of ExplainaBoard's layouts.
             A row has `gold_head`, `gold_predicate`, `gold_tail`, and `true_rank` or `predictions`.
         gold: The gold triples, if the rows lack them: a file, a list, an array or a data frame.
-        metrics: Any of Hits<k>, MRR, MR and AMRI, or a mapping to them from names of your own.
+        metrics: Any of Hits<k>, MRR, MR, GMR and AMRI, or a mapping to them from names of yours.
+        macro: Also average Hits<k>, MRR and MR over relations, as `macro_MRR` and so on.
         features: Further keys of the rows to bucket by.
         num_buckets: How many ranges a numeric feature is cut into, or a number for each feature.
         dataset: "fb15k_237", "wn18rr", "codex_s", or a folder with train, valid and test files.
@@ -65,23 +75,29 @@ def score(
 
     Example:
         >>> row = {"gold_head": "oak bay", "gold_predicate": "exports", "gold_tail": "salt"}
-        >>> score([row | {"predictions": ["fish", "salt"]}]).scores["MRR"]
+        >>> score([row | {"predictions": ["fish", "salt"]}]).mrr
         0.5
     """
     analyser = Analyser(locals())
-    return analyser.analyse_document(document_of("rows", rows), analyser.load_triples("gold", gold))
+    return analyser.analyse(
+        analyser.read(document_of("rows", rows), analyser.load_triples("gold", gold))
+    )
 
 
 def score_files(
     path: FilePath,
     gold: FilePath | None = None,
     *,
-    predict: Side = "tail",
+    head_outputs: FilePath | None = None,
+    predict: Side | None = None,
     entities: Any = None,
+    relations: Any = None,
     valid: Any = None,
-    ties: Ties = "realistic",
+    unfiltered: bool = False,
+    ties: Ties | None = None,
     n_jobs: int | None = None,
     metrics: Metrics | None = None,
+    macro: bool = False,
     features: Iterable[str] | Mapping[str, Any] | None = None,
     num_buckets: int | Mapping[str, int] | None = None,
     dataset: FilePath | None = None,
@@ -99,13 +115,18 @@ def score_files(
     """Score one system's file, overall and by bucket. The further options are those of `score`.
 
     Args:
-        path: Rows as JSON or JSON Lines, or a `.npy` matrix of scores, with a row for each gold
-            triple and a column for each entity.
+        path: Rows as JSON or JSON Lines, an AnyBURL ranking, or a `.npy` matrix of scores with a
+            row for each gold triple and a column for each entity.
         gold: A file of the gold triples, if neither the rows nor `dataset` have them.
-        predict: The side that a matrix scores, and that of rows which name none.
+        head_outputs: The system's file for the heads, if `path` is for the tails. Both are scored.
+        predict: The side that a matrix scores, and that of rows which name none: by default the
+            tail. Of an AnyBURL ranking it picks one side, and by default both are scored.
         entities: For a matrix: the entity of each column, as a file, a list or a mapping.
+        relations: The name of each relation, in the same forms, if the triples are ids.
         valid: For a matrix: the validation triples. Ranks are filtered by train, valid and gold.
-        ties: For a matrix: whether the answer goes amid, before or after its equals.
+        unfiltered: For a matrix: filter by nothing, which needs no train triples.
+        ties: Whether the answer goes amid its equals, as it does by default in a matrix, or before
+            or after them. In an AnyBURL ranking it keeps its place by default.
         n_jobs: For a matrix: the number of threads. By default there is one for each CPU.
 
     Returns:
@@ -115,24 +136,28 @@ def score_files(
         InputError: A file or an option is at fault. The message names the file and the row.
 
     Example:
-        >>> round(score_files("examples/kg/neighbours.json").scores["MRR"], 2)
+        >>> round(score_files("examples/kg/neighbours.json").mrr, 2)
         0.84
     """
-    files = OutputFiles(locals())
+    files = SystemFiles(locals())
     [(name, path)] = named_paths([path]).items()
-    return files.score(name, path, gold)
+    return files.score(name, path, gold, head_outputs)
 
 
 def score_systems(
     paths: Mapping[str, FilePath] | Iterable[FilePath],
     gold: FilePath | Sequence[FilePath] | None = None,
     *,
-    predict: Side = "tail",
+    head_outputs: Mapping[str, FilePath] | Iterable[FilePath] | None = None,
+    predict: Side | None = None,
     entities: Any = None,
+    relations: Any = None,
     valid: Any = None,
-    ties: Ties = "realistic",
+    unfiltered: bool = False,
+    ties: Ties | None = None,
     n_jobs: int | None = None,
     metrics: Metrics | None = None,
+    macro: bool = False,
     features: Iterable[str] | Mapping[str, Any] | None = None,
     num_buckets: int | Mapping[str, int] | None = None,
     dataset: FilePath | None = None,
@@ -152,6 +177,7 @@ def score_systems(
     Args:
         paths: Each system's file, by its name. In a list, systems are named after their files.
         gold: One file of gold triples, or one for each system.
+        head_outputs: Each system's file for the heads, by the same names or in the same order.
 
     Returns:
         Each system's result by its name, ready for `semgauge.compare`.
@@ -163,19 +189,75 @@ def score_systems(
         >>> list(score_systems(["examples/kg/frequency.json", "examples/kg/neighbours.json"]))
         ['frequency', 'neighbours']
     """
-    files, systems = OutputFiles(locals()), named_paths(paths)
-    golds = [gold] if gold is None or isinstance(gold, str | PathLike) else list(gold)
-    if len(golds) not in (1, len(systems)):
+    files = SystemFiles(locals())
+    listed = paths if isinstance(paths, Mapping) else _listed(paths)
+    golds = _listed(gold) * (len(listed) if len(_listed(gold)) == 1 else 1)
+    if isinstance(head_outputs, Mapping):
+        head_outputs = [head_outputs[x] for x in named_paths(listed) if x in head_outputs]
+    heads = [None] * len(listed) if head_outputs is None else _listed(head_outputs)
+    if len(golds) != len(listed):
         raise InputError("give one file of gold triples, or one for each system")
-    pairs = zip(systems.items(), golds * len(systems), strict=False)
-    return {name: files.score(name, path, own_gold) for (name, path), own_gold in pairs}
+    if len(heads) != len(listed):
+        raise InputError("give a file of head outputs for each system")
+    results = {}
+    for index, (name, path) in enumerate(named_paths(listed).items()):
+        place = index if isinstance(listed, Mapping) else listed.index(path)  # repeats count once
+        results[name] = files.score(name, path, golds[place], heads[place])
+    return results
 
 
-def compare(results: Mapping[str, KgResult]) -> KgComparison:
+def score_ranks(
+    ranks: Ranks | ArrayLike,
+    head_ranks: Ranks | ArrayLike | None = None,
+    *,
+    ties: Ties = "realistic",
+    metrics: Metrics | None = None,
+    confidence_alpha: float = 0.05,
+    seed: int = 0,
+) -> KgResult:
+    """Score bare ranks. Having no triples, such results are compared position by position.
+
+    Args:
+        ranks: Numbers from 1, or what `sampled_ranks` or `filtered_ranks` gave.
+        head_ranks: The heads' ranks, if `ranks` are the tails' for the same triples in one order.
+        ties: Which ranks of a `Ranks` count.
+        metrics: Any of Hits<k>, MRR, MR and GMR, and for a `Ranks` AMRI.
+        confidence_alpha: 0.05 gives 95% intervals.
+        seed: The seed of the intervals that are resampled.
+
+    Returns:
+        The scores with their intervals.
+
+    Raises:
+        InputError: A rank is below 1 or not finite, or the two lists differ in length.
+
+    Example:
+        >>> score_ranks([1, 2, 4, 4]).mrr
+        0.5
+    """
+    analyser = Analyser(locals())
+    output = _bare_output("ranks", ranks, ties, TAIL)
+    if head_ranks is not None:
+        heads = _bare_output("head_ranks", head_ranks, ties, HEAD)
+        check_counts([("ranks", len(output.ranks)), ("head_ranks", len(heads.ranks))], "ranks")
+        output = output.with_heads(heads)
+    return analyser.analyse(output)
+
+
+def compare(
+    results: Mapping[str, KgResult],
+    *,
+    test: Literal["permutation", "bootstrap"] = "permutation",
+    resamples: int | None = None,
+    n_jobs: int | None = None,
+) -> KgComparison:
     """Compare systems in the shape of ExplainaBoard's report. For tables, see `semgauge.compare`.
 
     Args:
         results: Two or more results on the same examples, by the names of the systems.
+        test: The test that gives the p-values of two systems' differences.
+        resamples: How many the test draws. By default, as many as it needs.
+        n_jobs: The number of threads. By default there is one for each CPU.
 
     Returns:
         Each system's place in each bucket. For two systems it also has the first less the second,
@@ -204,4 +286,27 @@ def compare(results: Mapping[str, KgResult]) -> KgComparison:
     if len(others) > 1:
         return KgComparison(dict(results), ranking, None, None)
     pair = first.analysis, others[0][1].analysis
-    return KgComparison(dict(results), ranking, difference(*pair[::-1]), rank_flips(*pair))
+    alpha, seed = first.analysis.confidence[:2]
+    confidence = Confidence.checked(alpha, seed, test, resamples, n_jobs)
+    gaps = difference(pair[1], pair[0], confidence)  # ExplainaBoard has the first less the second
+    return KgComparison(dict(results), ranking, gaps, rank_flips(*pair))
+
+
+def _listed(paths: Any) -> list[Any]:
+    return [paths] if paths is None or isinstance(paths, str | PathLike) else list(paths)
+
+
+def _bare_output(source: str, given: Ranks | ArrayLike, ties: Ties, side: int) -> Output:
+    if isinstance(given, Ranks):
+        ranks, candidates, origin = given.by_rule(ties), given.candidates, str(ties)
+    else:
+        ranks, candidates, origin = as_numbers(given), None, "given"
+    if ranks.ndim != 1 or not ranks.size or ranks.dtype.kind not in "fiu":
+        found = f"{ranks.dtype} of shape {ranks.shape}"
+        raise InputError(f"expected a list of numbers, but found {found}", source)
+    ranks = ranks.astype(np.float64)
+    if (faults := np.flatnonzero(~((ranks >= 1) & (ranks <= MAX_RANK)))).size:
+        cause = f"the rank is {ranks[faults[0]]:g}, but ranks are finite and start at 1"
+        raise InputError(cause, f"{source}[{faults[0]}]")
+    gold, sides = Triples.unnamed(source, len(ranks)), np.full(len(ranks), side)
+    return Output(gold, sides, ranks, {"ranks": origin}, candidates)

@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 import os
+from itertools import chain
 from pathlib import Path
 
 from semgauge.errors import InputError
 from semgauge.io.datasets import RemoteFile, canonical_name, fetch
-from semgauge.io.inputs import FilePath
+from semgauge.io.inputs import FilePath, protect_input
 
 _VILLMOW = "villmow/datasets_knowledge_embedding/9e392453d6804d1f51c13e5650ae58ed48b638d5"
 _CODEX = "tsafavi/codex/3132e426c2a6b643b70bad679905a3a6270be440"
 PARTS = {
-    "train": ["train"],
-    "valid": ["valid", "validation", "dev"],
-    "test": ["test"],
+    "train": ["train", "train2id"],
+    "valid": ["valid", "validation", "dev", "valid2id"],
+    "test": ["test", "test2id"],
     "labels": ["entity2wikidata", "labels"],
-    "entities": ["entities"],
+    "entities": ["entities", "entity2id"],
+    "relations": ["relations", "relation2id"],
 }
-_SUFFIXES = (".tsv", ".txt", ".csv", ".json", ".jsonl", ".dict", "")
+_SUFFIXES = (".tsv", ".txt", ".csv", ".json", ".jsonl", ".dict", ".nt", "")
 
 
 def _files(repository: str, folder: str, name: str, **sums: str) -> dict[str, RemoteFile]:
@@ -61,9 +63,12 @@ NAMED = {
 
 
 def find(dataset: FilePath, part: str) -> Path | None:
-    """The train, valid, test, labels or entities file of a data set, if it has one."""
+    """A data set's file for one of `PARTS`, if it has one."""
     if os.path.isdir(dataset):
         files = {path.name.lower().removesuffix(".gz"): path for path in Path(dataset).iterdir()}
+        for path in files.values():  # even if this run does not read it
+            if path.name.lower().partition(".")[0] in chain(*PARTS.values()):
+                protect_input(path)
         names = (stem + suffix for stem in PARTS[part] for suffix in _SUFFIXES)
         found = (files[name] for name in names if name in files and not files[name].is_dir())
         return next(found, None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
@@ -17,8 +18,10 @@ from semgauge.io.inputs import FilePath, source_name
 from semgauge.kg import catalogue, layout, side_files
 from semgauge.kg.api import score
 from semgauge.kg.documents import document_of, parse_document
+from semgauge.kg.queries import Queries
 from semgauge.kg.result import KgResult
-from semgauge.kg.rows import GOLD_KEYS, check_gold, read_output
+from semgauge.kg.rows import check_gold, read_output
+from semgauge.kg.triples import GOLD_KEYS
 from semgauge.stats import Analysis, rank_flips, rank_systems
 
 _OPTIONS = ["sort_by", "sort_by_metric", "sort_ascending", "confidence_alpha", "system_details"]
@@ -107,9 +110,11 @@ class Loader(NamedTuple):
         document = parse_document(read_whole(self.output_data), source_name(self.output_data))
         gold = side_files.load_triples("gold", self.dataset_data) if self.dataset_data else None
         # Reading the rows here gives any fault its file and row.
-        output = read_output(document, [], (lambda: gold) if gold else None)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # `process` gives them
+            output = read_output(document, [], (lambda: gold) if gold else None)
         if gold:
-            check_gold(document, output.gold, gold)
+            check_gold(document, output, gold)
         keys = [*_TRUE_KEYS, *GOLD_KEYS]
         samples = [
             {"id": str(index), **msgspec.json.decode(row)}
@@ -236,10 +241,8 @@ class RankingMetaAnalysis:
 
 def _analyses(reports: Mapping[str, KgResult]) -> dict[str, Analysis]:
     """Places need no pairing of rows, so the same examples may come in any order."""
-    golds = [report.gold for report in reports.values()]
-    numbered = [gold.numbered_as(golds[0].names)[gold.ids] for gold in golds]
-    examples = [ids[np.lexsort(ids.T)] for ids in numbered]
-    if not all(np.array_equal(other, examples[0]) for other in examples):
+    queries = [Queries.of(report.gold, np.zeros_like(report.sides)) for report in reports.values()]
+    if any(queries[0].places_of(other) is None for other in queries[1:]):
         raise InputError(f"{' and '.join(reports)} are not reports on the same examples")
     return {name: report.analysis for name, report in reports.items()}
 

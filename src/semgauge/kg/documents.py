@@ -9,12 +9,14 @@ from typing import Any, NamedTuple
 import msgspec
 
 from semgauge.errors import InputError
-from semgauge.io.blocks import read_whole
+from semgauge.io.blocks import BOM, read_whole
 from semgauge.io.inputs import FilePath, source_name
 from semgauge.io.json_input import decode_json
 from semgauge.kg.declarations import Declaration, declared_features
 from semgauge.run.chunks import as_list
 
+#: What a file's NaN or Infinity is read as: it is valid under none of the keys that we read.
+NOT_FINITE = {"not finite": True}
 _NOT_SPACE = re.compile(rb"\S")
 
 
@@ -49,10 +51,11 @@ def read_json(path: FilePath, shape: Any, expected: str) -> Any:
 
 def parse_document(data: bytes, source: str) -> Document:
     def decode(decoder: Any) -> Any:
-        return decode_json(
-            data, source, decoder, "a list of rows, or an object that holds one", None
-        )
+        expected = "a list of rows, or an object that holds one"
+        return decode_json(data, source, decoder, expected, msgspec.json.encode(NOT_FINITE))
 
+    if BOM[:1] in data:  # joined files have one at the start of each
+        data = data.replace(b"\n" + BOM, b"\n")
     if first_byte(data) == b"[":
         return Document(source, decode(msgspec.json.Decoder(list[msgspec.Raw]).decode), [], True)
     values = decode(msgspec.json.Decoder(msgspec.Raw).decode_lines)

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from semgauge.errors import InputError
-from semgauge.kg.rows import HEAD, PREDICATE, SIDES, TAIL, Output, Triples
+from semgauge.kg.output import Output
+from semgauge.kg.triples import HEAD, PREDICATE, SIDES, TAIL, TIME, Triples, distinct
 from semgauge.stats import Feature
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
+BY_SIDE = "category_by_side"
 
 
 class BuiltIn(NamedTuple):
@@ -32,6 +33,7 @@ BUILT_IN = {
     "relation_category": BuiltIn("the relation's cardinality in train", "discrete", True),
     "entity_type_level": BuiltIn("the depth of the tail's most specific type", "discrete"),
     "predict": BuiltIn("the side that is predicted", "discrete"),
+    BY_SIDE: BuiltIn("the side, and the relation's cardinality", "discrete", True),
 }
 
 
@@ -42,17 +44,19 @@ class TrainCounts:
         self.source, self.names = train.source, train.names
         size = len(train.names)
         # A last place stands for names that train lacks, so that their id, -1, finds it.
-        self.by_slot = [np.bincount(column, minlength=size + 1) for column in train.ids.T]
+        self.by_slot = [np.bincount(column, minlength=size + 1) for column in train.ids.T[:TIME]]
         relations = np.flatnonzero(self.by_slot[PREDICATE])
         if len(relations) * size**2 >= 2**63:
             raise InputError("there are too many entities and relations to count", train.source)
-        heads, links, tails = train.ids.T.astype(np.int64)
+        heads, links, tails = train.ids.T[:TIME].astype(np.int64)
         links = (np.cumsum(self.by_slot[PREDICATE] > 0) - 1)[links]
 
         def per_relation(keys: NDArray[Any], scale: int) -> NDArray[Any]:
             return np.bincount(keys // scale, minlength=len(relations))
 
         triples = self.by_slot[PREDICATE][relations]
+        if train.has_times:  # a fact that recurs is still one head and one tail
+            triples = per_relation(distinct((links * size + heads) * size + tails), size**2)
         many_heads = triples > 1.5 * per_relation(distinct(links * size + tails), size)
         many_tails = triples > 1.5 * per_relation(distinct(links * size + heads), size)
         self.categories = np.full(size + 1, "unknown")
@@ -77,7 +81,10 @@ def built_in_features(
     type_levels: Mapping[str, int] | None,
 ) -> Iterator[tuple[str, Feature]]:
     """Those whose input is at hand."""
-    names = output.gold.names
+    names, has_sides = output.gold.names, output.sides.min() != output.sides.max()
+    if not output.gold.has_names:
+        yield from [("predict", Feature(SIDES, output.sides))] if has_sides else ()
+        return
     slots = output.gold.ids.T.astype(np.int64)
     for option, given in (("labels", labels), ("types", type_levels)):
         if given and given.keys().isdisjoint(names):
@@ -99,15 +106,14 @@ def built_in_features(
         for name, slot in (("tail_fre", TAIL), ("link_fre", PREDICATE), ("head_fre", HEAD)):
             yield name, Feature(train.by_slot[slot][in_train].tolist(), slots[slot])
         yield "symmetry", Feature(train.symmetries[in_train].tolist(), slots[PREDICATE])
-        yield "relation_category", Feature(train.categories[in_train].tolist(), slots[PREDICATE])
+        categories = train.categories[in_train].tolist()
+        yield "relation_category", Feature(categories, slots[PREDICATE])
+        if has_sides:
+            kinds, codes = Feature.of(categories)
+            pairs = [f"{side} {kind}" for kind in kinds for side in SIDES]
+            yield BY_SIDE, Feature(pairs, codes[slots[PREDICATE]] * len(SIDES) + output.sides)
     if type_levels is not None:
         levels = [type_levels.get(name, "unknown") for name in names]
         yield "entity_type_level", Feature(levels, slots[TAIL])
-    if output.sides.min() != output.sides.max():
+    if has_sides:
         yield "predict", Feature(SIDES, output.sides)
-
-
-def distinct(keys: NDArray[Any]) -> NDArray[Any]:
-    # np.unique hashes, which is several times slower than sorting here.
-    keys = np.sort(keys)
-    return np.concatenate([keys[:1], keys[1:][keys[1:] != keys[:-1]]])

@@ -1,25 +1,90 @@
-"""Hits@k, MRR, MR and the adjusted mean rank index, as measures over ranks."""
+"""Hits@k, MRR, the mean ranks and the adjusted mean rank index, as measures over ranks."""
 
 from __future__ import annotations
 
 import re
 import warnings
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 import numpy as np
 
 from semgauge.errors import InputError
-from semgauge.kg.rows import Output
-from semgauge.stats import Measure
-
-if TYPE_CHECKING:
-    from semgauge.stats.arrays import Floats, Ints
+from semgauge.stats import Measure, geometric_mean, mean_over_groups
+from semgauge.stats.arrays import Floats, Ints
 
 DEFAULT_METRICS = ("Hits1", "Hits2", "Hits3", "Hits5", "Hits10", "MRR", "MR")
-_ALIASES = {"MEANRECIPROCALRANK": "MRR", "MEANRANK": "MR"}
+MACRO = "macro_"
 # ExplainaBoard takes these as metrics, and its report keeps them as the names.
 _CONFIGS = {"HitsConfig": "Hits5", "MeanReciprocalRankConfig": "MRR", "MeanRankConfig": "MR"}
+_SPELLINGS = {  # in lower case with no marks; the longest are PyKEEN's
+    "MRR": "mrr|meanreciprocalrank|inverseharmonicmeanrank",
+    "MR": "mr|(arithmetic)?meanrank",
+    "GMR": "gmr|geometricmeanrank",
+    "AMRI": "amri|adjusted(arithmetic)?meanrankindex",
+}
+_FEWEST_FOR_MEAN_RANK = 500  # triples; with fewer, a rare huge rank defeats any interval
+
+
+class Ranked(NamedTuple):
+    """The columns that the metrics are made of."""
+
+    ranks: Floats
+    depth: int | None  # if some ranks are unknown: that down to which all are known
+    candidates: Ints | None
+    units: Ints | None  # each row's triple, if some have several rows
+    relations: Ints | None
+
+    def measure(self, name: str, metric: str) -> Measure:
+        ranks = self.ranks
+        if metric.startswith(MACRO):
+            if self.relations is None:
+                raise InputError("an average over relations needs the gold triples")
+            plain = self.measure(name, metric.removeprefix(MACRO))
+            return mean_over_groups(plain, self.relations, name)
+        if metric.startswith("Hits"):
+            hits = (ranks <= int(metric[4:])).astype(np.float64)
+            measure = Measure(name, hits[None], is_proportion=True)
+        elif metric == "MRR":
+            measure = Measure(name, ((ranks <= (self.depth or np.inf)) / ranks)[None])
+        elif metric == "GMR":
+            measure = geometric_mean(name, ranks)
+        elif metric == "MR":
+            measure = Measure(name, ranks[None], False, (1, np.inf))
+        elif self.candidates is None:
+            raise InputError("AMRI needs the numbers of candidates, which come with ranking scores")
+        else:
+            columns = np.array([ranks, (self.candidates + 1) / 2])
+            measure = Measure(name, columns, True, (-1, 1), adjusted_index)
+        if metric in ("MR", "AMRI"):
+            measure = measure._replace(fewest_units=_FEWEST_FOR_MEAN_RANK)
+        return measure._replace(units=self.units)
+
+    def knowable(self, wanted: Mapping[str, str], source: str) -> dict[str, str]:
+        """Those of the metrics that the ranks can tell. MRR is cut off, and named so."""
+        if self.depth is None:
+            return dict(wanted)
+        if not self.depth:
+            raise InputError("every list of predictions is empty", source)
+        metrics, lacking = {}, []
+        for name, metric in wanted.items():
+            plain = metric.removeprefix(MACRO)
+            if plain.startswith("Hits") and int(plain[4:]) <= self.depth:
+                metrics[name] = metric
+                continue
+            lacking.append(name)
+            if plain == "MRR":
+                metrics[f"{name}@{self.depth}"] = metric
+        cause = (
+            f"{', '.join(lacking)} cannot be known: {np.isinf(self.ranks).sum()} of "
+            f"{len(self.ranks)} rows have no true_rank and an answer that is not in their list, "
+            f"and the longest list has {self.depth}"
+        )
+        if not metrics:
+            raise InputError(cause, source)
+        if lacking:
+            warnings.warn(f"{source}: {cause}", stacklevel=4)
+        return metrics
 
 
 def adjusted_index(means: Floats) -> Floats:
@@ -31,55 +96,35 @@ def adjusted_index(means: Floats) -> Floats:
 def parse_metrics(metrics: Iterable[str] | Mapping[str, str]) -> dict[str, str]:
     """{the name to show: the metric in its usual spelling}"""
     if isinstance(metrics, Mapping):
-        return {name: _spelled(metric) for name, metric in metrics.items()}
+        return {name: _checked(metric) for name, metric in metrics.items()}
     names = [metrics] if isinstance(metrics, str) else metrics
-    return {name if name in _CONFIGS else _spelled(name): _spelled(name) for name in names}
+    return {name if name in _CONFIGS else _checked(name): _checked(name) for name in names}
 
 
-def make_measures(output: Output, wanted: Mapping[str, str]) -> dict[str, tuple[str, Measure]]:
-    """{name: (metric, measure)}, for what the ranks can tell."""
-    ranks, depth = output.ranks, output.depth
-    measures, lacking = {}, []
-    for name, metric in wanted.items():
-        is_listed = metric.startswith("Hits") and int(metric[4:]) <= (depth or 0)
-        if depth is not None and not is_listed:
-            lacking.append(name)
-            if metric != "MRR":
-                continue
-            name = f"{name}@{depth}"
-        measures[name] = metric, make_measure(name, metric, ranks, depth, output.candidates)
-    if lacking:
-        cause = (
-            f"{', '.join(lacking)} cannot be known: {np.isinf(ranks).sum()} of {len(ranks)} rows "
-            f"have no true_rank and an answer beyond their list, the shortest of which has {depth}"
-        )
-        if not measures:
-            raise InputError(cause, output.gold.source)
-        warnings.warn(f"{output.gold.source}: {cause}", stacklevel=4)
-    return measures
+def with_macro(metrics: Mapping[str, str]) -> dict[str, str]:
+    """These, and then the average over relations of each that has one."""
+    macros = {MACRO + name: MACRO + x for name, x in metrics.items() if usual_spelling(MACRO + x)}
+    if not macros and not any(metric.startswith(MACRO) for metric in metrics.values()):
+        raise InputError("only Hits<k>, MRR and MR can be averaged over relations")
+    return {**metrics, **macros}
 
 
-def make_measure(
-    name: str, metric: str, ranks: Floats, depth: int | None, candidates: Ints | None
-) -> Measure:
-    """With a `depth`, only the ranks up to it are known."""
-    if metric.startswith("Hits"):
-        hits = (ranks <= int(metric[4:])).astype(np.float64)
-        return Measure(name, hits[None], is_proportion=True)
-    if metric == "MRR":
-        return Measure(name, ((ranks <= (depth or np.inf)) / ranks)[None])
-    if metric == "MR":
-        return Measure(name, ranks[None], False, (1, np.inf))
-    if candidates is None:
-        raise InputError("AMRI needs the numbers of candidates, which come with ranking scores")
-    return Measure(name, np.array([ranks, (candidates + 1) / 2]), True, (-1, 1), adjusted_index)
+def usual_spelling(metric: str) -> str | None:
+    """`H@10` and `hits_at_10` are `Hits10`. None if it is no metric."""
+    plain = re.sub(r"[-@_ ]", "", str(_CONFIGS.get(metric, metric))).lower()
+    prefix, plain = MACRO * plain.startswith("macro"), plain.removeprefix("macro")
+    if hits := re.fullmatch(r"h(?:its?)?(?:at)?0*([1-9][0-9]{0,14})", plain):
+        return f"{prefix}Hits{hits[1]}"
+    known = ("MRR", "MR") if prefix else _SPELLINGS
+    return next((prefix + name for name in known if re.fullmatch(_SPELLINGS[name], plain)), None)
 
 
-def _spelled(metric: str) -> str:
-    plain = re.sub(r"[@_ ]", "", str(_CONFIGS.get(metric, metric))).upper()
-    plain = _ALIASES.get(plain, plain)
-    if hits := re.fullmatch(r"HITS0*([1-9][0-9]{0,14})", plain):
-        return f"Hits{hits[1]}"
-    if plain not in ("MRR", "MR", "AMRI"):
-        raise InputError(f"a metric is Hits<k>, MRR, MR or AMRI, not {metric!r}")
-    return plain
+def score_named(asked: str, metrics: Mapping[str, str]) -> str:
+    """The name of the score that a user means, by that name or any spelling of a metric."""
+    return asked if asked in metrics else usual_spelling(asked) or asked
+
+
+def _checked(metric: str) -> str:
+    if (spelled := usual_spelling(metric)) is None:
+        raise InputError(f"a metric is Hits<k>, MRR, MR, GMR or AMRI, not {metric!r}")
+    return spelled

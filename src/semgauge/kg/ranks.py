@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from semgauge._kernels.kg import rank_rows
 from semgauge.errors import InputError, ItemError
+from semgauge.kg.arrays import BFLOAT16, as_array, as_numbers
 from semgauge.kg.metrics import adjusted_index
+from semgauge.options import one_of
 from semgauge.run.chunks import Chunk, check_counts, counted_chunks
 from semgauge.run.parallel import Workers, fan_out
 from semgauge.stats.arrays import Ints
@@ -20,6 +22,7 @@ KnownRows = Callable[[int, int], tuple[Ints, Ints]]
 Side = Literal["head", "tail"]
 Ties = Literal["realistic", "optimistic", "pessimistic"]
 
+_HALF_INFINITIES = {np.dtype(np.float16): 0x7C00, BFLOAT16: 0x7F80}
 _SCORE_SECONDS = 2.5e-10
 _BLOCK_SCORES = 1 << 22  # at most, of the scores that have to be converted at one time
 
@@ -33,11 +36,22 @@ class Ranks(NamedTuple):
     candidates: Ints
 
     @classmethod
+    def of(cls, counts: Ints) -> Ranks:
+        """From the rows of the optimistic ranks, the pessimistic ones and the candidates."""
+        optimistic, pessimistic, candidates = counts
+        return cls(optimistic, pessimistic, (optimistic + pessimistic) / 2, candidates)
+
+    @classmethod
     def concatenate(cls, batches: Iterable[Ranks]) -> Ranks:
+        """The ranks of several batches, one after another."""
         columns = [np.concatenate(column) for column in zip(*batches, strict=True)]
         if not columns:
             raise InputError("there are no ranks yet")
         return cls(*columns)
+
+    def by_rule(self, ties: Ties) -> NDArray[np.float64]:
+        """The ranks under one of the three rules for ties."""
+        return np.asarray(getattr(self, one_of("ties", ties, get_args(Ties))), np.float64)
 
     @property
     def adjusted_mean_rank_index(self) -> float:
@@ -73,23 +87,43 @@ def filtered_ranks(
     return rank_scores(scores, as_array(targets), _known_rows(known, scores.shape), n_jobs)
 
 
-def as_array(values: Any) -> NDArray[Any]:
-    if hasattr(values, "detach"):  # a PyTorch tensor, perhaps on a GPU or in bfloat16
-        values = values.detach().cpu()
-        values = (
-            values.float() if values.is_floating_point() and values.element_size() < 4 else values
+def sampled_ranks(positive: ArrayLike, negatives: ArrayLike, *, n_jobs: int | None = None) -> Ranks:
+    """Rank each true triple among its own sample of false ones, as OGB's evaluator does.
+
+    Args:
+        positive: The score of each true triple, as an array or a tensor. Higher is better.
+        negatives: A row of the false triples' scores for each true one.
+        n_jobs: The number of threads. By default there is one for each CPU.
+
+    Returns:
+        The ranks, for `score_ranks`. OGB's are the `realistic` ones.
+
+    Raises:
+        InputError: A score is NaN, or the shapes do not agree.
+
+    Example:
+        >>> sampled_ranks([0.5, 0.9], [[0.7, 0.5, 0.1], [0.2, 0.3, 0.4]]).realistic
+        array([2.5, 1. ])
+    """
+    others, own = as_scores(negatives, "negatives"), as_numbers(positive)
+    if own.dtype.kind not in "fiub" or own.shape[1:] not in ((), (1,)) or not own.ndim:
+        raise InputError(
+            f"expected a number for each row, but found the shape {own.shape}", "positive"
         )
-    if type(values).__name__ == "MaskedArray":
-        raise InputError("a masked array's mask would be lost; pass it as `known`")
-    try:
-        return np.asarray(values)
-    except ValueError:
-        raise InputError("expected an array, but its rows differ in length") from None
+    check_counts([("positive", len(own)), ("negatives", len(others))], "rows")
+    shape = len(own), others.shape[1] + 1
+
+    def block(rows: slice) -> NDArray[Any]:
+        return np.column_stack([own[rows], as_numbers(others[rows])])
+
+    targets = np.zeros(len(own), np.int64)
+    return _rank_blocks(block, shape, targets, _known_rows(None, shape), n_jobs, "scores")
 
 
 def as_scores(scores: Any, source: str = "scores") -> NDArray[Any]:
     matrix = as_array(scores)
-    if matrix.ndim != 2 or matrix.dtype.kind not in "fiub" or not 0 < matrix.shape[1] < 2**31:
+    is_numeric = matrix.dtype.kind in "fiub" or matrix.dtype == BFLOAT16
+    if matrix.ndim != 2 or not is_numeric or not 0 < matrix.shape[1] < 2**31:
         found = f"{matrix.dtype} of shape {matrix.shape}"
         raise InputError(f"expected numbers in rows of entities, but found {found}", source)
     return matrix
@@ -104,34 +138,52 @@ def rank_scores(
 ) -> Ranks:
     if targets.ndim != 1 or (targets.size and targets.dtype.kind not in "iu"):
         raise InputError("expected a whole number for each row", "targets")
-    rows, columns = scores.shape
-    check_counts([(source, rows), ("targets", len(targets))], "rows")
+    check_counts([(source, len(scores)), ("targets", len(targets))], "rows")
     targets = np.ascontiguousarray(targets, np.int64)
-    dtype = np.float32 if np.can_cast(scores.dtype, np.float32) else np.float64
-    step = max(1, _BLOCK_SCORES // columns)
+    return _rank_blocks(scores.__getitem__, scores.shape, targets, known_rows, n_jobs, source)
+
+
+def _rank_blocks(
+    block_at: Callable[[slice], NDArray[Any]],
+    shape: tuple[int, ...],
+    targets: Ints,
+    known_rows: KnownRows,
+    n_jobs: int | None,
+    source: str,
+) -> Ranks:
+    rows, columns = shape
 
     def rank_chunk(chunk: Chunk) -> Ints:
         start, stop = chunk.first, chunk.first + chunk.size
-        block = np.require(scores[start:stop], dtype, ["C_CONTIGUOUS", "ALIGNED"])
+        block, infinity = _for_kernel(block_at(slice(start, stop)))
         counts = np.empty((3, chunk.size), np.int64)
         try:
-            rank_rows(block, targets[start:stop], *known_rows(start, stop), counts)
+            rank_rows(
+                block, targets[start:stop], *known_rows(start, stop), counts, infinity=infinity
+            )
         except ItemError as error:
             raise InputError(error.cause, f"{source}[{start + error.index}]") from None
         return counts
 
-    chunks = counted_chunks(rows, step, columns * _SCORE_SECONDS)
+    chunks = counted_chunks(rows, max(1, _BLOCK_SCORES // columns), columns * _SCORE_SECONDS)
     pieces: list[Ints] = []
     fan_out(rank_chunk, chunks, pieces.append, Workers(n_jobs))
-    optimistic, pessimistic, candidates = np.concatenate(pieces, axis=1)
-    return Ranks(optimistic, pessimistic, (optimistic + pessimistic) / 2, candidates)
+    return Ranks.of(np.concatenate(pieces, axis=1))
+
+
+def _for_kernel(block: NDArray[Any]) -> tuple[NDArray[Any], int]:
+    """Scores of half precision go as their bits, with the bits that their format has for inf."""
+    if block.dtype in _HALF_INFINITIES:
+        return np.require(block.view(np.int16), None, ["C", "A"]), _HALF_INFINITIES[block.dtype]
+    dtype = np.float32 if np.can_cast(block.dtype, np.float32) else np.float64
+    return np.require(block, dtype, ["C", "A"]), 0
 
 
 def _known_rows(known: Any, shape: tuple[int, ...]) -> KnownRows:
     if known is None:
         return lambda start, stop: (np.zeros(stop - start + 1, np.int64), np.empty(0, np.int64))
     is_sparse = hasattr(known, "tocsr")
-    known = known.tocsr() if is_sparse else as_array(known)
+    known = known.tocsr() if is_sparse else as_numbers(known)
     if known.shape != shape:
         raise InputError(f"its shape is {known.shape}, but that of the scores is {shape}", "known")
 

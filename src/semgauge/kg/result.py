@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple, TextIO
 
@@ -16,9 +16,14 @@ from semgauge.errors import InputError
 from semgauge.io.inputs import FilePath
 from semgauge.kg import layout
 from semgauge.kg.declarations import Declaration
-from semgauge.kg.rows import GOLD_KEYS, SIDES, Triples
-from semgauge.kg.samples import samples
-from semgauge.results.result import Result, systems_dict, view
+from semgauge.kg.features import BY_SIDE
+from semgauge.kg.metrics import usual_spelling
+from semgauge.kg.queries import Queries
+from semgauge.kg.scored_sets import scored_sets, stored_queries
+from semgauge.kg.tables import category_table
+from semgauge.kg.triples import GOLD_KEYS, SIDES, TIME, Triples
+from semgauge.report.table import Table
+from semgauge.results.result import Result, signature_settings, systems_dict
 from semgauge.stats import Analysis, Bucket, Estimate, Ranking, ScoredSet
 
 
@@ -27,7 +32,10 @@ class _ReportExistsError(InputError, RuntimeError):
 
 
 class KgResult(Result):
-    """Each example's rank, and the scores overall and by bucket."""
+    """Each example's rank, and the scores overall and by bucket.
+
+    Each score is also an attribute, in any spelling that `metrics` takes: `mrr`, `hits_at_10`.
+    """
 
     metric, title, noun = "kg", "Link prediction", "example"
     column_names = ("ranks",)
@@ -35,16 +43,22 @@ class KgResult(Result):
     analysis: Analysis
     gold: Triples
     sides: NDArray[np.int64]
-    depth: int | None  # if some ranks are unknown: the length of the shortest of their lists
+    depth: int | None  # if some ranks are unknown: the length of the longest list
     candidates: NDArray[np.int64] | None  # of each row, if the ranks come from scores
+    empty: list[int]  # the rows that have no rank, and an empty list of predictions
     metrics: Mapping[str, str]  # the metric behind each score's name
     declarations: Mapping[str, Declaration]  # how each feature was bucketed
     about: Mapping[str, Any]  # the report's names of the system and the data, and the details
 
+    def __getattr__(self, name: str) -> float:
+        if not name.startswith("_") and (metric := usual_spelling(name)) in self.scores:
+            return self.scores[metric]
+        return super().__getattr__(name)
+
     @property
     def ranks(self) -> NDArray[np.float64]:
         """Infinite where a rank is only known to lie beyond the list of predictions."""
-        return view(self._columns[0])
+        return np.array(self._columns[0])
 
     @property
     def overall(self) -> dict[str, Estimate]:
@@ -58,6 +72,16 @@ class KgResult(Result):
     def scores(self) -> dict[str, float]:
         return {name: estimate.score for name, estimate in self.overall.items()}
 
+    @property
+    def summary_title(self) -> str:
+        """How many examples there are, and which sides they predict."""
+        sides = signature_settings(self.signature)["sides"]
+        which = "both sides (head and tail)" if sides == "head+tail" else f"{sides} prediction"
+        return f"{len(self):,} examples" + f", {which}" * (sides != "unknown")
+
+    def table(self) -> Table:
+        return replace(super().table(), title=self.summary_title)
+
     def described(self, **about: Any) -> KgResult:
         """A copy, with other names for its report."""
         details: dict[str, Any] = vars(self) | {"about": {**self.about, **about}}
@@ -65,40 +89,83 @@ class KgResult(Result):
 
     @cached_property
     def gold_digest(self) -> str:
-        import hashlib
-
-        names = [zlib.crc32(name.encode("utf-8", "surrogatepass")) for name in self.gold.names]
-        rows = np.column_stack([np.array(names, np.int64)[self.gold.ids], self.sides])
-        return hashlib.sha256(rows.astype("<u4").tobytes()).hexdigest()[:16]
+        return _digest(self.gold, self.sides)
 
     def contents(self) -> dict[str, Any]:
         whole = super().contents()
-        whole.update(metrics=dict(self.metrics), depth=self.depth)
+        queries = Queries.of(self.gold, self.sides)._asdict()
+        whole.update(metrics=dict(self.metrics), depth=self.depth, queries=queries)
         if self.candidates is not None:
             whole["items"]["candidates"] = self.candidates
-        return whole
+        return whole | ({"empty": self.empty} if self.empty else {})
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | self.analysis.to_dict() | dict(self.about)
 
     def to_pandas(self) -> Any:
-        triples = np.array(self.gold.names, object)[self.gold.ids].T
         frame = super().to_pandas().assign(ranks=self.ranks, predict=np.array(SIDES)[self.sides])
-        return frame.assign(**dict(zip(GOLD_KEYS, triples, strict=True)))
+        triples = np.array(self.gold.names, object)[self.gold.ids].T if self.gold.has_names else ()
+        return frame.assign(**dict(zip((*GOLD_KEYS, "gold_time"), triples, strict=False)))
+
+    def category_table(self) -> Table:
+        """MRR and Hits@10 for each category of relation, for heads and for tails.
+
+        Raises:
+            InputError: The result lacks one of the sides, or was scored with no `train`.
+        """
+        if not (tables := self.own_tables({"": self})):
+            raise InputError("the table needs both sides, and the train triples")
+        return tables["categories"]
+
+    @classmethod
+    def own_tables(cls, results: Mapping[str, Result]) -> dict[str, Table]:
+        fresh = {name: x for name, x in results.items() if isinstance(x, cls) and not x.is_stored}
+        if not fresh or any(BY_SIDE not in x.analysis.features for x in fresh.values()):
+            return {}
+        analyses = {name: result.analysis for name, result in fresh.items()}
+        scores = chief_scores(list(fresh.values()), ("MRR", "Hits10"))
+        return {"categories": category_table(analyses, scores)}
 
     def scored_sets(self) -> list[ScoredSet]:
         buckets = {} if self.is_stored else self.analysis.features
-        return samples(self.contents(), self.label, buckets)
+        return scored_sets(self.contents(), self.label, buckets)
 
     def label(self, index: int) -> str:
-        if self.is_stored:  # it has no triples
+        if self.is_stored or not self.gold.has_names:
             return ""
         names = list(self.gold.spelled(index))
         names[self.sides[index]] = f"[{names[self.sides[index]]}]"  # what is predicted
-        return " \N{RIGHTWARDS ARROW} ".join(names)
+        return " at ".join([" \N{RIGHTWARDS ARROW} ".join(names[:TIME]), *names[TIME:]])
 
     def scoring_settings(self) -> dict[str, str | None]:
-        return super().scoring_settings() | {"alpha": None, "seed": None}  # of the intervals
+        """Known triples count by the candidates that they leave, however they were given."""
+        candidates = self.contents()["items"].get("candidates")
+        left = None if candidates is None else f"{np.sum(candidates):,}"
+        idle = dict.fromkeys(["alpha", "seed", "known_triples"])
+        own = {"candidates left by known_triples": left}
+        return {"sides": None} | super().scoring_settings() | idle | own
+
+    def has_gold_of(self, other: Result) -> bool:
+        """Version 0.1.0 took the digest of names as they were written, and not in NFC."""
+        if not self.is_stored and self.gold.written:
+            written = self.gold._replace(names=self.gold.written)
+            if other.gold_digest == _digest(written, self.sides):
+                return True
+        return super().has_gold_of(other)
+
+    def aligned(self, reference: Result) -> Result:
+        if self.gold_digest == reference.gold_digest:
+            return self
+        contents, wanted = self.contents(), reference.contents()
+        ours, theirs = stored_queries(contents), stored_queries(wanted)
+        if not ours or not theirs or (places := ours.places_of(theirs)) is None:
+            return self
+        items = {
+            key: np.asarray(column)[places].tolist() for key, column in contents["items"].items()
+        }
+        empty = np.flatnonzero(np.isin(places, contents.get("empty", []))).tolist()
+        same = {key: wanted[key] for key in ("gold_digest", "queries")}
+        return self.restored(contents | same | {"items": items, "empty": empty})
 
     @property
     def results(self) -> layout.Results:
@@ -160,6 +227,21 @@ class KgComparison(NamedTuple):
 
     def _standings(self) -> dict[str, Any]:
         return {"ranking": layout.ranking(self.ranking.rows), "rank_flips": self.rank_flips}
+
+
+def chief_scores(results: Sequence[KgResult], preferred: Sequence[str]) -> list[str]:
+    """As many as are `preferred`, of those that all have. Others stand in for any missing."""
+    first, *others = results
+    shared = [name for name in first.scores if all(name in other.scores for other in others)]
+    chosen = [name for metric in preferred for name in shared if first.metrics[name] == metric]
+    return list(dict.fromkeys(chosen + shared[::-1]))[: len(preferred)]
+
+
+def _digest(gold: Triples, sides: NDArray[np.int64]) -> str:
+    import hashlib
+
+    rows = np.column_stack([gold.hashes()[:, :TIME], sides])
+    return hashlib.sha256(rows.astype("<u4").tobytes()).hexdigest()[:16]
 
 
 def _report(result: KgResult, analysis: Analysis) -> dict[str, Any]:

@@ -4,69 +4,40 @@ from __future__ import annotations
 
 import math
 import reprlib
+import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain, count
+from itertools import chain, compress, count
 from numbers import Integral, Real
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from semgauge.errors import InputError, ItemError
-from semgauge.kg.documents import Document
+from semgauge.kg.documents import NOT_FINITE, Document
+from semgauge.kg.output import Output
+from semgauge.kg.triples import GOLD_KEYS, HEAD, SIDES, TAIL, Triples, composed
 from semgauge.run.chunks import as_list, check_counts
+from semgauge.stats.arrays import Floats
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    from semgauge.stats.arrays import Floats
-
-GOLD_KEYS = ("gold_head", "gold_predicate", "gold_tail")
-SIDES = ("head", "predicate", "tail")
-HEAD, PREDICATE, TAIL = range(3)
+MAX_RANK = 1e15
+_TIME_KEYS = ("gold_time", "time", "timestamp", "date")
 _BATCH = 1024  # rows that are Python objects at one time
 _NONE = type(None)
 
 
-class Triples(NamedTuple):
-    source: str
-    names: list[str]  # of entities and relations
-    ids: NDArray[np.integer[Any]]  # rows of head, relation and tail
-
-    def spelled(self, row: int) -> tuple[str, ...]:
-        return tuple(self.names[number] for number in self.ids[row])
-
-    def numbered_as(self, names: Sequence[str]) -> NDArray[np.int64]:
-        """For each of our names, its place among these, or -1."""
-        places = dict(zip(names, count()))
-        return np.array([places.get(name, -1) for name in self.names], np.int64)
-
-    def first_difference(self, other: Triples) -> int | None:
-        check_counts([(self.source, len(self.ids)), (other.source, len(other.ids))], "rows")
-        differs = (self.numbered_as(other.names)[self.ids] != other.ids).any(axis=1)
-        return int(differs.argmax()) if differs.any() else None
-
-
-class Output(NamedTuple):
-    """What a system did on each example."""
-
-    gold: Triples
-    sides: NDArray[np.int64]  # HEAD, PREDICATE or TAIL
-    ranks: NDArray[np.float64]  # infinite if only known to lie beyond the list
-    depth: int | None  # if there are such ranks: the length of the shortest of their lists
-    features: dict[str, list[Any]]  # the declared ones' values
-    candidates: NDArray[np.int64] | None = None
-    contradiction: str | None = None  # between the ranks and the lists, to warn of
-
-
 def read_gold(document: Document) -> Triples:
-    numbering = _Numbering()
-    for first, columns in _batches(document, GOLD_KEYS):
+    """With times, if the first row has one."""
+    numbering, keys = _Numbering(), list(GOLD_KEYS)
+    for first, columns in _batches(document, GOLD_KEYS + _TIME_KEYS):
+        if not first:
+            keys += [key for key in _TIME_KEYS if isinstance(columns[key][0], str | Integral)][:1]
         with _locating(document, first):
-            numbering.add([_names(key, columns[key], None) for key in GOLD_KEYS])
+            numbering.add([_names(key, columns[key], None) for key in keys])
     return numbering.triples(document)
 
 
@@ -79,7 +50,7 @@ def read_output(
     """`load_gold` gives the gold fields of rows that have none, and `predict` their side."""
     numbering, gold = _Numbering(), None
     values: dict[str, list[Any]] = {name: [] for name in features}
-    pieces = []
+    pieces, predicted = [], set[str]()
     keys = (*GOLD_KEYS, "predict", "predictions", "true_rank", *features)
     for first, columns in _batches(document, keys):
         with _locating(document, first):
@@ -95,21 +66,47 @@ def read_output(
             numbering.add(fields)
             sides = _sides(columns["predict"], predict)
             answers = [fields[side][row] for row, side in enumerate(sides)]
-            places, lengths = _find_answers(answers, columns["predictions"])
-            pieces.append(np.array([sides, _ranks(columns["true_rank"]), places, lengths]))
+            ranks, lists = _ranks(columns["true_rank"]), columns["predictions"]
+            pieces.append(np.array([sides, ranks, *_find_answers(answers, lists)]))
+            if not ranks.all():
+                predicted.update(*filter(None, compress(lists, ranks == 0)))
             for name in features:
                 values[name] += _feature_values(name, columns[name])
     triples = numbering.triples(document)
     side_numbers, given, listed, sizes = np.concatenate(pieces, axis=1)
-    ranks, depth = _settle_ranks(document, given, listed, sizes)
-    warning = _contradiction(document, given, listed, sizes)
-    return Output(triples, side_numbers.astype(np.int64), ranks, depth, values, None, warning)
+    if (unranked := np.flatnonzero((given == 0) & (sizes < 0))).size:
+        raise document.error(int(unranked[0]), "the row has neither true_rank nor predictions")
+    _warn_of_contradictions(document, given, listed, sizes)
+    return Output(
+        triples,
+        side_numbers.astype(np.int64),
+        np.where(given > 0, given, np.where(listed > 0, listed, np.inf)),
+        {"ranks": "given"},
+        lengths=sizes.astype(np.int64),
+        predicted=frozenset(map(composed, predicted)),
+        features=values,
+    )
 
 
-def check_gold(document: Document, own: Triples, gold: Triples) -> None:
-    if (row := own.first_difference(gold)) is not None:
-        cause = f"the gold triple is {own.spelled(row)}, but {gold.source} has {gold.spelled(row)}"
-        raise document.error(row, cause)
+def check_gold(document: Document, output: Output, gold: Triples) -> None:
+    """Row by row. An output for both sides may have each gold triple twice, once for each."""
+    parts = [np.flatnonzero(output.sides == side) for side in (HEAD, TAIL)]
+    if not len(gold.ids) == len(parts[0]) == len(parts[1]) == len(output.sides) / 2:
+        parts = [np.arange(len(output.sides))]
+    for rows in parts:
+        own = output.gold.at(rows)
+        if (row := own.first_difference(gold)) is not None:
+            cause = (
+                f"the gold triple is {own.spelled(row)}, but {gold.source} has {gold.spelled(row)}"
+            )
+            raise document.error(int(rows[row]), cause)
+
+
+def name_of(value: Any, key: str, row: int) -> str:
+    if isinstance(value, str | Integral) and not isinstance(value, bool):
+        return str(value)
+    cause = "is missing" if value is None else f"must be a string, not {_shown(value)}"
+    raise ItemError(f"{key} {cause}", row)
 
 
 class _Numbering:
@@ -127,8 +124,8 @@ class _Numbering:
         ids = np.concatenate(self._pieces)
         if "" in self._numbers:
             row, slot = np.argwhere(ids == self._numbers[""])[0].tolist()
-            raise document.error(row, f"{GOLD_KEYS[slot]} is empty")
-        return Triples(document.source, list(self._numbers), ids)
+            raise document.error(row, f"{(GOLD_KEYS + _TIME_KEYS)[slot]} is empty")
+        return Triples.of(document.source, list(self._numbers), ids)
 
 
 @contextmanager
@@ -163,11 +160,8 @@ def _converted(rows: list[Any], shape: Any) -> Iterator[Any]:
     return (msgspec.convert(row, shape) for row in rows)
 
 
-def _name(value: Any, key: str, row: int) -> str:
-    if isinstance(value, str | Integral) and not isinstance(value, bool):
-        return str(value)
-    cause = "is missing" if value is None else f"must be a string, not {reprlib.repr(value)}"
-    raise ItemError(f"{key} {cause}", row)
+def _shown(value: Any) -> str:
+    return "NaN or Infinity" if type(value) is dict and value == NOT_FINITE else reprlib.repr(value)
 
 
 def _names(key: str, values: list[Any], spare: tuple[list[str], Any] | None) -> list[str]:
@@ -175,7 +169,7 @@ def _names(key: str, values: list[Any], spare: tuple[list[str], Any] | None) -> 
     if set(map(type, values)) == {str}:
         return values
     return [
-        spare[0][spare[1][row]] if value is None and spare else _name(value, key, row)
+        spare[0][spare[1][row]] if value is None and spare else name_of(value, key, row)
         for row, value in enumerate(values)
     ]
 
@@ -187,23 +181,34 @@ def _sides(values: list[Any], default: str) -> list[int]:
     sides = [side.strip().lower() if isinstance(side, str) else "" for side in sides]
     for row, side in enumerate(sides):
         if side not in SIDES:
-            found = reprlib.repr(default if values[row] is None else values[row])
+            found = _shown(default if values[row] is None else values[row])
             raise ItemError(f"predict must be head, predicate or tail, not {found}", row)
     return list(map(SIDES.index, sides))
 
 
 def _find_answers(answers: list[str], lists: list[Any]) -> tuple[list[int], list[int]]:
-    """Each answer's place in its list, from 1, or 0; and each list's length."""
+    """Each answer's place in its list, from 1, or 0; and each list's length, or -1 for none."""
+    if set(map(type, lists)) == {_NONE}:
+        return [0] * len(lists), [-1] * len(lists)
     if set(map(type, lists)) != {list} or not set(map(type, chain.from_iterable(lists))) <= {str}:
         for row, listed in enumerate(lists):
             try:
-                entities = [] if listed is None else as_list("predictions", listed)
+                if listed is not None:
+                    entities = as_list("predictions", listed)
+                    lists[row] = [name_of(entity, "a prediction", row) for entity in entities]
             except InputError as error:
                 raise ItemError(str(error), row) from None
-            lists[row] = [_name(entity, "a prediction", row) for entity in entities]
-    pairs = zip(answers, lists, strict=True)
-    places = [listed.index(answer) + 1 if answer in listed else 0 for answer, listed in pairs]
-    return places, list(map(len, lists))
+    return list(map(_place, answers, lists)), [-1 if x is None else len(x) for x in lists]
+
+
+def _place(answer: str, listed: list[str] | None) -> int:
+    if not listed:
+        return 0
+    if answer not in listed:
+        if "".join([answer, *listed]).isascii():
+            return 0
+        answer, listed = composed(answer), list(map(composed, listed))
+    return listed.index(answer) + 1 if answer in listed else 0
 
 
 def _ranks(values: list[Any]) -> NDArray[np.float64]:
@@ -211,7 +216,7 @@ def _ranks(values: list[Any]) -> NDArray[np.float64]:
     if not set(map(type, values)) <= {int, float, _NONE}:
         values = [_number(value, row) for row, value in enumerate(values)]
     for row, rank in enumerate(values):
-        if rank is not None and not 1 <= rank <= 1e15:
+        if rank is not None and not 1 <= rank <= MAX_RANK:
             raise ItemError(f"true_rank is {rank}, but ranks are finite and start at 1", row)
     return np.array([rank or 0 for rank in values], np.float64)
 
@@ -222,11 +227,11 @@ def _number(value: Any, row: int) -> float | None:
             return None if value is None else float(value)
     except (TypeError, ValueError, OverflowError):
         pass
-    raise ItemError(f"true_rank must be a number, not {reprlib.repr(value)}", row)
+    raise ItemError(f"true_rank must be a number, not {_shown(value)}", row)
 
 
 def _feature_values(name: str, values: list[Any]) -> list[Any]:
-    if set(map(type, values)) <= {str, int}:
+    if (kinds := set(map(type, values))) == {int} or (kinds == {str} and "".join(values).isascii()):
         return values
     plain = []
     for row, value in enumerate(values):
@@ -234,34 +239,22 @@ def _feature_values(name: str, values: list[Any]) -> list[Any]:
         if isinstance(value, bool):
             value = str(value).lower()
         if not (isinstance(value, str) or (isinstance(value, Real) and math.isfinite(value))):
-            found = "missing" if value is None else reprlib.repr(value)
+            found = "missing" if value is None else _shown(value)
             raise ItemError(
                 f"the feature {name!r} must be a string or a number, but is {found}", row
             )
-        plain.append(value)
+        plain.append(composed(value) if isinstance(value, str) else value)
     return plain
 
 
-def _contradiction(
+def _warn_of_contradictions(
     document: Document, given: Floats, places: Floats, lengths: Floats
-) -> str | None:
+) -> None:
     # A half rank comes from a tie, which the list has had to break one way or the other.
     disagrees = (given > 0) & np.where(places > 0, np.abs(places - given) > 0.5, given <= lengths)
-    cause = (
-        f"true_rank contradicts the list of predictions, here first of {disagrees.sum()} rows. "
-        "The ranks are used, which is right if the lists are unfiltered or have ties"
-    )
-    return str(document.error(int(disagrees.argmax()), cause)) if disagrees.any() else None
-
-
-def _settle_ranks(
-    document: Document, given: Floats, places: Floats, lengths: Floats
-) -> tuple[Floats, int | None]:
-    ranks = np.where(given > 0, given, np.where(places > 0, places, np.inf))
-    unknown = np.flatnonzero(np.isinf(ranks))
-    if not len(unknown):
-        return ranks, None
-    shortest = int(unknown[lengths[unknown].argmin()])
-    if not lengths[shortest]:
-        raise document.error(shortest, "the row has neither true_rank nor predictions")
-    return ranks, int(lengths[shortest])
+    if disagrees.any():
+        cause = (
+            f"true_rank contradicts the list of predictions, here first of {disagrees.sum()} rows. "
+            "The ranks are used, which is right if the lists are unfiltered or have ties"
+        )
+        warnings.warn(str(document.error(int(disagrees.argmax()), cause)), stacklevel=5)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections import Counter
 from collections.abc import Mapping
 from itertools import dropwhile
 from typing import Any, TypeGuard
@@ -15,9 +16,10 @@ from semgauge.io import delimited
 from semgauge.io.blocks import read_whole
 from semgauge.io.inputs import FilePath, source_name
 from semgauge.io.json_input import decode_json
-from semgauge.kg.documents import document_of, first_byte, read_json
-from semgauge.kg.rows import GOLD_KEYS, Triples, read_gold
-from semgauge.kg.triple_files import HEADERS, read_triples
+from semgauge.kg.arrays import triples_of
+from semgauge.kg.documents import first_byte, read_json
+from semgauge.kg.triple_files import read_triples
+from semgauge.kg.triples import Triples, composed
 from semgauge.run.chunks import as_list
 
 _LABEL_HEADERS = "id|entity|entity id|mid|qid", "(entity )?(label|name)"
@@ -32,30 +34,11 @@ def is_path(value: Any) -> TypeGuard[FilePath]:
     return isinstance(value, str | os.PathLike)
 
 
-def load_triples(name: str, given: Any) -> Triples:
-    """A file, rows with the gold keys, or (head, relation, tail) triples."""
+def load_triples(name: str, given: Any, *, checked: bool = True) -> Triples:
+    """A file, rows with the gold keys, or (head, relation, tail) triples, perhaps with times."""
     if isinstance(given, Triples):
         return given
-    if is_path(given):
-        return read_triples(given)
-    document = document_of(name, unframed(given))
-    for index, row in enumerate(document.rows):
-        if not isinstance(row, Mapping) and (isinstance(row, str) or len(as_list(name, row)) != 3):
-            raise document.error(index, "expected a (head, relation, tail) triple")
-    rows = [
-        row if isinstance(row, Mapping) else dict(zip(GOLD_KEYS, row, strict=True))
-        for row in document.rows
-    ]
-    return read_gold(document._replace(rows=rows))
-
-
-def unframed(triples: Any) -> Any:
-    """A data frame as an array, with head, relation and tail in this order if it names them."""
-    if not hasattr(triples, "columns"):
-        return triples
-    names = list(triples.columns)
-    places = delimited.named_places(list(map(str, names)), HEADERS)
-    return (triples[[names[place] for place in places]] if places else triples).to_numpy()
+    return read_triples(given) if is_path(given) else triples_of(name, given, checked=checked)
 
 
 def load_labels(given: FilePath | Mapping[Any, Any]) -> dict[str, str]:
@@ -71,7 +54,7 @@ def load_labels(given: FilePath | Mapping[Any, Any]) -> dict[str, str]:
     if texts and not any(texts.values()):
         source = source_name(given) if is_path(given) else "labels"
         raise InputError('there are no labels; an object must have its own under "label"', source)
-    return {name: text for name, text in texts.items() if text}
+    return {composed(name): text for name, text in texts.items() if text}
 
 
 def load_type_levels(given: FilePath | Mapping[Any, Any]) -> dict[str, int]:
@@ -82,21 +65,26 @@ def load_type_levels(given: FilePath | Mapping[Any, Any]) -> dict[str, int]:
     else:
         types = read_json(given, shape, expected)
     depths = {name: len(listed) - listed.count(None) for name, listed in types.items() if listed}
-    return {name: depth - 1 for name, depth in depths.items() if depth}
+    return {composed(name): depth - 1 for name, depth in depths.items() if depth}
 
 
-def load_entities(given: Any) -> list[str]:
-    """The entity of each column: a list, a mapping to columns, or a file of either, by line."""
-    source = source_name(given) if is_path(given) else "entities"
+def load_names(noun: str, given: Any) -> list[str]:
+    """Entities or relations by id: a list, a mapping to ids or from them, or a file of either."""
+    source = source_name(given) if is_path(given) else noun
     if is_path(given):
-        given = _read_entities(read_whole(given), source)
+        given = _read_names(read_whole(given), source)
     if isinstance(given, Mapping):
+        if all(isinstance(name, str) for name in given.values()):
+            given = {name: number for number, name in given.items()}
         if set(given.values()) != set(range(len(given))):
-            raise InputError("the columns must be the numbers from 0, each once", source)
+            raise InputError("the ids must be the numbers from 0, each once", source)
         given = sorted(given, key=given.__getitem__)
-    names = list(map(str, as_list(source, given)))
+    names = [composed(str(name)) for name in as_list(source, given)]
     if len(set(names)) < len(names):
-        raise InputError("an entity is listed twice", source)
+        [(name, _)] = Counter(names).most_common(1)
+        raise InputError(f"{name!r} is listed twice", source)
+    if not names:
+        raise InputError(f"there are no {noun}", source)
     return names
 
 
@@ -111,10 +99,10 @@ def _read_labels(data: bytes, source: str) -> dict[str, str]:
     return labels
 
 
-def _read_entities(data: bytes, source: str) -> Any:
+def _read_names(data: bytes, source: str) -> Any:
     if _JSON_NAMES.match(data):
         decode = msgspec.json.Decoder(list[str] | dict[str, int]).decode
-        return decode_json(data, source, decode, "a list of entities, or each one's column")
+        return decode_json(data, source, decode, "a list of names, or each one's id")
 
     def split(delimiter: str) -> list[list[str]]:
         rows = delimited.read_table(data, source, (), delimiter).rows
@@ -122,21 +110,23 @@ def _read_entities(data: bytes, source: str) -> Any:
 
     # Names have commas and spaces too, so those separate only if that leaves the columns' numbers.
     for delimiter in "\t;, ":
-        if delimiter.encode() in data and (columns := _numbered_entities(split(delimiter))):
+        if delimiter.encode() in data and (columns := _numbered_names(split(delimiter), source)):
             return columns
     rows = split("\t")
     if set(map(len, rows)) != {1}:
-        raise InputError("expected an entity on each line, alone or with its column from 0", source)
+        raise InputError("expected a name on each line, alone or with its id from 0", source)
     return [name for [name] in rows]
 
 
-def _numbered_entities(rows: list[list[str]]) -> list[str] | None:
+def _numbered_names(rows: list[list[str]], source: str) -> list[str] | None:
     """The names in order, if below any title or header each has the number of its column."""
     lines = len(rows)
+    # If the names are numbers too, OpenKE's files and their like have them first.
+    is_name_first = "2id" in os.path.basename(source) or rows[:1] == [[str(lines - 1)]]
     rows = list(dropwhile(lambda row: len(row) != 2 or not any(map(str.isdecimal, row)), rows))
     if 2 * len(rows) >= lines and all(len(row) == 2 for row in rows):
         columns = list(map(str, range(len(rows))))
-        for number, name in ((0, 1), (1, 0)):
+        for number, name in ((1, 0), (0, 1)) if is_name_first else ((0, 1), (1, 0)):
             names = {row[number]: row[name] for row in rows}
             if all(map(names.__contains__, columns)):
                 return [names[column] for column in columns]

@@ -1,0 +1,56 @@
+"""Link prediction's ranks, as a comparison takes them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from semgauge.kg.metrics import Ranked
+from semgauge.kg.queries import Queries
+from semgauge.stats import Buckets, ScoredSet
+
+
+def stored_queries(contents: Mapping[str, Any]) -> Queries | None:
+    """Results that version 0.1.0 stored have none."""
+    if "queries" not in contents:
+        return None
+    queries = Queries(**{key: np.array(x, np.int64) for key, x in contents["queries"].items()})
+    if {column.shape for column in queries} != {(len(contents["items"]["ranks"]),)}:
+        raise ValueError("its columns differ in length")
+    return queries
+
+
+def scored_sets(
+    contents: Mapping[str, Any], label: Callable[[int], str], buckets: Mapping[str, Buckets]
+) -> list[ScoredSet]:
+    items, metrics, depth = contents["items"], contents["metrics"], contents["depth"]
+    ranks = np.array(items["ranks"], np.float64)
+    ranks[np.isnan(ranks)] = np.inf  # JSON has null for a rank beyond the list
+    candidates = np.array(items["candidates"]) if "candidates" in items else None
+    queries = stored_queries(contents)
+    ranked = Ranked(
+        ranks, depth, candidates, queries and queries.units(), queries and queries.relations
+    )
+    measures = [ranked.measure(name, metric) for name, metric in metrics.items()]
+    mrr = next((name for name, metric in metrics.items() if metric == "MRR"), None)
+    digest, main = contents["gold_digest"], mrr or measures[0].name
+    features = {name: partial(buckets.__getitem__, name) for name in buckets}
+    scored = ScoredSet(
+        "", "example", digest, measures, main, "rank", 1 / ranks, label, features, ranks
+    )
+    if depth is not None:
+        scored = scored._replace(floor=1 / (depth + 1))
+
+    def beside(peers: Sequence[ScoredSet]) -> ScoredSet:
+        """Beside a system with shorter lists, MRR is also cut off where that one's is."""
+        if (floor := max(peer.floor for peer in peers)) == scored.floor:
+            return scored
+        least = round(1 / floor) - 1
+        name = f"{main.removesuffix(f'@{depth}')}@{least}"
+        cut = ranked._replace(depth=least).measure(name, "MRR")
+        return scored._replace(measures=[*measures, cut], main=name)
+
+    return [scored._replace(beside=beside) if mrr else scored]
