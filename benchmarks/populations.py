@@ -10,6 +10,7 @@ from semgauge import stats, wordsim
 from semgauge.kg.metrics import make_measure
 from semgauge.stats import Measure
 from semgauge.wordsim.correlation import answered
+from semgauge.wordsim.frame import Settings
 from semgauge.wordsim.relations import target_measures
 from tests.places import DATA, reference_files
 from tests.stats.simulation import bleu
@@ -89,7 +90,9 @@ def wordsim_pairs():
             for kind, systems in {"": scores, " 20% unanswered": lowest}.items():
                 measures = [correlation("", human, x / x.std()) for x in systems]
                 yield f"{title} {correlation.__name__}{kind}", measures
-    measures = [target_measures(some["bless"], 20, None)[2] for some in frames[:2]]
+    measures = [
+        target_measures(some["bless"], Settings(20, None, "lowest"))[1] for some in frames[:2]
+    ]
     for pair in zip(*measures, strict=True):
         yield f"wordsim bless {pair[0].name}", pair
 

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 
-from semgauge.wordsim.reading import read_data_sets
+from semgauge.wordsim.data_sets import read_data_sets
 from tests import generate
 from tests.places import DATA
 

@@ -5,6 +5,7 @@ from harness import fuzz, saved
 from semgauge.wordsim import vector_files
 
 WORDS = ["boat", "ship", "a", "é", "a-word-that-is-longer-than-a-key"]
+WORDS += list(map(vector_files.loose_key, WORDS))
 
 
 def target(data: bytes) -> None:

@@ -151,7 +151,7 @@ def test_data_sets_are_read_once_for_several_files_of_vectors(run, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(pairs)))
     vectors = [SYSTEMS["wordsim"][1]] * 2
     status, out, _ = run("wordsim", "--vectors", *vectors, "--names", "a", "b", "--datasets", "-")
-    assert (status, out.count("Pearson correlation = 0.971075")) == (0, 2)
+    assert (status, out.count("0.9711")) == (0, 2)
 
 
 def test_no_system_is_lost_to_a_repeated_flag(run):

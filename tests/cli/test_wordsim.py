@@ -35,11 +35,11 @@ def test_frames_written_from_vectors_score_the_same(run):
 def test_several_measures_with_plots(run):
     status, out, _ = run("wordsim", "spelling", *VECTORS, "--plots", "--output-dir", "out")
     assert status == 0
-    assert "Paired test" in out
-    assert len([line for line in out.splitlines() if line.startswith("spelling - vectors")]) == 2
+    assert (out.count("Scores on"), out.count("0.9058"), "Differences" in out) == (1, 1, False)
+    assert "Spearman correlation = 0.9057" in Path("out/vectors/scores.txt").read_text()
     plots = "boxplot-bin boxplot fmeasure multcompare number pr precision recall"
     found = sorted(path.name for path in Path("out/vectors").glob("*.png"))
-    assert found == [f"nautical-{plot}.png" for plot in plots.split()]
+    assert found == ["harbour-scatter.png", *[f"nautical-{plot}.png" for plot in plots.split()]]
     assert Path("out/nautical-pr.png").exists()
     whole = json.loads(run("wordsim", "spelling", *VECTORS, "--json")[1])
     assert (list(whole["systems"]), len(whole["williams"])) == (["spelling", "vectors"], 2)
@@ -76,3 +76,33 @@ def test_vectors_replace_their_own_frames_and_no_others(run):
     for datasets in ("both", "both", "both/harbour.csv"):
         assert run("wordsim", *VECTORS[:3], datasets, "--output-dir", "both")[0] == 0
     assert [path.name for path in Path("both").glob("*-frame.csv")] == ["harbour-frame.csv"]
+
+
+@pytest.mark.parametrize("name", ["scores.txt", "harbour-scatter.png"])
+def test_someone_elses_file_costs_a_note(run, write, name):
+    path = write(f"spelling/{name}", "my notes\n")
+    status, out, err = run("wordsim", "spelling", "--plots")
+    assert (status, "Spearman" in out, path.read_text()) == (0, True, "my notes\n")
+    assert f"{name}: semgauge did not write this file" in err
+
+
+@pytest.mark.parametrize("name", ["output", "output/vectors/harbour-frame.csv"])
+def test_frames_that_cannot_be_saved_cost_a_note(run, write, name):
+    path = write(name, "mine\n")
+    status, out, err = run("wordsim", *VECTORS)
+    assert (status, "Spearman" in out, path.read_text()) == (0, True, "mine\n")
+    assert "output" in err
+
+
+def test_a_second_run_replaces_its_own_report(run):
+    run("wordsim", "spelling")
+    assert run("wordsim", "spelling", "--gamma=0.3")[1] == Path("spelling/scores.txt").read_text()
+
+
+def test_columns_and_missing(run, write):
+    write("m/own-frame.csv", "x;0.1;a;b;1\nx;;a;c;2\nx;0.3;b;c;3\nx;0.4;c;d;4\n")
+    out = run("wordsim", "m", "--columns=3,4,5,2")[1]
+    assert "Spearman correlation = 0.800000" in out
+    assert "On the 3 answered pairs: pearson=1.000000, spearman=1.000000" in out
+    _, out, err = run("wordsim", "m", "--columns=3,4,5,2", "--missing=skip")
+    assert ("Spearman correlation = 1.000000" in out, "missing:skip" in err) == (True, True)

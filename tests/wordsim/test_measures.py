@@ -1,7 +1,10 @@
 """Scoring from files of vectors, from mappings and by functions."""
 
 import gzip
+import pickle
 import typing
+from types import SimpleNamespace
+from unicodedata import normalize
 
 import numpy as np
 import pytest
@@ -136,3 +139,98 @@ def test_several_measures_of_any_kind(write):
 @pytest.mark.parametrize("name", ["score", "score_files", "score_systems", "compare"])
 def test_the_public_functions_can_be_inspected(name):
     assert typing.get_type_hints(getattr(wordsim, name))
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"\xba\x16\x4f\x2f\x0c\0\0\0", "a fastText model.*load_facebook_vectors"),
+        (pickle.dumps(VECTORS, 2), "gensim's .kv.*KeyedVectors.load"),
+        (pickle.dumps(VECTORS, 4), "gensim's .kv.*KeyedVectors.load"),
+        (b"\x93NUMPY\1\0", "a numpy array"),
+    ],
+)
+def test_models_are_named(write, similarities, data, message):
+    with pytest.raises(InputError, match=message):
+        similarities(write("model.bin", data))
+
+
+def cosine(first, second):
+    return np.dot(first, second) / np.linalg.norm(first) / np.linalg.norm(second)
+
+
+def test_tags_go_only_if_every_word_has_one():
+    vectors, asked = {"reef": [1, 0], "bay": [1, 1], "bay-v": [0, 1]}, []
+    tagged = [("reef-n", "bay-n", 1), ("reef-n", "bay-v", 2)]
+    np.testing.assert_allclose(wordsim.score(vectors, tagged).similarities, [0.5**0.5, 0])
+    assert wordsim.score(vectors, [*tagged, ("reef", "bay", 3)]).coverage["pairs"] < 0.34
+    wordsim.score(lambda *pair: asked.append(pair) or 1, tagged)
+    assert asked == [("reef", "bay")] * 2
+
+
+class Tensor:
+    """As torch's with a gradient, it becomes an array only once it is detached."""
+
+    def __init__(self, values):
+        array = SimpleNamespace(numpy=lambda: np.array(values, float))
+        self.detach = lambda: SimpleNamespace(cpu=lambda: SimpleNamespace(double=lambda: array))
+
+
+@pytest.mark.parametrize("kind", [list, np.array, Tensor, lambda rows: list(map(Tensor, rows))])
+def test_an_encoder_is_called_once_with_each_text(kind):
+    calls = []
+
+    def encode(texts):
+        calls.append(texts)
+        return kind([[len(text), 1] for text in texts])
+
+    sets = {"a": [("Deep bay", "oar", 1), ("oar", "oar", 2)], "b": [("oar-n", "keel-n", 1)]}
+    result = wordsim.score(SimpleNamespace(encode=encode), sets)
+    assert calls == [["Deep bay", "oar", "keel"]]
+    expected = [cosine([8, 1], [3, 1]), 1, cosine([3, 1], [4, 1])]
+    np.testing.assert_allclose(result.similarities, expected)
+    with pytest.raises(InputError, match="encode gave 1 vectors for 3 texts"):
+        wordsim.score(SimpleNamespace(encode=lambda _: [[1, 2]]), sets)
+
+
+def test_tensors_as_vectors(similarities):
+    tensors = {word: Tensor(vector) for word, vector in VECTORS.items()}
+    np.testing.assert_allclose(similarities(tensors), COSINES)
+
+
+SPELLINGS = st.text("aAzZé\u0301Éß_{", min_size=1, max_size=3).map(
+    lambda word: word * (7 if word[0] == "z" else 1)
+)
+
+
+@given(st.lists(SPELLINGS, unique=True), st.lists(SPELLINGS, min_size=1, max_size=6))
+@pytest.mark.filterwarnings("ignore:.*no pair has an answer")
+def test_look_ups_follow_their_definition(write, entries, words):
+    def nfc(text):
+        return normalize("NFC", text)
+
+    def expected(word):
+        exact = [normalize(form, x) for x in (word, word.lower()) for form in ("NFC", "NFD")]
+        alike = [x for x in entries if nfc(nfc(x).upper()) == nfc(word.upper()).replace(" ", "_")]
+        found = [x for x in exact + alike if x in entries]
+        return cosine(vectors[found[0]], [1, 0, 0]) if found else np.nan
+
+    vectors = {"0th": [1, 0, 0]} | {entry: [1, place, 1] for place, entry in enumerate(entries)}
+    words = [nfc(word[0] + word[1:-1].replace("_", " ") + word[1:][-1:]) for word in words]
+    files = write("text", as_text(vectors)), write("binary", as_binary(vectors, b"\n"))
+    for measure in (vectors, *files):
+        result = wordsim.score(measure, [(word, "0th", 1) for word in words])
+        np.testing.assert_allclose(result.similarities, list(map(expected, words)))
+
+
+def test_the_first_vector_of_another_case_or_with_underscores_is_taken(write):
+    vectors = {"x": [1, 0, 0], "Deep_Bay": [1, 1, 0], "deep_bay": [0, 1, 0], "REEF": [-1, 0, 0]}
+    vectors |= {"Reef": [0, 0, 1], "Oar": [0, 0, 1], "oar": [2, 0, 0]}
+
+    class Keyed:  # as gensim's KeyedVectors
+        __contains__, __getitem__ = vectors.__contains__, vectors.__getitem__
+        index_to_key = tuple(vectors)
+
+    pairs = [("deep bay", "x", 1), ("reef", "x", 2), ("OAR", "x", 3)]
+    for measure in (Keyed(), write("vectors", as_text(vectors))):
+        np.testing.assert_allclose(wordsim.score(measure, pairs).similarities, [0.5**0.5, -1, 1])

@@ -161,15 +161,17 @@ def test_a_data_sets_gold_is_not_guessed_at(write, text, message):
         read_frame(write("pairs.csv", text), is_frame=False)
 
 
-def test_a_data_set_that_is_skipped_or_unanswered_gets_a_warning(tmp_path, write):
-    write("sets/own.csv", "train,a,b,1\ntrain,b,c,2\n")
-    write("sets/own.txt", "a b 1\n")
-    with pytest.warns(UserWarning, match="own") as caught:
-        wordsim.score({"a": [1, 0], "b": [0, 1]}, tmp_path / "sets")
-    skipped, unanswered = (str(warning.message) for warning in caught)
-    assert "own.txt, which has the same name as" in skipped
-    assert "no pair has an answer, not even 'train' and 'a'" in unanswered
-    assert caught[1].filename == __file__
+def test_two_files_of_one_name_are_refused(tmp_path, write):
+    write("m/own-frame.csv", RATED)
+    write("m/own-frame.tsv", RATED)
+    with pytest.raises(InputError, match=r"own-frame.tsv: this has the same name as .*frame.csv"):
+        wordsim.score_files(tmp_path / "m")
+
+
+def test_an_unanswered_data_set_gets_a_warning():
+    with pytest.warns(UserWarning, match="no pair has an answer, not even 'a' and 'x'") as caught:
+        wordsim.score({"a": [1, 0]}, [("a", "x", 1), ("a", "y", 2)])
+    assert caught[0].filename == __file__
 
 
 def test_text_vectors_with_a_bad_first_row_are_not_taken_for_binary(write):

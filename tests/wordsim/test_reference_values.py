@@ -8,12 +8,14 @@ import numpy as np
 import pytest
 from scipy.stats import studentized_range
 
+import semgauge
 from semgauge import wordsim
-from semgauge.wordsim.reading import read_frame
+from semgauge.wordsim.reading import frame_of_rows, read_frame
 from tests.places import DATA, SHARED, needs_data
 
 pytestmark = needs_data
 ROOT = DATA / "wordsim"
+PUBLISHED = ROOT / "published"
 
 
 def expected(name):
@@ -90,6 +92,40 @@ def test_a_frame_that_matlab_saved():
     folder = SHARED / "cases" / "wordsim" / "mat"
     saved, same = read_frame(folder / "bless-frame.mat"), read_frame(folder / "same-rows.csv")
     assert saved.to_csv() == same.to_csv()
+
+
+@pytest.mark.parametrize("missing", ["skip", "zero"])
+@pytest.mark.parametrize(
+    "name", ["SimLex-999.txt", "hyperlex-all.txt", "MEN_dataset_lemma_form.test", "rw.txt"]
+)
+def test_gensims_figures_from_the_published_files(name, missing):
+    wanted = json.loads((PUBLISHED / "gensim.json").read_text())[name]
+    result = wordsim.score(PUBLISHED / "minilm24.vec", {"set": PUBLISHED / name}, missing=missing)
+    assert result.correlations["set"].scores == pytest.approx(wanted[missing], abs=1e-7)
+    assert result.answered_scores["set"] == pytest.approx(wanted["skip"], abs=1e-7)
+    assert 100 * (1 - result.coverage["set"]) == pytest.approx(wanted["oov_percent"])
+    assert len(result) == wanted["pairs"]
+
+
+@pytest.mark.parametrize("missing", ["skip", "zero"])
+def test_gensims_figures_by_part_of_speech(missing):
+    wanted = json.loads((PUBLISHED / "gensim.json").read_text())
+    result = wordsim.score(
+        PUBLISHED / "minilm24.vec", PUBLISHED / "SimLex-999.txt", missing=missing
+    )
+    buckets = semgauge.compare(result).buckets["wordsim"]["simlex-999/POS"]
+    assert [bucket.estimates["simlex-999/spearman"].score for bucket in buckets] == pytest.approx(
+        [wanted[f"SimLex-999.txt POS={tag}"][missing]["spearman"] for tag in "ANV"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "columns"), [("scws-51.txt", [2, 4, 8]), ("BLESS-3000.txt", [1, 4, 3])]
+)
+def test_published_layouts_with_no_header(name, columns):
+    lines = (PUBLISHED / name).read_text("utf-8").splitlines()
+    rows = [[line.split("\t")[column - 1] for column in columns] for line in lines]
+    assert read_frame(PUBLISHED / name, False).rows() == frame_of_rows(rows, name, None).rows()
 
 
 def test_the_standard_data_sets_by_name(tmp_path):

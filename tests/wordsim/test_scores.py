@@ -1,5 +1,6 @@
 """Correlations, relation ranking and tests, against their definitions and scipy."""
 
+import json
 import math
 import pickle
 from fractions import Fraction
@@ -11,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+import semgauge
 from semgauge import InputError, wordsim
 from tests.generate import word_pairs, write_frame
 
@@ -156,3 +158,79 @@ def test_results_pickle(score):
 def test_bad_options(score, option):
     with pytest.raises(InputError, match=next(iter(option))):
         score(word_pairs(9, 2), **option)
+
+
+@given(relation_rows, st.sampled_from([None, -0.5]))
+@pytest.mark.filterwarnings("ignore:.*no pair has an answer")
+def test_unanswered_relations_count_as_zero_or_not_at_all(score, rows, gamma):
+    zeroed = [(*row[:3], np.nan_to_num(row[3])) for row in rows]
+    assert str(score(rows, missing="zero", gamma=gamma).scores) == str(
+        score(zeroed, gamma=gamma).scores
+    )
+    skipping = score(rows, missing="skip", gamma=gamma)
+    if kept := [row for row in rows if not math.isnan(row[3])]:
+        assert skipping.scores == pytest.approx(score(kept, gamma=gamma).scores, nan_ok=True)
+    else:
+        assert math.isnan(skipping.AveragePrecision)
+
+
+@pytest.mark.parametrize(
+    ("missing", "human", "meaning"),
+    [
+        ("lowest", [0, 1, 2, 3], [-3, 5, -3, 2]),
+        ("zero", [0, 1, 2, 3], [-3, 5, 0, 2]),
+        ("skip", [0, 1, 3], [-3, 5, 2]),
+    ],
+)
+def test_each_rule_for_unanswered_pairs(score, missing, human, meaning):
+    result = score([("a", "b", *pair) for pair in enumerate([-3, 5, "", 2])], missing=missing)
+    expected = [*stats.pearsonr(human, meaning), *stats.spearmanr(human, meaning)]
+    assert result.correlations["own"] == pytest.approx(expected)
+    assert result.answered_scores["own"]["spearman"] == pytest.approx(0.5)
+    assert "own/coverage" in result.table().to_text()
+
+
+@pytest.mark.parametrize("missing", ["lowest", "skip"])
+@pytest.mark.parametrize(
+    ("types", "name"), [(None, "spearman"), (("syn", "random"), "AveragePrecision")]
+)
+def test_answered_scores_are_tested_on_the_pairs_that_both_answered(score, types, name, missing):
+    rows = list(word_pairs(300, 20, types))
+    gaps = [(*row[:3], row[3] if number % 3 else "") for number, row in enumerate(rows)]
+    results = {
+        "all": score(rows, "all", missing=missing),
+        "some": score(gaps[::-1], "some", missing=missing),
+    }
+    comparison = semgauge.compare(results)
+    shown = f"own/{name}" if missing == "skip" else f"own/{name}_answered"
+    for system, result in results.items():
+        estimates = comparison.estimates[system]
+        assert estimates["own/coverage"].score == pytest.approx(result.coverage["own"])
+        assert estimates[shown].score == pytest.approx(result.answered_scores["own"][name])
+    found = comparison.differences["some"][shown]
+    assert (found.difference, found.p_value) == (0, 1)
+    assert bool(comparison.regressions) == (missing == "lowest")
+    assert "own/coverage" not in semgauge.compare(results["all"]).measures
+    if not types:
+        assert wordsim.compare(results)[1].pairs == (200 if missing == "skip" else 300)
+
+
+@pytest.mark.parametrize("types", [None, ("syn", "random")])
+@pytest.mark.filterwarnings("ignore:.*no pair has an answer")
+def test_a_measure_with_no_answers_can_be_compared(score, types):
+    rows = list(word_pairs(40, 4, types))
+    none = score([(*row[:3], "") for row in rows], "none", missing="skip")
+    comparison = semgauge.compare({"all": score(rows, missing="skip"), "none": none})
+    assert "own/coverage" in comparison.to_html()
+    assert [system for system, *_ in comparison.regressions] == ["none"]
+
+
+def test_a_stored_result_keeps_its_rule_and_its_features(write):
+    rows = [{"w1": "a", "w2": "b" * n, "score": n, "POS": "NV"[n % 2]} for n in range(1, 13)]
+    lengths = {"b" * n: n % 7 for n in range(3, 13)}
+    result = wordsim.score(lambda a, b: lengths[b], rows, missing="skip")
+    stored = semgauge.load(write("old.json", json.dumps(result.to_dict())))
+    fresh, old = (semgauge.compare(x).table("buckets").to_text() for x in (result, stored))
+    assert (fresh, "pairs/POS" in old) == (old, True)
+    with pytest.raises(InputError, match="missing skip against lowest"):
+        semgauge.check_baseline(stored, wordsim.score(lambda a, b: lengths[b], rows))

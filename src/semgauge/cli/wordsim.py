@@ -5,31 +5,53 @@ from __future__ import annotations
 import argparse
 import os
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, get_args
 
 from semgauge import wordsim
 from semgauge.cli import common
 from semgauge.cli.streams import note
 from semgauge.errors import InputError
 from semgauge.io.names import each_once
-from semgauge.io.output import write_whole
+from semgauge.io.output import OwnFiles
+from semgauge.io.plain import plain
 from semgauge.results.result import systems_dict
 from semgauge.wordsim import text as wordsim_text
+from semgauge.wordsim.frame import Missing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("directories", nargs="*", metavar="DIR", help="a measure's *-frame.csv files")
     add("--vectors", nargs="+", default=[], metavar="FILE", help="to score by cosine")
-    add("--datasets", nargs="+", metavar="PATH", help="for --vectors: folders, files or names")
-    add("--it-num", "--it_num", type=int, default=20, metavar="N", help="thresholds (default: 20)")
+    add(
+        "--datasets",
+        nargs="+",
+        metavar="PATH",
+        help="for --vectors: files, folders, or any of mc, rg, wordsim, bless, sn (the default "
+        "five), simlex, men, simverb, rw, mturk771",
+    )
+    add(
+        "--columns",
+        metavar="WORD1,WORD2,GOLD",
+        help="of the data sets, by name or by number from 1; for frames, add the score's",
+    )
+    add(
+        "--missing",
+        choices=get_args(Missing),
+        default="lowest",
+        help="a pair with no answer gets the lowest score (default), gets 0, or is skipped",
+    )
+    add("--it-num", type=int, default=20, metavar="N", help="thresholds (default: 20)")
     add(
         "--gamma", type=float, metavar="G", help="retrieve only scores above G (default: all but 0)"
     )
-    add("--plots", action="store_true", help="draw the plots of each relation frame")
+    add(
+        "--plots",
+        action="store_true",
+        help="draw scatter plots, and the curves of relation ranking",
+    )
     add(
         "--output-dir",
-        "--output_dir",
         metavar="DIR",
         help="default: DIR, or output/<vectors' name>",
     )
@@ -48,13 +70,11 @@ def run(options: argparse.Namespace) -> int:
     if not paths or (options.datasets and not options.vectors):
         raise InputError("give a folder of frames, or --vectors with any --datasets")
     systems = common.named_systems(options, paths)
+    is_plain = options.buckets is None and not (options.baseline or options.output_format)
+    if len(systems) > 1 and is_plain and not options.show:
+        options.show = ["scores"]
     comparing = common.start_comparing(options, systems)
-    scoring = {"it_num": options.it_num, "gamma": options.gamma}
-    of_frames = list(systems.items())[: len(options.directories)]
-    results = {name: wordsim.score_files(path, **scoring) for name, path in of_frames}
-    if vectors := {name: path for name, path in systems.items() if name not in results}:
-        results |= wordsim.score_systems(vectors, options.datasets, **scoring)
-    tests = wordsim.compare(results) if len(results) > 1 else []
+    results = _scored(options, systems)
 
     folders, reports = {}, {}
     for number, (name, result) in enumerate(results.items()):
@@ -64,28 +84,56 @@ def run(options: argparse.Namespace) -> int:
         else:
             folders[name] = os.path.join("output", name) if is_vectors else path
         sources = {key: frame.source for key, frame in result.frames.items()}
-        if is_vectors:
-            result.write_frames(folders[name])
+        if is_vectors and _save_frames(result, folders[name], bool(options.output_dir)):
             sources = {key: os.path.join(folders[name], f"{key}-frame.csv") for key in sources}
         reports[name] = list(wordsim_text.report_lines(name, path.rstrip("/"), result, sources))
 
     def own_lines() -> list[str]:
-        lines = [line for report in reports.values() for line in report]
-        if len(results) > 1:
-            lines += wordsim_text.comparison_lines(results, tests)
-        return lines
+        return next(iter(reports.values())) if len(results) == 1 else []
 
     def own_json() -> dict[str, Any]:
-        williams = {"williams": [test._asdict() for test in tests]} if len(results) > 1 else {}
-        return systems_dict(results) | williams
+        if len(results) == 1:
+            return systems_dict(results)
+        drawing = {"test": options.test, "resamples": options.resamples, "seed": options.seed}
+        tests = wordsim.compare(results, **drawing)
+        return systems_dict(results) | {"williams": plain(tests)}
 
     status = common.print_results(options, results, comparing, own_lines, own_json)
     for name, report in reports.items():
         text = "".join(f"{line}\n" for line in report)
-        write_whole(os.path.join(folders[name], "scores.txt"), os.fsencode(text))
+        OwnFiles(folders[name], "report").replace({"scores.txt": text.encode()})
     if options.plots:
         _save_plots(results, folders, options)
     return status
+
+
+def _scored(
+    options: argparse.Namespace, systems: Mapping[str, str]
+) -> dict[str, wordsim.WordsimResult]:
+    scoring = {"missing": options.missing, "it_num": options.it_num, "gamma": options.gamma}
+    columns = None if options.vectors else options.columns
+    results = {
+        name: wordsim.score_files(path, columns=columns, **scoring)
+        for name, path in list(systems.items())[: len(options.directories)]
+    }
+    if vectors := {name: path for name, path in systems.items() if name not in results}:
+        for path in filter(os.path.isdir, vectors.values()):
+            raise InputError("this is a folder, and --vectors takes files", path)
+        results |= wordsim.score_systems(
+            vectors, options.datasets, columns=options.columns, **scoring
+        )
+    return results
+
+
+def _save_frames(result: wordsim.WordsimResult, folder: str, is_chosen: bool) -> bool:
+    """Another measure's folder is an error only if the user chose it."""
+    try:
+        return result.write_frames(folder)
+    except InputError as error:
+        if is_chosen:
+            raise
+        note(f"the frames are not saved: {error}")
+        return False
 
 
 def _save_plots(
@@ -98,7 +146,7 @@ def _save_plots(
 
     for name, result in results.items():
         save_figures(folders[name], measure_figures(name, result), options.figure_formats)
-    if len(results) > 1:
+    if len(results) > 1 and any(result.relations for result in results.values()):
         folder = options.output_dir or "output"
         save_figures(folder, joint_figures(results), options.figure_formats)
         note(f"the joint plots are in {folder}")

@@ -7,10 +7,10 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
-from itertools import accumulate, compress, count, islice
+from itertools import accumulate, compress, count, islice, repeat
 from operator import itemgetter
 from typing import NamedTuple
-from unicodedata import normalize
+from unicodedata import is_normalized, normalize
 
 from semgauge._kernels.lines import with_line_feeds
 from semgauge.errors import InputError
@@ -87,8 +87,9 @@ class Table(NamedTuple):
 
     def check_width(self, most: int) -> None:
         """A surplus cell means that a separator was meant as text, and has shifted the rest."""
-        for row, cells in enumerate(self.rows):
-            if len(cells) > most and any(cells[most:]):
+        has_longer = max(map(len, self.rows), default=0) > most
+        for row, cells in enumerate(self.rows if has_longer else ()):
+            if any(cells[most:]):
                 cause = f"expected {most} fields, but found {width(cells)}"
                 raise self.error(row, f"{cause}; quote any field with {self.delimiter!r}")
 
@@ -112,7 +113,7 @@ def read_table(
 
     def fit(delimiter: str) -> tuple[bool, int]:
         sample = [split_row(line, delimiter) for line in top]
-        has_header = bool(wanted) and any(all(_matches(cells, wanted)) for cells in sample)
+        has_header = bool(wanted) and any(all(matching_places(cells, wanted)) for cells in sample)
         return has_header, min(sum(map(is_row, sample)), len(top) // 2 + 1)
 
     table = _split(text, source, max(delimiters, key=fit), multiline)
@@ -178,7 +179,7 @@ def named_places(
     header: Row, wanted: Sequence[str], source: str | None = None, line: int | None = None
 ) -> tuple[int, ...]:
     """The place of each wanted column, if the header names them all."""
-    found = _matches(header, wanted)
+    found = matching_places(header, wanted)
     if not all(found):
         return ()
     for first, *others in found:
@@ -188,7 +189,8 @@ def named_places(
     return tuple(places[0] for places in found)
 
 
-def _matches(header: Row, wanted: Sequence[str]) -> list[list[int]]:
+def matching_places(header: Row, wanted: Sequence[str]) -> list[list[int]]:
+    """For each pattern, the columns whose `plain_name` it matches."""
     names = list(map(plain_name, header))
     return [[i for i, name in enumerate(names) if re.fullmatch(x, name)] for x in wanted]
 
@@ -199,7 +201,12 @@ def _split(text: str, source: str, delimiter: str, multiline: bool) -> Table:
         lines: Iterable[int] = accumulate((record.count("\n") for record in records), initial=1)
     else:
         records, lines = text.split("\n"), count(1)
-    rows = [split_row(record, delimiter, multiline) for record in records]
+    cells = "\n" + text.replace(delimiter, "\n")
+    is_plain = cells.replace("\n", "").isprintable() and is_normalized("NFC", text)
+    if is_plain and delimiter != " " and not any(x in cells for x in ('"', " \n", "\n ")):
+        rows: list[Row] = list(map(tuple, map(str.split, records, repeat(delimiter))))
+    else:
+        rows = [split_row(record, delimiter, multiline) for record in records]
     kept = list(map(any, rows))
     table = Table(source, list(compress(rows, kept)), list(compress(lines, kept)), delimiter)
     if delimiter in ";," and '"' in text:  # between tabs, text is often saved with no quoting

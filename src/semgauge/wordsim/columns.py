@@ -1,128 +1,215 @@
-"""Finds which columns of a table have the two words, the gold and a measure's score."""
+"""Finds which columns have the two words, the gold and a measure's score, or asks the user."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from itertools import takewhile
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+import numpy as np
 
 from semgauge.errors import InputError
-from semgauge.io import delimited
-from semgauge.io.delimited import MISSING, SAMPLE_ROWS, Row, Table, named_places, width
-from semgauge.wordsim.frame import RANDOM, TYPES
+from semgauge.io.delimited import MISSING, Row, Table, plain_name, to_number, width
+from semgauge.wordsim.frame import TYPE_NUMBERS
+from semgauge.wordsim.headings import GOLD_WORD, is_gold, named_words
 
-TYPE_NUMBERS = {name: number for number, name in enumerate(TYPES)}
-TYPE_NUMBERS |= {"random-n": RANDOM, "random-v": RANDOM, "random-j": RANDOM}
-_WORDS = "target|(word|term|w) ?1|word ?a", "relatum|(word|term|w) ?2|word ?b"
-_HUMAN = r"type|rel|relation|label|rating|judge?ment|(human|gold)(?!.*\b(sd|std|var)).*"
-_SCORE = r"score|sim|similarity|simlex\d*|cosine|prediction"
-_GOLD_NAME = re.compile(
-    r"\b(sim|judg|relatedness|av(g|erage)\b"
-    r"|(type|rel|relation|score|human|gold|mean|label|rating|value)s?\b)"
+_SAMPLE_ROWS = 200
+_ROUNDING = 0.051  # of a mean that is given to one decimal
+_TAG = re.compile(r"[nvajrs]|nn?s?|noun|verb|ad[jv]\w*|jj|vb|rb|propn", re.IGNORECASE)
+_NO_WORD = re.compile(r"(pos|tag|part of speech|context) ?[12]?|(pair )?id|comment|notes?")
+_ID = re.compile(r"|(.* )?(id|index|no\.?|nr\.?)|unnamed: 0")
+_ABOUT_RATINGS = re.compile(
+    r"\b(sd|std(ev)?|dev(iation)?|var(iance)?|n|num|count|(?<!of )(judges|raters))\b"
+    r"|(rating|rater|score|judge|judge?ment|human|label) ?\d$"
 )
-_ABOUT_RATINGS = re.compile(r"\b(sd|std(ev)?|dev(iation)?|var(iance)?|n|num|count|judges|raters)\b")
+_MEAN = r"human|gold|mean|avg|average|score|sim(ilarity| ?lex( ?\d+)?)?"
+_MEAN += "|relatedness|rating|judge?ment"
+_GOLD_NAMES = (  # the surest first
+    r"avg score 0 10",  # HyperLex has its score on two scales, and is quoted on this one
+    rf"(human|gold)(\W+({_MEAN}))*\W*",
+    rf"(({_MEAN}|type|rel|relation|label)s?\W*)+",
+    rf".*{GOLD_WORD.pattern}.*",
+)
+_FRAME_GOLD = r"(human|gold).*", r"type|rel|relation|label|rating|judge?ment|mean|sim ?lex( ?\d+)?"
+_FRAME_SCORE = r"cosine|prediction|model|system", r"score|sim|similarity"
 
 
-def is_pair(cells: Row) -> bool:
-    return sum(map(bool, cells)) >= 3 and any(map(_is_gold, cells))
+class Columns(NamedTuple):
+    places: tuple[int, ...]  # of the two words, the gold and, in a frame, the measure's score
+    features: dict[str, list[str]]  # the other columns that pairs can be bucketed by
 
 
-def find_columns(table: Table, is_frame: bool) -> tuple[Table, tuple[int, ...]]:
-    """The rows below any headings, and the places of the words, the gold and a frame's score."""
-    table = _below_headings(table)
-    if not table.rows:
-        expected = "target;relatum;type or human score" + ";score" * is_frame
-        raise InputError(f"there are no rows of {expected}", table.source)
-    sample = table.rows[:SAMPLE_ROWS]
-    golds = [
-        place
-        for place in range(max(map(len, sample)))
-        if 2 * sum(any(map(_is_gold, row[place : place + 1])) for row in sample) >= len(sample)
-    ]
-    first = min(map(_margin, sample))
-    if first in golds and not {first + 1, first + 2} & {*golds}:  # ids, or the rows' numbers
-        first += 1
-        if table.header and len(table.header) < min(map(width, sample)):  # R gives them no heading
+def find_columns(table: Table, is_frame: bool, stated: Sequence[str | int] | None) -> Columns:
+    """`table` has rows, and no headings among them."""
+    survey = _Survey(table)
+    if stated:
+        places = tuple(map(survey.table.place, stated))
+        if len(set(places)) < len(places):
+            raise InputError("--columns names one column twice", table.source)
+    else:
+        places = survey.frame_places() if is_frame else survey.data_set_places()
+    if not survey.is_ragged(places[2]):
+        needed = max(places) + 1
+        usual = needed if is_frame and not stated else survey.usual_width
+        table.check_width(max(len(survey.table.header) or usual, needed))
+    table.column(max(places))  # so that a short row is told how many fields it needs
+    return Columns(places, survey.features(places))
+
+
+class _Survey:
+    """What each column holds, judged by rows from all over the table."""
+
+    def __init__(self, table: Table) -> None:
+        sample = table.rows[:: -(-len(table.rows) // _SAMPLE_ROWS)]
+        self.usual_width = Counter(map(width, sample)).most_common(1)[0][0]
+        widest = max(self.usual_width, len(table.header))
+        self.cells: list[Row] = list(zip_longest(*[x[:widest] for x in sample], fillvalue=""))
+        filled = [place for place, cells in enumerate(self.cells) if any(cells)]
+        self.golds = [place for place in filled if _has_mostly_gold(self.cells[place])]
+        self.texts = [place for place in filled if place not in self.golds]
+        self.first = filled[0]
+        ids = self.cells[self.first]
+        self.has_ids = all(map(str.isdecimal, filter(None, ids))) and self.first + 1 in self.texts
+        self.has_ids &= len(self.texts) > 1 and max(widest, len(table.rows[0])) > self.first + 3
+        if self.has_ids and 0 < len(table.header) == self.usual_width - 1:  # as R saves a table
             table = table._replace(header=("", *table.header))
-    words = named_places(table.header, _WORDS, table.source, table.header_line)
-    if is_frame:
-        places = words and named_places(table.header, (*_WORDS, _HUMAN, _SCORE), table.source)
-        table.check_width(len(table.header) if places else first + 4)
-        return table, places or tuple(range(first, first + 4))
-    words = words or (first, first + 1)
-    golds = [
-        x for x in golds if x not in words and (x > first or _is_gold_name(_heading(table, x)))
-    ]
-    gold = _gold_place(table, golds) if golds else max(words) + 1
-    usual = Counter(map(width, sample)).most_common(1)[0][0]
-    table.check_width(max(len(table.header) or usual, gold + 1))
-    if not table.header and all(_is_split_number(row[gold:]) for row in table.rows):
-        cause = "the scores seem to be cut at a decimal comma; use points, or add a header"
-        raise table.error(0, cause)
-    return table, (*words, gold)
+        self.table = table
+        self.names = [*map(plain_name, table.header), *[""] * widest]
+        if self.has_ids and not GOLD_WORD.search(self.names[self.first]):
+            self.golds.remove(self.first)
+            self.first += 1
 
+    def frame_places(self) -> tuple[int, ...]:
+        """By the header, or else in sim-eval's order."""
+        if not (words := self._named_words()):
+            return tuple(range(self.first, self.first + 4))
+        others = [x for x in range(self.first, len(self.table.header)) if x not in words]
+        gold, score = self._named(others, _FRAME_GOLD), self._named(others, _FRAME_SCORE)
+        if len(others) > 2:
+            others = [x for x in others if x in self.golds and not _ID.fullmatch(self.names[x])]
+        elif not gold and not self._named(others, _FRAME_SCORE[:1]) and len(others) == 2:
+            return *words, *others  # in the usual order, since "score" may be the humans'
+        rest = [x for x in others if x not in gold + score]
+        gold_place = self._only(gold or rest, "the gold", True)
+        rest = [x for x in rest if x != gold_place]
+        return *words, gold_place, self._only(score or rest, "the measure's score", True)
 
-def _below_headings(table: Table) -> Table:
-    """The header is the line that names the words, or else the fullest above the first pair."""
-    top = list(takewhile(_is_heading, table.rows[:SAMPLE_ROWS]))
-    for row, cells in enumerate(table.rows[: len(top) + 1]):  # it may number the raters' columns
-        if named_places(cells, _WORDS, table.source, table.lines[row]):
-            table = table.below(row)
-            return table.only(any(x[:2]) or any(map(_is_gold, x)) for x in table.rows)  # no units
-    while 0 < len(top) < len(table.rows) and _lacks_gold(table, len(top) - 1):
-        top.pop()
-    if top:
-        row = max(reversed(range(len(top))), key=lambda row: sum(map(bool, top[row])))
-        table, last = table.below(row), table.lines[len(top) - 1]
-        table = table.only(line > last for line in table.lines)
-    return table if len(table.header) >= 3 else table._replace(header=(), header_line=None)
+    def data_set_places(self) -> tuple[int, ...]:
+        words = self._named_words() or self._words()
+        places = [x for x in self.golds if x not in words]
+        if not places:
+            return *words, max(words) + 1  # reading it will name the fault
+        if not any(self.names[x] for x in places) or self.names[:2] == ["0", "1"]:
+            return *words, self._unnamed_gold(places)
+        if len(places) > 1:
+            first, *others = self._named(places, _GOLD_NAMES) or places
+            places = [first, *[x for x in others if self.cells[x][0].lower() not in TYPE_NUMBERS]]
+        elif not GOLD_WORD.search(self.names[places[0]]):
+            places += self._named([x for x in self.texts if x not in words], _GOLD_NAMES[1:2])
+        return *words, self._only(places, "the human score")
 
+    def is_ragged(self, gold: int) -> bool:
+        """Whether rows end in their raters' scores, which are not equally many."""
+        if self.table.header:
+            return self.table.header[-1].endswith("..")  # as in HyperLex
+        return sum(place > gold for place in self.golds) >= 2
 
-def _is_heading(row: Row) -> bool:
-    cells = row[_margin(row) : width(row)]
-    if len(cells) == 1:  # perhaps a pair with another separator
-        cells = re.split("[;,\t]", cells[0])[:3]
-    is_by_pandas = list(cells) == list(map(str, range(len(cells))))
-    return is_by_pandas or not any(map(_is_gold, cells[2:]))
+    def features(self, used: Sequence[int]) -> dict[str, list[str]]:
+        """Not ids, single raters' scores, or texts that hardly repeat."""
+        features = {}
+        for place in sorted({*self.golds, *self.texts}.difference(used)):
+            name = "" if self.names[place].isdecimal() else self.names[place]
+            if place in self.golds and (_ID.fullmatch(name) or name.endswith("..")):
+                continue
+            cells = self._column(place)
+            if place in self.golds or 2 * len(set(cells)) <= len(cells):
+                features[self.table.header[place] if name else f"column {place + 1}"] = cells
+        return features
 
+    def _column(self, place: int) -> list[str]:
+        return [row[place] if place < len(row) else "" for row in self.table.rows]
 
-def _lacks_gold(table: Table, row: int) -> bool:
-    """Whether what passed for a heading, just above the first pair, is a pair with a bad gold."""
-    cells, start = table.rows[row], _margin(table.rows[row + 1])
-    is_in_line = table.lines[row] + 1 == table.lines[row + 1] and _margin(cells) == start
-    is_short = len(cells) > start + 2 and all(x.lower() in MISSING for x in cells[start + 3 :])
-    if not (is_in_line and is_short and cells[start + 1]):
-        return False
-    return cells[start + 2] != "2" and not _is_gold_name(cells[start + 2])
+    def _named(self, places: list[int], patterns: Iterable[str]) -> list[int]:
+        """Those whose names fit the first pattern that any fits."""
+        places = [x for x in places if not _ABOUT_RATINGS.search(self.names[x])]
+        found = ([x for x in places if re.fullmatch(name, self.names[x])] for name in patterns)
+        return next(filter(None, found), [])
 
+    def _named_words(self) -> tuple[int, ...]:
+        return tuple(self._only(places, "a word") for places in named_words(self.table.header))
 
-def _gold_place(table: Table, places: list[int]) -> int:
-    if len(places) == 1 or not table.header:
+    def _words(self) -> tuple[int, ...]:
+        """With no names to go by: the two columns of text, once tags and contexts are set aside."""
+        named = [x for x in self.texts if not _NO_WORD.fullmatch(self.names[x])]
+        if len(named) < 2 <= len(self.texts):
+            raise self._ask([], "the second word")
+        texts = [x for x in named if not all(map(_TAG.fullmatch, filter(None, self.cells[x])))]
+        texts = texts if len(texts) >= 2 else named
+        if len(texts) < 2:
+            return self.first, self.first + 1  # the words may be numbers
+        first, second, *others = texts
+        if not others:
+            return first, second
+        distinct = {place: len(set(self._column(place))) for place in texts}
+        if self._is_bless(distinct):
+            return first, others[0]
+        fewest, gold = min(distinct[first], distinct[second]), min(self.golds, default=0)
+        for place in others:
+            is_label = distinct[place] < fewest and 2 * distinct[place] <= len(self.table.rows)
+            is_context = self._spaces(place) > max(map(self._spaces, (first, second))) + 2
+            if not (is_label or is_context or second < gold < place):
+                raise self._ask(texts, "the two words")
+        return first, second
+
+    def _spaces(self, place: int) -> float:
+        return "".join(self.cells[place]).count(" ") / len(self.cells[place])
+
+    def _is_bless(self, distinct: dict[int, int]) -> bool:
+        """Its columns are the concept, the concept's class, the relation and the relatum."""
+        if list(distinct) != [0, 1, 3] or self.cells[2][0].lower() not in TYPE_NUMBERS:
+            return False
+        concepts = len({row[:2] for row in self.table.rows})
+        return concepts == distinct[0] < len(self.table.rows) and distinct[1] < distinct[3]
+
+    def _unnamed_gold(self, places: list[int]) -> int:
+        """The exact mean of the others, or a first with fractions before counts or ratings."""
+        if len(places) == 1:
+            return places[0]
+        numbers = np.array([list(map(to_number, self.cells[x])) for x in places], np.float64)
+        known = np.where(is_known := np.isfinite(numbers), numbers, 0).clip(-1e100, 1e100)
+        means = known.sum(axis=0) / is_known.sum(axis=0).clip(1)
+        is_mean = (np.abs(numbers - means) < _ROUNDING).mean(axis=1) >= 0.9
+        if len(places) > 2 and is_mean.sum() == 1:
+            return places[int(is_mean.argmax())]
+        has_fractions = (known % 1).any(axis=1)
+        if has_fractions[0] and is_known.any(axis=1).all() and not has_fractions[1:].any():
+            return places[0]
+        if self.table.delimiter == "," and len(places) == 2 and _is_split(self.table, places[0]):
+            cause = "the scores seem to be cut at a decimal comma; use points, or give --columns"
+            raise self.table.error(0, cause)
+        return self._only(places, "the human score")
+
+    def _only(self, places: list[int], role: str, is_frame: bool = False) -> int:
+        if len(places) != 1:
+            raise self._ask(places, role, is_frame)
         return places[0]
-    for place in places:
-        if _is_gold_name(name := _heading(table, place)) and not _ABOUT_RATINGS.search(name):
-            return place
-    cause = f"any of {', '.join(_heading(table, x) for x in places[:5])} could be the human score"
-    raise InputError(f"{cause}; name that column 'score'", table.source, table.header_line)
+
+    def _ask(self, places: list[int], role: str, is_frame: bool = False) -> InputError:
+        names = [self.table.header[x] if self.names[x] else f"column {x + 1}" for x in places[:6]]
+        cause = f"any of {', '.join(names)} could be {role}" if names else f"no column has {role}"
+        advice = (
+            f"give --columns WORD1,WORD2,GOLD{',SCORE' * is_frame}, by name or by number from 1"
+        )
+        line = self.table.header_line or self.table.lines[0]
+        return InputError(f"{cause}; {advice}", self.table.source, line)
 
 
-def _heading(table: Table, place: int) -> str:
-    return delimited.plain_name("".join(table.header[place : place + 1]))
+def _is_split(table: Table, place: int) -> bool:
+    return all(cell.isdecimal() for row in table.rows for cell in row[place:])
 
 
-def _margin(row: Row) -> int:
-    return next((place for place, cell in enumerate(row) if cell), 0)
-
-
-def _is_gold(cell: str) -> bool:
-    text = cell.lower()
-    is_number = text not in MISSING and delimited.to_number(text) is not None
-    return is_number or text in TYPE_NUMBERS or text == "?"
-
-
-def _is_gold_name(heading: str) -> bool:
-    return bool(_GOLD_NAME.search(delimited.plain_name(heading)))
-
-
-def _is_split_number(cells: Row) -> bool:
-    return len(cells) == 2 and all(map(str.isdecimal, cells))
+def _has_mostly_gold(cells: Row) -> bool:
+    known = [cell for cell in cells if cell.lower() not in MISSING]
+    return 2 * sum(map(is_gold, known)) >= len(known) > 0

@@ -9,12 +9,14 @@ from itertools import combinations
 from typing import Literal, NamedTuple
 
 from semgauge.errors import InputError
-from semgauge.stats import Confidence, pearson, spearman
+from semgauge.stats import Confidence, Measure, pearson, spearman
 from semgauge.stats.differences import differences
 from semgauge.stats.measure import Groups
 from semgauge.wordsim.correlation import answered
 from semgauge.wordsim.frame import Frame
 from semgauge.wordsim.result import WordsimResult
+
+_KINDS = {"pearson": pearson, "spearman": spearman}
 
 
 class WilliamsTest(NamedTuple):
@@ -24,7 +26,7 @@ class WilliamsTest(NamedTuple):
     correlation: str  # "pearson" or "spearman"
     first: str
     second: str
-    pairs: int  # that both frames have, in any order; the test is on these
+    pairs: int  # that both have, in any order, and with missing="skip" that both answered
     difference: float  # first less second
     t: float  # that has this p-value, with pairs - 3 degrees of freedom
     p_value: float  # two-sided, and not corrected for the number of tests
@@ -70,16 +72,21 @@ def compare(
                 cause = f"{first} and {second} share only {size} pairs with equal human scores"
                 raise InputError(cause, b.frames[name].source)
             in_a, in_b = map(list, zip(*shared, strict=True))
-            human = a.frames[name].gold[in_a]
-            x, y = answered(a.frames[name])[in_a], answered(b.frames[name])[in_b]
-            kinds = {"pearson": pearson, "spearman": spearman}
-            pairs = [(make(kind, human, y), make(kind, human, x)) for kind, make in kinds.items()]
+            pairs = [
+                (_measure(kind, b, name, in_b), _measure(kind, a, name, in_a)) for kind in _KINDS
+            ]
             tested = differences(pairs, Groups.whole(size), confidence)
-            for kind, [found] in zip(kinds, tested, strict=True):
-                gap, p_value = found.difference, found.p_value
-                t = math.copysign(stdtrit(size - 3, p_value / 2), gap) if p_value < 1 else 0.0
-                tests.append(WilliamsTest(name, kind, first, second, size, gap, t, p_value))
+            for kind, [found] in zip(_KINDS, tested, strict=True):
+                gap, p_value, count = found.difference, found.p_value, found.items
+                t = math.copysign(stdtrit(count - 3, p_value / 2), gap) if p_value < 1 else 0.0
+                tests.append(WilliamsTest(name, kind, first, second, count, gap, t, p_value))
     return tests
+
+
+def _measure(kind: str, result: WordsimResult, name: str, rows: list[int]) -> Measure:
+    frame, missing = result.frames[name], result.settings.missing
+    kept = frame.is_answered[rows] if missing == "skip" else None
+    return _KINDS[kind](kind, frame.gold[rows], answered(frame, missing)[rows], kept)
 
 
 def _rows(frame: Frame) -> dict[tuple[object, int], int]:

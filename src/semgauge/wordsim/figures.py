@@ -1,4 +1,4 @@
-"""The plots of relation ranking."""
+"""The plots of correlations, and of relation ranking."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 
 from semgauge.report.colours import COLOURS
 from semgauge.report.figure_files import legend_labels
+from semgauge.report.text import one_line
 from semgauge.stats.arrays import Floats
 from semgauge.wordsim import WordsimResult
 from semgauge.wordsim.distributions import TUKEY_ALPHA, Box, TypeComparison
@@ -27,6 +28,8 @@ _DASHES = ("-", "--", ":", "-.")
 
 
 def measure_figures(name: str, result: WordsimResult) -> Iterator[tuple[str, Figure]]:
+    for frame in result.correlations:
+        yield f"{frame}-scatter", _scatter(f"{name} on {frame}", result, frame)
     for frame, ranking in result.relations.items():
         title, curves = f"{name} on {frame}", ranking.curves
         for field, label in _CURVES.items():
@@ -55,8 +58,27 @@ def joint_figures(results: Mapping[str, WordsimResult]) -> Iterator[tuple[str, F
 def _figure(title: str, x_label: str, y_label: str) -> tuple[Figure, Axes]:
     figure = Figure((4.2, 2.8), layout="constrained")
     axes = figure.add_subplot(xlabel=x_label, ylabel=y_label)
-    axes.set_title(textwrap.fill(title, 50))  # matplotlib's own wrapping would read "$" as maths
+    axes.set_title(textwrap.fill(one_line(title), 50))  # its own wrapping reads "$" as maths
     return figure, axes
+
+
+def _scatter(title: str, result: WordsimResult, name: str) -> Figure:
+    frame, correlation = result.frames[name], result.correlations[name]
+    size, drawn = len(frame.gold), int(frame.is_answered.sum())
+    figure, axes = _figure(title, "human score", "the measure's score")
+    axes.scatter(
+        frame.gold,
+        frame.finite_scores().clip(-1e300, 1e300),  # beyond which an axis overflows
+        s=min(12, max(2, 3000 / size)),
+        color=COLOURS[0],
+        alpha=0.8 if size < 200 else 0.45,
+        linewidths=0,
+        rasterized=size > 5000,
+    )
+    pairs = f"{size:,} pairs" if drawn == size else f"{drawn:,} of {size:,} pairs answered"
+    scores = f"Spearman {correlation.spearman:.3f}, Pearson {correlation.pearson:.3f}"
+    figure.supxlabel(f"{scores}; {pairs}", fontsize=7, color="#555555")
+    return figure
 
 
 def _draw_lines(

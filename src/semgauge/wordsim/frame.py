@@ -6,14 +6,36 @@ import csv
 import hashlib
 import io
 import zlib
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from semgauge.stats.arrays import Floats, Ints
 
 TYPES = ("hyper", "coord", "attri", "mero", "event", "syn", "random")
 RANDOM = TYPES.index("random")
+TYPE_NUMBERS = {name: number for number, name in enumerate(TYPES)}
+TYPE_NUMBERS |= {"random-n": RANDOM, "random-v": RANDOM, "random-j": RANDOM}
+
+Missing = Literal["lowest", "zero", "skip"]
+
+
+class Settings(NamedTuple):
+    it_num: int
+    gamma: float | None
+    missing: Missing
+
+    @classmethod
+    def from_signature(cls, fields: Mapping[str, Any]) -> Settings:
+        gamma = None if fields["gamma"] == "none" else float(fields["gamma"])
+        return cls(int(fields["it_num"]), gamma, fields.get("missing", "lowest"))
+
+    def for_signature(self) -> dict[str, object]:
+        gamma = "none" if self.gamma is None else float(self.gamma)
+        missing = {} if self.missing == "lowest" else {"missing": self.missing}
+        return {"it_num": self.it_num, "gamma": gamma, **missing}
 
 
 class Frame(NamedTuple):
@@ -24,10 +46,15 @@ class Frame(NamedTuple):
     has_types: bool
     gold: Floats  # each row's human score, or its type's place in TYPES
     scores: Floats  # NaN is no answer
+    features: Mapping[str, Sequence[str]]  # the data set's other columns
 
     @property
     def coverage(self) -> float:
         return 1 - float(np.isnan(self.scores).mean())
+
+    @property
+    def is_answered(self) -> NDArray[np.bool_]:
+        return ~np.isnan(self.scores)
 
     def finite_scores(self) -> Floats:
         """With each infinity as the highest or the lowest finite score."""
@@ -50,7 +77,6 @@ class Frame(NamedTuple):
 
     def digest(self) -> str:
         """Of the rows, less the measure's scores."""
-        # By hashes of the words, since the list of them also has those of rows that were left out.
         words = np.array([zlib.crc32(word.encode()) for word in self.words], np.float64)
         rows = np.array([words[self.targets], words[self.relata], self.gold + 0.0], "<f8")
         return hashlib.sha256(rows[:, self.sorted_rows()].tobytes()).hexdigest()[:16]

@@ -1,9 +1,10 @@
-"""Scores the pairs of data sets: from a file of vectors, from a mapping, or by a function."""
+"""Scores the pairs of data sets: by vectors, by a sentence encoder, or by a function."""
 
 from __future__ import annotations
 
 import math
 import os
+import re
 from collections.abc import Callable, Mapping
 from itertools import chain
 from typing import Any
@@ -16,60 +17,100 @@ from semgauge._kernels.wordsim import cosines
 from semgauge.errors import InputError
 from semgauge.io.inputs import source_name
 from semgauge.wordsim.frame import Frame
-from semgauge.wordsim.vector_files import read_vectors
+from semgauge.wordsim.vector_files import Vectors, loose_key, read_vectors
+
+_WITH_TAG = re.compile(r".+-[nvajr]")  # as in MEN and BLESS
 
 
 def score_pairs(measure: Any, data_sets: Mapping[str, Frame]) -> dict[str, Frame]:
-    words = {word: _spellings(word) for frame in data_sets.values() for word in frame.words}
-    spellings = list(dict.fromkeys(chain.from_iterable(words.values())))
-    vectors: NDArray[np.floating[Any]]
-    if isinstance(measure, str | os.PathLike):
-        rows, vectors = read_vectors(measure, spellings)
-    elif hasattr(measure, "__contains__") and hasattr(measure, "__getitem__"):
-        rows, vectors = _look_up(measure, spellings)
+    bare = {name: _without_tags(frame.words) for name, frame in data_sets.items()}
+    keys: dict[str, list[tuple[str, ...]]]
+    fetch: Callable[[Any, list[str]], Vectors]
+    is_file = isinstance(measure, str | os.PathLike)
+    if not is_file and callable(getattr(measure, "encode", None)):
+        keys = {name: [(word,) for word in words] for name, words in bare.items()}
+        fetch = _encode
+    elif is_file or (hasattr(measure, "__contains__") and hasattr(measure, "__getitem__")):
+        keys = {name: list(map(_keys, x.words, bare[name])) for name, x in data_sets.items()}
+        fetch = read_vectors if is_file else _look_up
     elif callable(measure):
-        return {name: _by_function(measure, frame) for name, frame in data_sets.items()}
+        return {name: _by_function(measure, x, bare[name]) for name, x in data_sets.items()}
     else:
-        cause = "expected a function of two words, a mapping from word to vector, or a file"
-        raise InputError(cause, "measure")
+        kinds = "a function of two words, a mapping from word to vector, an encoder or a file"
+        raise InputError(f"expected {kinds}", "measure")
+    wanted = dict.fromkeys(chain.from_iterable(chain.from_iterable(keys.values())))
+    rows, vectors = fetch(measure, list(wanted))
     if not rows:
-        source = source_name(measure) if isinstance(measure, str | os.PathLike) else "measure"
+        source = source_name(measure) if is_file else "measure"
         raise InputError("there is no vector for any word of the data sets", source)
     frames = {}
-    found = {w: rows[x] for w, forms in words.items() for x in reversed(forms) if x in rows}
     for name, frame in data_sets.items():
-        places = np.array([found.get(word, -1) for word in frame.words], np.int64)
-        scores = np.empty(len(frame.gold))
-        cosines(
-            vectors, places[frame.targets], places[frame.relata], np.empty(len(vectors)), scores
-        )
+        places = np.array([_first_row(some, rows) for some in keys[name]], np.int64)
+        scores, squares = np.empty(len(frame.gold)), np.empty(len(vectors))
+        cosines(vectors, places[frame.targets], places[frame.relata], squares, scores)
         frames[name] = frame._replace(scores=scores)
     return frames
 
 
-def _spellings(word: str) -> tuple[str, ...]:
-    """In the order to try them. An accent may be part of its letter, or follow it."""
-    if word.isascii():
-        return word, word.lower()
-    cases = word, word.lower()
-    return tuple(x for w in cases for x in (w, normalize("NFC", w), normalize("NFD", w)))
+def _without_tags(words: list[str]) -> list[str]:
+    """Only if all have one, since "vitamin-a" is a word."""
+    return [word[:-2] for word in words] if all(map(_WITH_TAG.fullmatch, words)) else words
 
 
-def _look_up(measure: Any, words: list[str]) -> tuple[dict[str, int], NDArray[np.float64]]:
-    known = [word for word in words if word in measure]
+def _keys(word: str, bare: str) -> tuple[str, ...]:
+    """In the order to try them. In a file, an accent may be part of its letter, or follow it."""
+    cases = [word, word.lower()] if word == bare else [word, word.lower(), bare, bare.lower()]
+    if not word.isascii():
+        cases = [normalize(form, case) for case in cases for form in ("NFC", "NFD")]
+    return *cases, loose_key(bare)
+
+
+def _first_row(keys: tuple[str, ...], rows: Mapping[str, int]) -> int:
+    for key in keys:
+        if key in rows:
+            return rows[key]
+    return -1
+
+
+def _look_up(measure: Any, keys: list[str]) -> Vectors:
+    entries = {key: key for key in keys if not key.startswith(" ") and key in measure}
+    loose = {key for key in keys if key.startswith(" ")}
+    listed = measure.keys() if hasattr(measure, "keys") else getattr(measure, "index_to_key", ())
+    for word in listed:
+        if isinstance(word, str) and (key := loose_key(word)) in loose:
+            entries.setdefault(key, word)
+    rows = {word: row for row, word in enumerate(dict.fromkeys(entries.values()))}
+    return {key: rows[word] for key, word in entries.items()}, _matrix([measure[x] for x in rows])
+
+
+def _encode(encoder: Any, texts: list[str]) -> Vectors:
+    vectors = _matrix(encoder.encode(list(texts)))
+    if len(vectors) != len(texts):
+        raise InputError(
+            f"encode gave {len(vectors):,} vectors for {len(texts):,} texts", "measure"
+        )
+    return {text: row for row, text in enumerate(texts)}, vectors
+
+
+def _matrix(vectors: Any) -> NDArray[np.float64]:
     try:
-        vectors = np.array([measure[word] for word in known], np.float64)
+        matrix = np.array(list(map(_detached, _detached(vectors))), np.float64)
+        if matrix.ndim == 2 or not matrix.size:
+            return matrix
     except (TypeError, ValueError):
-        vectors = np.empty(0)
-    if known and vectors.ndim != 2:
-        raise InputError("expected vectors of numbers, all of one length", "measure")
-    return {word: row for row, word in enumerate(known)}, vectors
+        pass
+    raise InputError("expected vectors of numbers, all of one length", "measure")
 
 
-def _by_function(measure: Callable[[str, str], Any], frame: Frame) -> Frame:
+def _detached(values: Any) -> Any:
+    """numpy takes no tensor that has a gradient, is on a GPU or is in bfloat16."""
+    return values.detach().cpu().double().numpy() if hasattr(values, "detach") else values
+
+
+def _by_function(measure: Callable[[str, str], Any], frame: Frame, words: list[str]) -> Frame:
     """None, NaN and a KeyError are no answer."""
     scores = []
-    for target, relatum, _ in frame.rows():
+    for target, relatum, _ in frame._replace(words=words).rows():
         try:
             score = measure(target, relatum)
         except KeyError:

@@ -1,112 +1,80 @@
-"""Reads frames and data sets."""
+"""Makes a frame of a file, or of rows in memory. A data set is a frame with no answers."""
 
 from __future__ import annotations
 
 import math
-import os
 import re
-import warnings
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import compress
+from typing import Any
 
 import numpy as np
 
 from semgauge.errors import InputError
 from semgauge.io.blocks import read_whole
-from semgauge.io.datasets import RemoteFile, canonical_name, fetch
-from semgauge.io.delimited import Table, clean, read_table, to_number
-from semgauge.io.inputs import FilePath, past_limit, path_text, source_name
+from semgauge.io.delimited import Table, clean, plain_name, read_table, to_number
+from semgauge.io.inputs import FilePath, past_limit, source_name
+from semgauge.run.chunks import as_list
 from semgauge.stats.arrays import Floats
 from semgauge.stats.buckets import Feature
-from semgauge.wordsim.columns import TYPE_NUMBERS, find_columns, is_pair
-from semgauge.wordsim.frame import TYPES, Frame
+from semgauge.wordsim.columns import find_columns
+from semgauge.wordsim.frame import TYPE_NUMBERS, TYPES, Frame
+from semgauge.wordsim.headings import below_headings, is_pair
 from semgauge.wordsim.matlab import read_mat
 
 MAX_BYTES = 1 << 28
 MAX_LINES = 5_000_000
-_REPOSITORY = "alexanderpanchenko/sim-eval/64802645db63f9b8b1d62f2f1ddf77f3a6d5f67c"
-STANDARD = {  # in their order: the rows that count, and the file's SHA-256
-    "mc": (30, "fe5eca4c6e241afe480abb20f2c9440a9f955f8381bc03eba5daf810b3675510"),
-    "rg": (65, "bf02365e889978104e2c5422d91176b34c4862c267269ef6174263f16c86cab5"),
-    "wordsim": (353, "6391732e0a7b1bca6a37dc865f9d740f9ce83409911eda1113c57ca7a3692db4"),
-    "bless": (26_550, "0bb81e1c4bfcf7a1ff237a666cdb5f705ddee256e8bfaf2bc47b68ceacb3a871"),
-    "sn": (14_682, "82adee08fe9052d047c4bd3785be0ad70dad3868fcfff7728e52874edf11a1c3"),
-}
-_SUFFIX = r"\.(csv|tsv|tab|txt|mat)(\.gz)?"
-_FRAME_FILE = re.compile(rf"([^.].*)-frame{_SUFFIX}", re.IGNORECASE)
-_DATA_SET_FILE = re.compile(
-    rf"(?!readme|licen[cs]e|scores\.txt|.*-frame\.)([^.].*?){_SUFFIX}", re.IGNORECASE
-)
 
 
-def find_frames(directory: FilePath) -> dict[str, str]:
-    return _files(directory, _FRAME_FILE)
+def read_frame(
+    path: FilePath, is_frame: bool = True, columns: Sequence[str | int] | None = None
+) -> Frame:
+    names = [re.escape(plain_name(str(x))) for x in columns or () if not str(x).isdecimal()]
+    return _frame(below_headings(_read_table(path), names), is_frame, columns)
 
 
-def read_frames(directory: FilePath) -> dict[str, Frame]:
-    paths = find_frames(directory)
-    if not paths:
-        raise InputError("there is no frame here, such as mc-frame.csv", os.fspath(directory))
-    frames = {name: read_frame(path) for name, path in paths.items()}
-    if missing := [f"{name}-frame.csv" for name in STANDARD if name not in paths]:
-        warnings.warn(f"{directory} has no {', '.join(missing)}; skipping", stacklevel=3)
-    return frames
+def frame_of_rows(given: Any, source: str, columns: Sequence[str | int] | None) -> Frame:
+    """A data frame, or a list of sequences or of mappings."""
+    if hasattr(given, "columns"):
+        header, rows = list(given.columns), given.to_numpy().tolist()
+    else:
+        rows = as_list(source, given)
+        header = list(getattr(rows[0], "_fields", ())) if len(rows) else []
+        if len(rows) and all(isinstance(row, Mapping) for row in rows):
+            header = list(rows[0])
+            rows = [list(map(row.get, header)) for row in rows]
+    for line, row in enumerate(rows, 1):
+        if isinstance(row, str | Mapping) or not isinstance(row, Iterable):
+            raise InputError(f"expected two words and their gold, but found {row!r}", source, line)
+    cells = [tuple(map(_cell, row)) for row in rows]
+    table = Table(source, cells, range(1, len(cells) + 1), header=tuple(map(_cell, header)))
+    return _frame(table.only(map(any, cells)), False, columns)
 
 
-def read_data_sets(given: FilePath | Iterable[FilePath] | None) -> dict[str, Frame]:
-    """Each is a standard one's name, a file of word pairs, or a folder of such files."""
-    if isinstance(given, str | os.PathLike):
-        given = [given]
-    paths: dict[str, FilePath] = {}
-    for item in STANDARD if given is None else given:
-        name = canonical_name(path_text(item)).removesuffix("353")
-        if os.path.isdir(item) and given is not None:
-            found: dict[str, FilePath] = {**_files(item, _DATA_SET_FILE)}
-        elif name in STANDARD and (given is None or not os.path.exists(item)):
-            file = f"{name}.csv"
-            remote = RemoteFile(
-                _REPOSITORY, f"datasets/{file}", f"sim-eval/{file}", STANDARD[name][1]
-            )
-            found = {name: fetch(remote)}
-        else:
-            found = {Path(os.fspath(item).removesuffix(".gz")).stem.lower(): item}
-        if not found or found.keys() & paths.keys():
-            cause = "there is no data set here" if not found else "two data sets have one name"
-            raise InputError(cause, os.fspath(item))
-        paths |= found
-    if not paths:
-        raise InputError("there are no data sets")
-    return {name: read_frame(path, is_frame=False) for name, path in paths.items()}
+def _cell(value: Any) -> str:
+    if hasattr(value, "item"):  # of numpy or torch
+        value = value.item()
+    is_missing = value is None or type(value).__name__ == "NAType" or value != value
+    return "" if is_missing else clean(str(value))
 
 
-def warn_of_thin_frames(frames: dict[str, Frame]) -> None:
-    for name, frame in frames.items():
-        if not frame.coverage:
-            first = " and ".join(repr(frame.words[x[0]]) for x in (frame.targets, frame.relata))
-            warnings.warn(f"{frame.source}: no pair has an answer, not even {first}", stacklevel=4)
-        if name in STANDARD and len(frame.gold) < STANDARD[name][0]:
-            warnings.warn(
-                f"{frame.source} has {len(frame.gold):,} of the data set's {STANDARD[name][0]:,} "
-                "pairs; leaving out hard pairs inflates every score",
-                stacklevel=4,
-            )
-
-
-def read_frame(path: FilePath, is_frame: bool = True) -> Frame:
-    """A data set is read as a frame with no answers."""
-    table, places = find_columns(_read_table(path), is_frame)
-    table.column(max(places))  # so that a short row is told how many fields it needs
+def _frame(table: Table, is_frame: bool, columns: Sequence[str | int] | None) -> Frame:
+    if not table.rows:
+        expected = "target;relatum;type or human score" + ";score" * is_frame
+        raise InputError(f"there are no rows of {expected}", table.source)
+    places, features = find_columns(table, is_frame, columns)
     if "?" in (texts := table.column(places[2])):
-        table = table.only(text != "?" for text in texts)
+        table = table.only(is_kept := [text != "?" for text in texts])
+        features = {name: list(compress(cells, is_kept)) for name, cells in features.items()}
         if not table.rows:
             raise InputError("every row is marked '?', to be left out", table.source)
-    words, codes = Feature.of(table.column(places[0]) + table.column(places[1])).in_order()
+    words, codes = Feature.of(table.column(places[0]) + table.column(places[1])).in_order(str)
     pairs = codes.reshape(2, -1)
     if not words[0]:
         raise table.error(int((pairs == 0).any(axis=0).argmax()), "a word is missing")
     has_types, gold = _gold(table, places[2])
     scores = np.array(table.numbers(places[3], "a score")) if is_frame else gold * np.nan
-    return Frame(table.source, list(words), pairs[0], pairs[1], has_types, gold, scores)
+    return Frame(table.source, list(words), pairs[0], pairs[1], has_types, gold, scores, features)
 
 
 def _read_table(path: FilePath) -> Table:
@@ -135,21 +103,3 @@ def _gold(table: Table, place: int) -> tuple[bool, Floats]:
     if not (is_finite := np.isfinite(human)).all():
         raise table.error(int(is_finite.argmin()), "the human score is missing or infinite")
     return False, human
-
-
-def _files(directory: FilePath, pattern: re.Pattern[str]) -> dict[str, str]:
-    """By name: the standard ones in their order, and then the others. A `.csv` file wins."""
-    try:
-        names = sorted(
-            os.listdir(path_text(directory)), key=lambda name: (".csv" not in name.lower(), name)
-        )
-    except OSError as error:
-        raise InputError(
-            f"cannot read the folder: {error.strerror}", os.fspath(directory)
-        ) from None
-    paths: dict[str, str] = {}
-    for match in filter(None, map(pattern.fullmatch, names)):
-        path = os.path.join(directory, match[0])
-        if (kept := paths.setdefault(match[1].lower(), path)) != path and match[2].lower() != "mat":
-            warnings.warn(f"skipping {path}, which has the same name as {kept}", stacklevel=4)
-    return {name: paths[name] for name in (*STANDARD, *sorted(paths)) if name in paths}

@@ -9,7 +9,7 @@ import numpy as np
 
 from semgauge.stats import Measure
 from semgauge.stats.arrays import Floats, Ints
-from semgauge.wordsim.frame import RANDOM, TYPES, Frame
+from semgauge.wordsim.frame import RANDOM, TYPES, Frame, Settings
 
 _PERCENTS = (10, 20, 50)
 _MAP_PERCENTS = (20, 50)
@@ -33,13 +33,22 @@ class Curves(NamedTuple):
 
 
 class RelationRanking(NamedTuple):
-    scores: dict[str, float]  # by the original's names; NaN for what is not defined
+    """How well a measure ranks each target's real relations above its random pairs.
+
+    Attributes:
+        scores: By sim-eval's names, such as "Precision(10)"; NaN for what is not defined.
+        curves: The `thresholds`, and at each the `precision`, `recall`, `fmeasure` and `number`.
+    """
+
+    scores: dict[str, float]
     curves: Curves
 
 
 class _Ranked(NamedTuple):
     """The rows, target by target and best first."""
 
+    targets: Ints  # numbered from 0, among all the frame's
+    target_count: int
     types: Ints
     scores: Floats
     places: Ints  # within the target, from 0
@@ -47,8 +56,8 @@ class _Ranked(NamedTuple):
     is_eligible: Any  # for retrieval
 
 
-def rank_relations(frame: Frame, it_num: int, gamma: float | None) -> RelationRanking:
-    ranked = _rank(frame, gamma)
+def rank_relations(frame: Frame, settings: Settings) -> RelationRanking:
+    ranked, it_num = _rank(frame, settings), settings.it_num
     curves = _curves(ranked, _thresholds(it_num))
     fixed = _curves(ranked, np.array(_PERCENTS) / 100)
     precision = curves.precision["all"]
@@ -73,16 +82,14 @@ def rank_relations(frame: Frame, it_num: int, gamma: float | None) -> RelationRa
     return RelationRanking({name: value.item() for name, value in scores.items()}, curves)
 
 
-def target_measures(
-    frame: Frame, it_num: int, gamma: float | None
-) -> tuple[Ints, Floats, list[Measure]]:
-    """The targets, their average precisions, and the scores as measures over them."""
-    ranked = _rank(frame, gamma)
-    targets, is_real = np.cumsum(ranked.places == 0) - 1, ranked.types != RANDOM
+def target_measures(frame: Frame, settings: Settings) -> tuple[Floats, list[Measure]]:
+    """Each target's average precision, and the scores as measures over the targets."""
+    ranked, it_num = _rank(frame, settings), settings.it_num
+    targets, is_real = ranked.targets, ranked.types != RANDOM
 
     def precision(name: str, thresholds: Floats) -> Measure:
         """Its columns are the real rows retrieved at each threshold, and then all retrieved."""
-        shape = len(thresholds) + 1, targets[-1] + 1
+        shape = len(thresholds) + 1, ranked.target_count
         cells = _first_retrieved(ranked.places, ranked.lengths, thresholds) * shape[1] + targets
         entering = (
             np.bincount(cells, kind, math.prod(shape)).reshape(shape)[:-1]
@@ -93,7 +100,7 @@ def target_measures(
 
     measures = [precision(f"Precision({k})", np.array([k / 100])) for k in _PERCENTS]
     found, number = measures[-1].columns
-    real, precisions = np.bincount(targets, is_real), _average_precisions(ranked)
+    real, precisions = _by_target(ranked, is_real), _average_precisions(ranked)
     measures += [
         Measure("Fmeasure(50)", np.array([2 * found, number + real]), combine=_ratio),
         Measure("Recall(50)", np.array([found, real]), combine=_ratio),
@@ -106,7 +113,7 @@ def target_measures(
             "AveragePrecision", np.array([np.nan_to_num(precisions), real > 0]), combine=_ratio
         ),
     ]
-    return np.unique(frame.targets), np.nan_to_num(precisions, nan=1.0), measures
+    return precisions, measures
 
 
 def _ratio(means: Floats) -> Floats:
@@ -128,15 +135,25 @@ def _leading(percent: int, it_num: int) -> int:
     return max((percent * it_num + 50) // 100, 1)
 
 
-def _rank(frame: Frame, gamma: float | None) -> _Ranked:
-    scores = frame.finite_scores()
+def _rank(frame: Frame, settings: Settings) -> _Ranked:
+    scores, gamma = frame.finite_scores(), settings.gamma
+    if settings.missing == "zero":
+        scores = np.nan_to_num(scores)
     order = np.lexsort((frame.relata, -scores, frame.targets))  # NaN sorts last
-    scores, targets = scores[order], frame.targets[order]
+    if settings.missing == "skip":
+        order = order[frame.is_answered[order]]
+    numbers = np.cumsum(np.bincount(frame.targets) > 0) - 1
+    scores, targets = scores[order], numbers[frame.targets[order]]
     sizes = np.bincount(targets)
     places = np.arange(len(order)) - (np.cumsum(sizes) - sizes)[targets]
     counts = scores != 0 if gamma is None else scores > gamma
     is_eligible = ~np.isnan(scores) & (counts | (places == 0))
-    return _Ranked(frame.gold[order].astype(np.int64), scores, places, sizes[targets], is_eligible)
+    types, count = frame.gold[order].astype(np.int64), int(numbers[-1]) + 1
+    return _Ranked(targets, count, types, scores, places, sizes[targets], is_eligible)
+
+
+def _by_target(ranked: _Ranked, values: Any) -> Floats:
+    return np.bincount(ranked.targets, values, ranked.target_count).astype(np.float64)
 
 
 def _first_retrieved(places: Ints, lengths: Ints, thresholds: Floats) -> Ints:
@@ -183,20 +200,14 @@ def _average_precisions(ranked: _Ranked) -> Floats:
     is_real, places = ranked.types != RANDOM, ranked.places
     scores = np.nan_to_num(ranked.scores, nan=-np.inf)
     starts_tie = (places == 0) | np.concatenate([[True], scores[1:] != scores[:-1]])
-    ties, targets, rows = (
-        np.cumsum(starts_tie) - 1,
-        np.cumsum(places == 0) - 1,
-        np.arange(len(places)),
-    )
+    ties, rows = np.cumsum(starts_tie) - 1, np.arange(len(places))
     size, real = np.bincount(ties)[ties], np.bincount(ties, is_real)[ties]
     first = np.flatnonzero(starts_tie)[ties]
     real_before = np.cumsum(is_real) - is_real
     real_above = real_before[first] - real_before[rows - places]
     # A row of a tie is real with chance real / size, and then expects this many real ones up to it.
     expected = real_above + 1 + (rows - first) * (real - 1) / np.maximum(size - 1, 1)
-    sums, counts = (
-        np.bincount(targets, real / size * expected / (places + 1)),
-        np.bincount(targets, is_real),
-    )
+    sums = _by_target(ranked, real / size * expected / (places + 1))
+    counts = _by_target(ranked, is_real)
     precisions: Floats = sums / np.where(counts > 0, counts, np.nan)
     return precisions

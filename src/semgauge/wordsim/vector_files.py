@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,31 +11,58 @@ from numpy.typing import NDArray
 from semgauge._kernels.wordsim import VectorScanner
 from semgauge.errors import InputError, ItemError
 from semgauge.io.blocks import BLOCK_BYTES, BOM, MAX_LINES, checked_text
+from semgauge.io.delimited import clean
 from semgauge.io.inputs import FilePath, guarded_read, open_input, past_limit, source_name
 
 MAX_DIMENSIONS = 100_000
 MAX_NUMBERS = 500_000_000  # in the vectors that are wanted
 MAX_ROW_BYTES = 1 << 23
 _PRINTABLE = re.compile(rb"[!-~]+")  # as floats in binary are not
+_THEN = "and pass the result to semgauge.wordsim.score, or save it with save_word2vec_format"
+_MODELS = {  # by how their files start. A pickle is never loaded, since that can run any code.
+    (b"\xba\x16\x4f\x2f",): "this is a fastText model; give its .vec file, or load it with "
+    f"gensim.models.fasttext.load_facebook_vectors {_THEN}",
+    (b"\x80\2", b"\x80\3", b"\x80\4", b"\x80\5"): "this is a Python pickle, as gensim's .kv and "
+    ".model files are; load it with gensim.models.KeyedVectors.load (of a model, take "
+    f".wv) {_THEN}",
+    (b"\x93NUMPY",): "this is a numpy array, which has no words; in Python, pass "
+    "dict(zip(words, array)) to semgauge.wordsim.score",
+}
 _HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,12})[ \t]*(\r*\n|\r)")
 
 
-def read_vectors(path: FilePath, words: list[str]) -> tuple[dict[str, int], NDArray[np.float32]]:
-    """Each of these distinct words' rows, if it has one, and the vectors."""
+Vectors = tuple[dict[str, int], NDArray[np.floating[Any]]]  # each key's row, and the rows
+
+
+def loose_key(word: str) -> str:
+    """What words share that differ only in letter case, or in `_` for a space.
+
+    It starts with a space, as no word does. The scanner makes those of ASCII words by itself.
+    """
+    capitals = word.upper() if word.isascii() else clean(clean(word).upper())
+    return " " + capitals.replace(" ", "_")
+
+
+def read_vectors(path: FilePath, keys: list[str]) -> Vectors:
+    """The row of each of these distinct words or loose keys that the file has, and the vectors."""
     source = source_name(path)
     with open_input(path) as (file, _):
         read = guarded_read(file, source)
         data = (read(BLOCK_BYTES) + file.readline(MAX_ROW_BYTES)).removeprefix(BOM)
+        for start_bytes, cause in _MODELS.items():
+            if data.startswith(start_bytes):
+                raise InputError(cause, source)
         header = _HEADER.match(data)
         start = header.end() if header else 0
         line_end = b"\n" if b"\n" in data else b"\r"
         first_row = data[start:].lstrip().partition(line_end)[0]
         size, is_text = _shape(first_row, int(header[2]) if header else None, source)
-        if len(words) * size > MAX_NUMBERS:
-            what = f"a table of {len(words):,} words by {size:,} dimensions"
+        words = sum(not key.startswith(" ") for key in keys)
+        if words * size > MAX_NUMBERS:
+            what = f"a table of {words:,} words by {size:,} dimensions"
             raise past_limit(what, MAX_NUMBERS, "numbers", source)
-        vectors = np.zeros((len(words), size), np.float32)
-        scanner = VectorScanner(words, vectors)
+        vectors = np.zeros((len(keys), size), np.float32)
+        scanner = VectorScanner(keys, vectors, loose_key)
         scan = scanner.scan_text if is_text else scanner.scan_binary
         first_line = data.count(line_end, 0, start) + 1
         data = data[start:]
@@ -60,7 +88,8 @@ def read_vectors(path: FilePath, words: list[str]) -> tuple[dict[str, int], NDAr
         raise InputError(
             f"{cause}; if the file was cut on purpose, mend or drop its header", source
         )
-    return {word: row for row, word in enumerate(words) if scanner.found[row]}, vectors
+    rows = {key: row for key, row in zip(keys, scanner.found(), strict=True) if row >= 0}
+    return rows, vectors[: scanner.kept]
 
 
 def _shape(first_row: bytes, stated: int | None, source: str) -> tuple[int, bool]:
