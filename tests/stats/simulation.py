@@ -4,8 +4,8 @@ import numpy as np
 
 from semgauge.stats import Confidence
 from semgauge.stats.differences import differences
+from semgauge.stats.groups import Groups
 from semgauge.stats.intervals import estimate
-from semgauge.stats.measure import Groups
 
 LEAST_COVERAGE, MOST_FALSE_ALARMS = 0.92, 0.08
 
@@ -42,15 +42,16 @@ def covered(found, truths):
     return np.mean(hits) if len(hits) > len(found) / 10 else np.nan
 
 
-def coverage(first, second, size, runs, seed=0):
-    """That of each system's score, and of their difference."""
-    pair, groups = draw([first, second], size, runs, np.random.default_rng(seed))
-    own = [
-        covered(estimate(drawn, groups, 0.05), whole.score)
-        for drawn, whole in zip(pair, (first, second), strict=True)
-    ]
-    [gaps] = differences([tuple(pair)], groups, Confidence(seed=seed))
-    return [*own, covered(gaps, second.score - first.score)]
+def coverage(first, second, size, runs, seed=0, expected=()):
+    """That of each system's score, and of their difference.
+
+    Where the true scores depend on what is drawn, they are those of the two `expected` measures.
+    """
+    pair, groups = draw([first, second, *expected], size, runs, np.random.default_rng(seed))
+    truths = [x.jackknife(groups)[0] for x in pair[2:]] or [first.score, second.score]
+    own = [covered(estimate(pair[i], groups, 0.05), truths[i]) for i in (0, 1)]
+    [gaps] = differences([tuple(pair[:2])], groups, Confidence(seed=seed))
+    return [*own, covered(gaps, truths[1] - truths[0])]
 
 
 def equally_good(first, second):

@@ -6,7 +6,7 @@ from scipy import stats
 
 from semgauge.stats import Confidence, Measure, Parts
 from semgauge.stats.differences import corrected, differences
-from semgauge.stats.measure import Groups
+from semgauge.stats.groups import Groups
 
 
 def difference(first, later, **options):

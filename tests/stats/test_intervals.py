@@ -5,8 +5,8 @@ import pytest
 from scipy import stats
 
 from semgauge.stats import Measure, geometric_mean
+from semgauge.stats.groups import Groups
 from semgauge.stats.intervals import estimate
-from semgauge.stats.measure import Groups
 from semgauge.stats.student import student_quantiles
 
 

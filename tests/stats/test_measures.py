@@ -6,7 +6,7 @@ from scipy import stats as scipy_stats
 
 from semgauge import stats
 from semgauge.stats import Measure
-from semgauge.stats.measure import Groups
+from semgauge.stats.groups import Groups
 
 X, NOISE = np.random.default_rng(0).normal(size=(2, 300))
 X, Y = X.round(1), np.exp(X + NOISE).round(1) + 1

@@ -40,7 +40,7 @@ def test_each_unit_is_drawn_as_the_multinomial_has_it():
 def test_resamples_follow_from_the_seed_alone(test):
     rows, pairs = np.random.default_rng(0).random((2, 60_000)), np.array([[0, 1]] * 3)
     one, two, other = (
-        share_as_far(rows, pairs, np.array([30, 60, 90]), test, Confidence(seed=seed, n_jobs=jobs))
+        share_as_far(rows, pairs, np.array([30, 60, 90]), Confidence(0.05, seed, test, None, jobs))
         for seed, jobs in ((5, 1), (5, 2), (6, 1))
     )
     assert one.tolist() == two.tolist() != other.tolist()

@@ -17,7 +17,8 @@ from semgauge.report.charts import Chart, make_chart
 from semgauge.report.colours import COLOURS
 from semgauge.report.table import Table
 from semgauge.report.text import shortened
-from semgauge.stats.study import Item, Study
+from semgauge.stats.scored_set import Item
+from semgauge.stats.study import Study
 
 _MOST_BUCKETS = 12  # in a chart
 _MOST_ITEMS = 10  # in a list

@@ -10,7 +10,8 @@ from semgauge.report.table import Table
 from semgauge.report.text import shortened
 from semgauge.stats import Estimate, Measure
 from semgauge.stats.ranking import places_of
-from semgauge.stats.study import Item, Study
+from semgauge.stats.scored_set import Item
+from semgauge.stats.study import Study
 
 KINDS = ("scores", "tests", "buckets", "ranking", "flips", "worst", "changes")
 _WIDEST = 12  # numbers in a row of the scores

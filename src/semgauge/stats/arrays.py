@@ -1,4 +1,4 @@
-"""Names for the types of numpy arrays. Only type checkers import this."""
+"""Names for the types of numpy arrays."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -4,20 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from semgauge.errors import InputError
 from semgauge.options import one_of
+from semgauge.stats.arrays import Ints
 from semgauge.stats.buckets import Buckets, Key, label
 from semgauge.stats.differences import differences
+from semgauge.stats.groups import Groups
 from semgauge.stats.intervals import Estimate, estimate
-from semgauge.stats.measure import Groups, Measure
+from semgauge.stats.measure import Measure
 from semgauge.stats.resampling import Confidence
-
-if TYPE_CHECKING:
-    from semgauge.stats.arrays import Ints
 
 SORT_KEYS = ("key", "performance_value", "n_bucket_samples")
 WORST_ITEMS = 50

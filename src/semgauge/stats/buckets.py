@@ -7,17 +7,15 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import count
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from semgauge.errors import InputError
 from semgauge.io.delimited import MISSING
 from semgauge.options import one_of, whole_number
-from semgauge.stats.measure import Groups
-
-if TYPE_CHECKING:
-    from semgauge.stats.arrays import Ints
+from semgauge.stats.arrays import Ints
+from semgauge.stats.groups import Groups
 
 METHODS = ("discrete", "continuous", "fixed")
 DEFAULT_RANGES = 4

@@ -1,17 +1,14 @@
 """Pearson's and Spearman's correlations, as measures."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from semgauge.stats.arrays import Flags, Floats, Ints
+from semgauge.stats.groups import Groups
 from semgauge.stats.intervals import Estimate, estimate
-from semgauge.stats.measure import Groups, Measure
-
-if TYPE_CHECKING:
-    from semgauge.stats.arrays import Flags, Floats, Ints
+from semgauge.stats.measure import Measure
 
 
 class ScoreCorrelation(NamedTuple):

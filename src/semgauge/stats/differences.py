@@ -1,21 +1,18 @@
 """Differences between systems on the same items, with their intervals, p-values and verdicts."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from semgauge.stats.intervals import ROUNDING, Estimate, Outliers, interval
-from semgauge.stats.measure import Groups, Measure
+from semgauge.stats.arrays import Floats, Ints
+from semgauge.stats.groups import Groups
+from semgauge.stats.intervals import ROUNDING, Estimate, Spread
+from semgauge.stats.measure import Measure, answered_by_all
 from semgauge.stats.resampling import TESTS, Confidence, share_as_far
 from semgauge.stats.student import normal_quantile, student_quantiles
-
-if TYPE_CHECKING:
-    from semgauge.stats.arrays import Flags, Floats, Ints
 
 Key = TypeVar("Key")
 Pair = tuple[Measure, Measure]  # one score, of the first system and of a later one
@@ -51,8 +48,8 @@ def differences(
     """
     pairs = list(map(_on_shared_parts, pairs))
     alike: dict[bytes, list[int]] = defaultdict(list)
-    for number, (first, second) in enumerate(pairs):
-        shared = _answered_by_both(first, second)
+    for number, pair in enumerate(pairs):
+        shared = answered_by_all(pair)
         alike[b"" if shared is None else shared.tobytes()].append(number)
     found: dict[int, list[Difference]] = {}
     for numbers in alike.values():
@@ -89,85 +86,73 @@ def _on_shared_parts(pair: Pair) -> Pair:
     return ones.measure_on(shared), others.measure_on(shared)
 
 
-def _answered_by_both(first: Measure, second: Measure) -> Flags | None:
-    masks = [measure.answered for measure in (first, second) if measure.answered is not None]
-    return np.all(masks, axis=0) if masks else None
+class _Gap(NamedTuple):
+    """What a pair's items show, by group."""
+
+    difference: Floats
+    low: Floats
+    high: Floats
+    distance: Floats  # between the sums of the two systems' values, as the tests take it
+    squares: Floats  # the sum of those of the units' differences
+    differing: Floats  # how many units differ at all
 
 
 def _on_the_same_items(
     pairs: Sequence[Pair], groups: Groups, confidence: Confidence, both_tests: bool
 ) -> list[list[Difference]]:
     """Each system's values are resampled once, however many pairs it is in."""
-    shared = _answered_by_both(*pairs[0])
-    distinct = {id(measure): measure for pair in pairs for measure in pair}
+    shared = answered_by_all(pairs[0])
+    groups, distinct = groups.of(shared), {id(m): m for pair in pairs for m in pair}
     row_of = {key: row for row, key in enumerate(distinct)}
     places = np.array([[row_of[id(measure)] for measure in pair] for pair in pairs])
-    measures, groups = [measure.only(shared) for measure in distinct.values()], groups.of(shared)
-    units = measures[0].units
-    scores, values = zip(*[measure.jackknife(groups) for measure in measures], strict=True)
-    risks = [Outliers.of(measure, groups, x) for measure, x in zip(measures, scores, strict=True)]
+    spreads = [Spread.of(measure.only(shared), groups) for measure in distinct.values()]
+    gaps = _Gap(*np.stack([_gap(spreads[a], spreads[b], confidence.alpha) for a, b in places], 1))
 
-    gaps, ends, distances, squares, differing = [], [], [], [], []
-    for first, second in places:
-        one, other, steps = measures[first], measures[second], values[second] - values[first]
-        reach = one.limits[1] - one.limits[0]
-        as_score = one._replace(limits=(-reach, reach), is_proportion=False, units=units)
-        outliers = risks[second].less(risks[first])
-        gaps.append(scores[second] - scores[first])
-        ends.append(interval(as_score, groups, gaps[-1], steps, outliers, confidence.alpha))
-        distances.append(np.abs(gaps[-1]) * groups.sizes / outliers.factor)
-        unit_groups, steps = groups.by_unit(steps, units)
-        squares.append(unit_groups.sums(steps * steps))
-        differs = groups.by_unit((one.columns != other.columns).any(axis=0), units)[1]
-        differing.append(unit_groups.sums(differs > 0))
-
-    rows = np.array([groups.by_unit(row, units)[1] for row in values])
+    units = spreads[0].measure.units
+    rows = np.array([groups.unit_sums(spread.values, units) for spread in spreads])
     # What rounding may add to a sum does not count, so that ties stay ties.
-    slack = np.array([ROUNDING * unit_groups.sums(np.abs(row)) for row in rows])[places].sum(axis=1)
-    sums = _Sums(np.array(distances) - slack, np.array(squares), np.array(differing))
-    p_values = {
-        test: _p_values(rows, places, unit_groups, sums, test, confidence)
+    slack = ROUNDING * np.array([groups.sums(np.abs(spread.values)) for spread in spreads])
+    gaps = gaps._replace(distance=gaps.distance - slack[places].sum(axis=1))
+    p_values = [
+        _p_values(rows, places, groups.of_units(units), gaps, confidence._replace(test=test))
         if both_tests or test == confidence.test
-        else np.full_like(slack, np.nan)
+        else np.full_like(gaps.distance, np.nan)
         for test in TESTS
-    }
-    table = np.stack([gaps, *np.swapaxes(ends, 0, 1), *p_values.values()], axis=-1).tolist()
+    ]
+    table, sizes = np.stack([*gaps[:3], *p_values], -1).tolist(), groups.sizes.tolist()
     return [
-        [
-            _judged(cell, size, first, confidence)
-            for cell, size in zip(cells, groups.sizes.tolist(), strict=True)
-        ]
+        [_judged(cell, size, first, confidence) for cell, size in zip(cells, sizes, strict=True)]
         for (first, _), cells in zip(pairs, table, strict=True)
     ]
 
 
-class _Sums(NamedTuple):
-    """Over the units, by pair and group."""
-
-    distances: Floats  # the size of the sum of their differences
-    squares: Floats  # of their differences
-    differing: Floats  # how many differ at all
+def _gap(first: Spread, later: Spread, alpha: float) -> _Gap:
+    gap, groups, units = later.less(first), first.groups, first.measure.units
+    steps = groups.unit_sums(gap.values, units)
+    differs = groups.unit_sums((first.measure.columns != later.measure.columns).any(axis=0), units)
+    squares, differing = map(groups.of_units(units).sums, (steps * steps, differs > 0))
+    low, high = gap.interval(alpha)
+    distances = np.abs(gap.scores) * groups.sizes / gap.caution
+    return _Gap(gap.scores, low, high, distances, squares, differing)
 
 
 def _p_values(
-    rows: Floats, places: Ints, groups: Groups, sums: _Sums, test: str, confidence: Confidence
+    rows: Floats, places: Ints, groups: Groups, gaps: _Gap, confidence: Confidence
 ) -> Floats:
-    distances, counts = sums.distances, groups.sizes.clip(2)
-    is_tested = (distances > 0) & (sums.squares > 0) & (sums.differing > 1)
-    z_scores = np.where(is_tested, distances, 0) / np.sqrt(np.where(is_tested, sums.squares, 1))
-    bounds = _TAIL_FACTOR * np.vectorize(math.erfc)(z_scores / math.sqrt(2))
-    p_values = np.where(is_tested, bounds, 1.0)
-    if test == "bootstrap":  # which knows neither Student's t nor the n - 1 in a variance
+    distances, counts = gaps.distance, groups.sizes.clip(2)
+    is_tested = (distances > 0) & (gaps.squares > 0) & (gaps.differing > 1)
+    z_scores = np.where(is_tested, distances, 0) / np.sqrt(np.where(is_tested, gaps.squares, 1))
+    p_values = np.minimum(_TAIL_FACTOR * np.vectorize(math.erfc)(z_scores / math.sqrt(2)), 1)
+    if confidence.test == "bootstrap":  # which knows neither Student's t nor a variance's n - 1
         t = student_quantiles(confidence.alpha, counts - 1)
         distances = distances * normal_quantile(confidence.alpha) / t * np.sqrt(1 - 1 / counts)
-    is_open = is_tested & (bounds > 1 / (confidence.resamples_for(1) + 1))
+    is_open = is_tested & (p_values > confidence.least_counted)
     for group in np.flatnonzero(is_open.any(axis=0)):
-        some, own = is_open[:, group], rows[:, groups.items[group]]
-        p_values[some, group] = share_as_far(
-            own, places[some], distances[some, group], test, confidence
-        )
+        some = is_open[:, group]
+        own = rows if len(counts) == 1 else rows.take(groups.items[group], 1)
+        p_values[some, group] = share_as_far(own, places[some], distances[some, group], confidence)
     # The exact p-value if all that differ do so in one direction. No resampling can beat it.
-    return np.maximum(p_values, 0.5 ** (sums.differing - 1).clip(0, 1000))  # type: ignore[no-any-return]
+    return np.maximum(p_values, 0.5 ** (gaps.differing - 1).clip(0, 1000))  # type: ignore[no-any-return]
 
 
 def _judged(cell: list[float], items: int, measure: Measure, confidence: Confidence) -> Difference:
@@ -181,6 +166,6 @@ def _judged(cell: list[float], items: int, measure: Measure, confidence: Confide
             low, high = (end, high) if gap > 0 else (low, end)
     elif low == low:
         low, high = min(low, 0.0), max(high, 0.0)
-    is_bound = p_value <= 1 / (confidence.resamples_for(1) + 1)
+    is_bound = p_value <= confidence.least_counted
     found = Difference(gap, low, high, permutation, bootstrap, p_value, judged, is_bound, items)
     return found if low == low else found._replace(low=None, high=None)

@@ -1,16 +1,12 @@
 """Means other than the plain one, as measures."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from semgauge.stats.measure import Groups, Measure, plain_mean
-
-if TYPE_CHECKING:
-    from semgauge.stats.arrays import Floats, Ints
+from semgauge.stats.arrays import Floats, Ints
+from semgauge.stats.groups import Groups
+from semgauge.stats.measure import Measure, answered_by_all, plain_mean
 
 
 def geometric_mean(name: str, ranks: Floats) -> Measure:
@@ -26,12 +22,9 @@ def mean_over_groups(measure: Measure, codes: Ints, name: str) -> Measure:
 
 def mean_of_runs(runs: Sequence[Measure]) -> Measure:
     """The mean of one score over several runs of a system, on the items that all answered."""
-    first, masks = runs[0], [run.answered for run in runs if run.answered is not None]
+    first = runs[0]
     mean = first._replace(
-        answered=np.all(masks, axis=0) if masks else None,
-        parts=None,
-        is_proportion=False,
-        is_geometric=False,
+        answered=answered_by_all(runs), parts=None, is_proportion=False, is_geometric=False
     )
     if first.combine is plain_mean and not first.derive:
         return mean._replace(columns=np.mean([run.columns for run in runs], axis=0))

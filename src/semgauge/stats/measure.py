@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from semgauge.stats.arrays import Flags, Floats, Ints
+from semgauge.stats.arrays import Flags, Floats, Ints
+from semgauge.stats.groups import Groups
 
 
 def plain_mean(means: Floats) -> Floats:
@@ -82,6 +81,8 @@ class Measure(NamedTuple):
     @property
     def item_scores(self) -> Floats:
         """The score of each item alone, with NaN for none."""
+        if self.derive and self.combine is not plain_mean:  # one pair has no correlation
+            return np.full(self.columns.shape[1], np.nan)
         with np.errstate(divide="ignore", invalid="ignore"):
             scores = self.combine(self.columns)
         return scores if self.answered is None else np.where(self.answered, scores, np.nan)
@@ -122,52 +123,6 @@ class Measure(NamedTuple):
             return scores, groups.each(scores) - others * groups.centred(np.nan_to_num(without))
 
 
-class Groups:
-    """A partition of the items, such as into a feature's buckets."""
-
-    def __init__(self, members: Ints, count: int = 0) -> None:
-        self.members = members  # each item's group
-        self.sizes: Ints = np.bincount(members, minlength=count).astype(np.int64, copy=False)
-        self._by_unit: tuple[Ints, Groups, Groups] | None = None
-
-    @classmethod
-    def whole(cls, size: int) -> Groups:
-        return cls(np.zeros(size, np.int64), 1)
-
-    @cached_property
-    def items(self) -> list[Ints]:
-        """Those of each group."""
-        return np.split(self.sort(np.arange(len(self.members))), np.cumsum(self.sizes)[:-1])
-
-    def of(self, kept: Flags | None) -> Groups:
-        """The same groups of some of the items."""
-        return self if kept is None else Groups(self.members[kept], len(self.sizes))
-
-    def sums(self, values: Any) -> Floats:
-        if len(self.sizes) == 1:
-            return np.array([values.sum()], np.float64)
-        return np.bincount(self.members, values, len(self.sizes))  # type: ignore[return-value]
-
-    def each(self, by_group: Any) -> Any:
-        """For each item, what its group has."""
-        return by_group if len(self.sizes) == 1 else by_group.take(self.members, -1)
-
-    def centred(self, values: Floats) -> Floats:
-        """Less the mean of their group."""
-        return values - self.each(self.sums(values) / np.maximum(self.sizes, 1))  # type: ignore[no-any-return]
-
-    def by_unit(self, values: Any, units: Ints | None) -> tuple[Groups, Floats]:
-        """The groups of units, and each unit's sum. A unit may have a part in several groups."""
-        if units is None:
-            return self, values
-        if self._by_unit is None or self._by_unit[0] is not units:
-            count = len(self.sizes)
-            parts, members = np.unique(units * count + self.members, return_inverse=True)
-            self._by_unit = units, Groups(parts % count, count), Groups(members)
-        return self._by_unit[1], self._by_unit[2].sums(values)
-
-    def sort(self, items: Ints) -> Ints:
-        """The items group by group, and otherwise in the same order."""
-        # numpy sorts 16-bit numbers in linear time.
-        keys = self.members[items].astype(np.min_scalar_type(len(self.sizes)))
-        return items[np.argsort(keys, kind="stable")]
+def answered_by_all(measures: Iterable[Measure]) -> Flags | None:
+    masks = [measure.answered for measure in measures if measure.answered is not None]
+    return np.all(masks, axis=0) if masks else None

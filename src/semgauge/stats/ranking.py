@@ -1,7 +1,5 @@
 """Compares systems. Buckets are paired by what they are, never by their position."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple

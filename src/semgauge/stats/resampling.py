@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,9 +12,7 @@ from semgauge.errors import InputError
 from semgauge.options import fraction, one_of, whole_number
 from semgauge.run.chunks import Chunk, counted_chunks
 from semgauge.run.parallel import Workers, fan_out
-
-if TYPE_CHECKING:
-    from semgauge.stats.arrays import Floats, Ints
+from semgauge.stats.arrays import Floats, Ints
 
 TESTS = ("permutation", "bootstrap")
 USUAL_RESAMPLES, MOST_RESAMPLES = 1000, 1_000_000
@@ -48,6 +46,11 @@ class Confidence(NamedTuple):
         seed = whole_number("seed", seed, 0, 2**64 - 1)
         return cls(float(alpha), seed, one_of("test", test, TESTS), resamples, n_jobs)
 
+    @property
+    def least_counted(self) -> float:
+        """The smallest p-value that the resamples can give."""
+        return 1 / (self.resamples_for(1) + 1)
+
     def fewest_resamples(self, tests: int) -> int:
         """Holm's correction multiplies the smallest p-value that the resamples can tell."""
         return math.ceil(2 * tests / self.alpha)
@@ -57,16 +60,14 @@ class Confidence(NamedTuple):
         return self.resamples or min(enough, MOST_RESAMPLES)
 
 
-def share_as_far(
-    rows: Floats, pairs: Ints, distances: Floats, test: str, confidence: Confidence
-) -> Floats:
+def share_as_far(rows: Floats, pairs: Ints, distances: Floats, confidence: Confidence) -> Floats:
     """For each pair of rows: how often chance alone parts their sums by its distance or more.
 
     The observation counts as one of the resamples.
     """
     used, places = np.unique(pairs, return_inverse=True)
-    rows, (firsts, seconds) = np.ascontiguousarray(rows[used]), places.reshape(-1, 2).T
-    resample = _swapped if test == "permutation" else _drawn
+    rows, (firsts, seconds) = rows[used], places.reshape(-1, 2).T
+    resample = _swapped if confidence.test == "permutation" else _drawn
 
     def count(batch: Chunk) -> Ints:
         sums = resample(rows, batch.size, np.random.PCG64([confidence.seed, batch.first]))

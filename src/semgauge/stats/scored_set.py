@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from semgauge.errors import InputError
+from semgauge.options import whole_number
 from semgauge.run.chunks import check_counts
+from semgauge.stats.arrays import Floats
 from semgauge.stats.buckets import Buckets
 from semgauge.stats.measure import Measure
-
-if TYPE_CHECKING:
-    from semgauge.stats.arrays import Floats
 
 
 def no_label(_index: int) -> str:
@@ -53,6 +52,13 @@ class ScoredSet(NamedTuple):
         return [int(x) if are_whole and x.is_integer() else x for x in scores[indices].tolist()]
 
 
+class Item(NamedTuple):
+    sample: str  # the name of its set of items
+    number: int  # its index there
+    label: str
+    scores: dict[str, float]  # its own score, by system
+
+
 def paired(systems: Mapping[str, Sequence[ScoredSet]]) -> list[dict[str, ScoredSet]]:
     """For each set of items, the systems that were scored on it."""
     found: dict[tuple[str, str, int], dict[str, ScoredSet]] = {}
@@ -67,6 +73,25 @@ def paired(systems: Mapping[str, Sequence[ScoredSet]]) -> list[dict[str, ScoredS
     return [
         {system: _fitted(scored, list(some.values())) for system, scored in some.items()}
         for some in found.values()
+    ]
+
+
+def lowest_items(
+    some: Mapping[str, ScoredSet], system: str, values: Floats, count: int
+) -> list[Item]:
+    """The items with the lowest values, as this system has them. NaN is never among them."""
+    order = np.argsort(values, kind="stable")[: whole_number("count", count, 0)]
+    indices = order[~np.isnan(values[order])].tolist()
+    scores = {name: scored.shown(indices) for name, scored in some.items()}
+    labelled = [some[system], *some.values()]
+    return [
+        Item(
+            some[system].name,
+            index,
+            next(filter(None, (scored.label(index) for scored in labelled)), ""),
+            {name: shown[place] for name, shown in scores.items()},
+        )
+        for place, index in enumerate(indices)
     ]
 
 

@@ -1,16 +1,12 @@
 """Quantiles of Student's t. Importing scipy for them would take as long as a whole command."""
 
-from __future__ import annotations
-
 import math
 from functools import lru_cache
 from statistics import NormalDist
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from semgauge.stats.arrays import Floats, Ints
+from semgauge.stats.arrays import Floats, Ints
 
 
 def normal_quantile(alpha: float) -> float:

@@ -1,39 +1,28 @@
 """Systems side by side on the same items: whether they differ, and where."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import combinations, islice, product
 from math import isnan
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from semgauge.errors import InputError
 from semgauge.io.plain import plain
-from semgauge.options import one_of, whole_number
+from semgauge.options import one_of
 from semgauge.run.chunks import check_counts
 from semgauge.stats.breakdown import Analysis, Bucket, Order
 from semgauge.stats.buckets import Buckets, buckets_of
 from semgauge.stats.differences import Difference, corrected, differences, verdict
+from semgauge.stats.groups import Groups
 from semgauge.stats.intervals import Estimate, estimate
-from semgauge.stats.measure import Groups
 from semgauge.stats.ranking import Ranking, rank_flips, rank_systems
 from semgauge.stats.resampling import Confidence
-from semgauge.stats.scored_set import ScoredSet, paired
+from semgauge.stats.scored_set import Item, ScoredSet, lowest_items, paired
 
-if TYPE_CHECKING:
-    from semgauge.stats.arrays import Floats
-
+_Feature = tuple[dict[str, ScoredSet], Callable[[], Buckets]]  # its items, and its buckets' maker
 _MOST_FOR_ALL_PAIRS = 10_000  # resamples; a p-value below what they can tell has its bound
-
-
-class Item(NamedTuple):
-    sample: str  # the name of its set of items
-    number: int  # its index there
-    label: str
-    scores: dict[str, float]  # its own score, by system
 
 
 class Study:
@@ -66,6 +55,8 @@ class Study:
         self.resamples = confidence.resamples_for((len(systems) - 1) * len(self.main_scores))
         self._confidence = confidence._replace(resamples=self.resamples)
         self._features = self._chosen_features(features, buckets)
+        #: By feature, the score that its buckets show.
+        self.bucket_scores = {name: self._bucket_score(x[0]) for name, x in self._features.items()}
         self._all_pairs: dict[str, dict[tuple[str, str], Difference]] = {}
 
     @cached_property
@@ -137,11 +128,6 @@ class Study:
         return {s: (1 + losers.count(s), len(ranked) - winners.count(s)) for s in ranked}
 
     @property
-    def bucket_scores(self) -> dict[str, str]:
-        """By feature, the score that its buckets show."""
-        return {feature: score for feature, (score, _) in self._features.items()}
-
-    @property
     def buckets(self) -> dict[str, dict[str, list[Bucket]]]:
         """By system and feature."""
         return {
@@ -192,7 +178,9 @@ class Study:
         """So many of each set of items, the worst first."""
         one_of("system", system, self.systems)
         sets = [some for some in self.sets if system in some]
-        return [x for some in sets for x in _lowest(some, system, some[system].item_scores, count)]
+        return [
+            x for some in sets for x in lowest_items(some, system, some[system].item_scores, count)
+        ]
 
     def changed_items(self, system: str, count: int = 10) -> list[Item]:
         """So many of each set of items, whose own scores differ most from the first system's."""
@@ -203,7 +191,7 @@ class Study:
                 pair = some[self.systems[0]], some[system]
                 floor = max(scored.floor for scored in pair)
                 gaps = np.abs(np.subtract(*[scored.item_scores.clip(floor) for scored in pair]))
-                items += _lowest(some, system, np.where(gaps > 1e-12, -gaps, np.nan), count)
+                items += lowest_items(some, system, np.where(gaps > 1e-12, -gaps, np.nan), count)
         return items
 
     def verdict(self, score: str, gap: float, p_value: float | None) -> str:
@@ -251,19 +239,16 @@ class Study:
     @cached_property
     def _analyses(self) -> dict[str, dict[str, Analysis]]:
         """By feature and system."""
-        found: dict[str, dict[str, Analysis]] = {feature: {} for feature in self._features}
-        buckets = {feature: make() for feature, (_, make) in self._features.items()}
-        for some, system in product(self.sets, self.systems):
-            score = self._bucket_score(some)
-            features = [name for name, shown in self.bucket_scores.items() if shown == score]
-            if score and features:
-                measures, worst = (
+        found: dict[str, dict[str, Analysis]] = {name: {} for name in self._features}
+        for name, (some, make) in self._features.items():
+            score, buckets = self.bucket_scores[name], {name: make()}
+            for system, scored in some.items():
+                parts = (
                     [self._own[system][score]],
-                    some[system].item_scores.argsort(kind="stable"),
+                    buckets,
+                    scored.item_scores.argsort(kind="stable"),
                 )
-                for name in features:
-                    parts = measures, {name: buckets[name]}, worst, self._confidence, Order()
-                    found[name][system] = Analysis(*parts)
+                found[name][system] = Analysis(*parts, self._confidence, Order())
         return found
 
     def _named(self, score: str) -> list[str]:
@@ -272,20 +257,19 @@ class Study:
         found = [x for x in self.measures if wanted in (x.lower(), x.lower().rpartition("/")[2])]
         return found or [one_of("score", score, self.measures)]
 
-    def _bucket_score(self, some: Mapping[str, ScoredSet]) -> str | None:
-        """The first main score that every system has on this set of items."""
+    def _bucket_score(self, some: Mapping[str, ScoredSet]) -> str:
+        """The first main score that every system has on this set of items, if any."""
         names = [m.name for scored in some.values() for m in scored.measures]
-        return next((x for x in self.main_scores if names.count(x) == len(self.systems)), None)
+        return next((x for x in self.main_scores if names.count(x) == len(self.systems)), "")
 
     def _chosen_features(
         self, own: Mapping[str, Any], names: Sequence[str] | None
-    ) -> dict[str, tuple[str, Callable[[], Buckets]]]:
-        """By name: the score to show, and what makes the buckets."""
-        found: dict[str, tuple[str | None, Callable[[], Buckets]]] = {}
+    ) -> dict[str, _Feature]:
+        found: dict[str, _Feature] = {}
         for some in self.sets:
             for scored in some.values():
                 for name, make in scored.features.items():
-                    found.setdefault(name, (self._bucket_score(some), make))
+                    found.setdefault(name, (some, make))
         if own and scored.name:
             raise InputError("these results have several sets of items, and take no features")
         if names is not None:
@@ -297,26 +281,9 @@ class Study:
         for name, values in own.items():
             counts = [("each result", scored.size), (f"the feature {name!r}", len(values))]
             check_counts(counts, f"{scored.noun}s")
-            found[str(name)] = self._bucket_score(some), partial(buckets_of, values)
-        return {name: (score, make) for name, (score, make) in found.items() if score}
+            found[str(name)] = some, partial(buckets_of, values)
+        return {name: x for name, x in found.items() if self._bucket_score(x[0])}
 
 
 def _whole(some: Mapping[str, ScoredSet]) -> Groups:
     return Groups.whole(next(iter(some.values())).size)
-
-
-def _lowest(some: Mapping[str, ScoredSet], system: str, values: Floats, count: int) -> list[Item]:
-    """The items with the lowest values, as this system has them. NaN is never among them."""
-    order = np.argsort(values, kind="stable")[: whole_number("count", count, 0)]
-    indices = order[~np.isnan(values[order])].tolist()
-    scores = {name: scored.shown(indices) for name, scored in some.items()}
-    labelled = [some[system], *some.values()]
-    return [
-        Item(
-            some[system].name,
-            index,
-            next(filter(None, (scored.label(index) for scored in labelled)), ""),
-            {name: shown[place] for name, shown in scores.items()},
-        )
-        for place, index in enumerate(indices)
-    ]

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from semgauge.errors import InputError
 from semgauge.stats import Confidence, Measure, pearson, spearman
 from semgauge.stats.differences import differences
-from semgauge.stats.measure import Groups
+from semgauge.stats.groups import Groups
 from semgauge.wordsim.correlation import answered
 from semgauge.wordsim.frame import Frame
 from semgauge.wordsim.result import WordsimResult
