@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from semgauge import stats, wordsim
-from semgauge.kg.metrics import make_measure
+from semgauge.kg.metrics import Ranked
 from semgauge.stats import Measure
 from semgauge.wordsim.correlation import answered
 from semgauge.wordsim.frame import Settings
@@ -21,7 +21,7 @@ def table(path, columns):
 
 
 def smatch_pairs():
-    """The second system is the first with the triples of another pair's share matched."""
+    """The second system matches the same shares of triples as the first, in another order."""
     for name in ("lpp_parser", "lpp_versions", "bio_versions", "sts"):
         matched, test, gold = table(f"amr/{name}.expected.tsv", 3)
         most = np.minimum(test, gold)
@@ -50,30 +50,37 @@ def bleu_counts(folder, system):
     return np.array(rows, float).T
 
 
-def kg_pairs():
-    def ranks(path):
-        with (gzip.open if path.endswith(".gz") else open)(DATA / "kg" / path) as file:
-            return np.array([row["true_rank"] for row in json.load(file)], float)
+def kg_rows(path):
+    with (gzip.open if path.endswith(".gz") else open)(DATA / "kg" / path) as file:
+        return list(map(json.loads, file)) if path.endswith(".jsonl") else json.load(file)
 
-    lines = (DATA / "kg/published/wn18rr_rule_both_sides.jsonl").read_text().splitlines()
-    both = np.array([json.loads(line)["true_rank"] for line in lines]).reshape(2, -1)
+
+def kg_ranks(path):
+    return np.array([row["true_rank"] for row in kg_rows(path)], float)
+
+
+def kg_pairs():
+    both = kg_ranks("published/wn18rr_rule_both_sides.jsonl").reshape(2, -1)
     # A second rule, which on every third triple does as the first does on another one.
     other = np.where(np.arange(both.shape[1]) % 3, both, np.roll(both, 1000, axis=1))
     sets = {
-        "fb15k-237": [ranks(f"fb15k-237/{name}.json.gz") for name in ("transe", "distmult")],
-        "codex-s": [ranks(f"codex-s/{name}.json") for name in ("freq", "distmult")],
+        "fb15k-237": [kg_ranks(f"fb15k-237/{name}.json.gz") for name in ("transe", "distmult")],
+        "codex-s": [kg_ranks(f"codex-s/{name}.json") for name in ("freq", "distmult")],
         "wn18rr": [both.ravel(), other.ravel()],
     }
     for name, systems in sets.items():
         units = np.tile(np.arange(both.shape[1]), 2) if name == "wn18rr" else None
         for metric in ("Hits1", "Hits10", "MRR", "MR", "GMR"):
-            pair = [
-                stats.geometric_mean("", x)
-                if metric == "GMR"
-                else make_measure("", metric, x, None, None)
-                for x in systems
-            ]
-            yield f"kg {name} {metric}", [measure._replace(units=units) for measure in pair]
+            pair = [Ranked(ranks, None, None, units, None).measure("", metric) for ranks in systems]
+            yield f"kg {name} {metric}", pair
+
+    # A macro average is true to the relations that are drawn: it should give their mean scores.
+    rows = kg_rows("fb15k-237/transe.json.gz")
+    codes = stats.Feature.of(row["gold_predicate"] for row in rows).codes
+    values = [1 / ranks for ranks in sets["fb15k-237"]]
+    values += [(np.bincount(codes, x) / np.bincount(codes))[codes] for x in values]
+    macros = [stats.mean_over_groups(Measure.mean("", x), codes, "") for x in values]
+    yield "kg fb15k-237 macro MRR", macros
 
 
 def wordsim_pairs():
@@ -97,7 +104,10 @@ def wordsim_pairs():
         yield f"wordsim bless {pair[0].name}", pair
 
 
+MAKERS = {"smatch": smatch_pairs, "parent": parent_pairs, "kg": kg_pairs, "wordsim": wordsim_pairs}
+
+
 @cache
 def populations(metric):
-    makers = {"smatch": smatch_pairs, "parent": parent_pairs, "kg": kg_pairs}
-    return dict(makers.get(metric, wordsim_pairs)())
+    """By name: two systems' measures, and then any that give their expected scores."""
+    return dict(MAKERS[metric]())

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from benchmarks.populations import populations
+from benchmarks.populations import MAKERS, populations
 from tests.places import needs_data
 from tests.stats import simulation
 
@@ -13,15 +13,16 @@ RUNS = 4000  # in each cell, which makes a rate's standard error about 0.4 point
 @needs_data
 @pytest.mark.filterwarnings("ignore:.*skipping")
 @pytest.mark.parametrize("size", [20, 50, 200, 1000])
-@pytest.mark.parametrize("metric", ["smatch", "parent", "kg", "wordsim"])
+@pytest.mark.parametrize("metric", MAKERS)
 def test_calibration(report, tiny, metric, size):
     if tiny:
         pytest.skip("it needs the real data, and tests/stats runs the same code")
     runs, coverages, alarms = RUNS if size < 1000 else RUNS // 2, {}, {}
-    for name, pair in populations(metric).items():
-        alike = simulation.equally_good(*pair)
+    for name, (first, second, *expected) in populations(metric).items():
+        alike = simulation.equally_good(first, second)
         alarms[name] = max(simulation.false_alarms(*alike, size, runs))
-        if given := [x for x in simulation.coverage(*pair, size, runs) if not np.isnan(x)]:
+        shares = simulation.coverage(first, second, size, runs, expected=expected)
+        if given := [x for x in shares if not np.isnan(x)]:
             coverages[name] = min(given)
     low, high = min(coverages, key=coverages.get), max(alarms, key=alarms.get)
     report(

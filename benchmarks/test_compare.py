@@ -1,4 +1,4 @@
-"""Intervals and tests for two systems of WikiBio's size, against scipy's bootstrap."""
+"""Intervals and tests on large sets: for two systems, for all pairs, and for correlations."""
 
 import tracemalloc
 
@@ -7,7 +7,8 @@ import pytest
 from scipy import stats
 
 import semgauge
-from semgauge import parent, smatch
+from semgauge import parent, smatch, wordsim
+from semgauge.results.result import Result
 from tests import generate
 
 ITEMS = 72_831
@@ -44,7 +45,11 @@ def scipy_bootstrap(results, only_f):
 @pytest.mark.parametrize("peer", ["the same scores", "F alone"])
 def test_bootstrap(ratio, report, results, peer):
     def work():
-        return semgauge.compare(dict(zip("ab", results, strict=True)), n_jobs=1)
+        comparison = semgauge.compare(dict(zip("ab", results, strict=True)), n_jobs=1)
+        _, low, high, _ = comparison.estimates["a"]["f1"]
+        assert low <= results[0].f1 <= high
+        gap = comparison.differences["b"]["f1"].difference
+        assert gap == pytest.approx(results[1].f1 - results[0].f1)
 
     tracemalloc.start()
     work()
@@ -55,3 +60,55 @@ def test_bootstrap(ratio, report, results, peer):
         f"{seconds * 1e3:7.1f} ms, {1 / times:.1f} x as fast as scipy (target: 10), "
         f"in {peak:.0f} MB (target: under 100)"
     )
+
+
+class RandomScores(Result):
+    metric, main_score = "random scores", "f1"
+
+
+def test_all_pairs(ratio, report, tiny):
+    """The systems are equally good, which is the slowest case: each pair must be resampled."""
+    rng, count = np.random.default_rng(0), 300 if tiny else ITEMS
+    results = {
+        str(system): RandomScores.from_columns(
+            dict(zip(("precision", "recall", "f1"), rng.random((3, count)), strict=True)),
+            gold=range(count),
+        )
+        for system in range(21)
+    }
+
+    def against_the_first():
+        comparison = semgauge.compare(results, n_jobs=1)
+        assert (len(comparison.estimates), len(comparison.differences)) == (21, 20)
+        return comparison
+
+    def all_pairs():
+        comparison = against_the_first()
+        assert len(comparison.all_pairs("f1")) == 210
+        assert set(comparison.rank_ranges("f1").values()) == {(1, 21)}
+
+    seconds, times = ratio(all_pairs, against_the_first, 3)
+    report(f"{seconds:7.2f} s, {times:.2f} x the 20 tests against the first alone (target: 3)")
+
+
+def test_correlations_of_large_frames(ratio, report, tiny):
+    def work(count):
+        rows = list(generate.word_pairs(count, count, None))
+        pairs, rng = [row[:3] for row in rows], np.random.default_rng(0)
+        results = {}
+        for name in "ab":
+            scores = {row[:2]: row[3] + rng.normal() for row in rows}
+            results[name] = wordsim.score(lambda *words, x=scores: x[words], {"set": pairs})
+
+        def compare():
+            comparison = semgauge.compare(results, n_jobs=1)
+            own = [comparison.estimates[name]["set/spearman"].score for name in "ab"]
+            assert own == pytest.approx([result.spearman for result in results.values()])
+            gap = comparison.differences["b"]["set/spearman"].difference
+            assert gap == pytest.approx(own[1] - own[0])
+
+        return compare
+
+    count = 300 if tiny else 40_000
+    seconds, times = ratio(work(count), work(count // 10))
+    report(f"{seconds * 1e3:7.1f} ms, {times:.1f} x a tenth of the pairs (target: 12)")
