@@ -4,11 +4,10 @@ cimport cython
 from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 from libc.stdlib cimport free
-from libc.string cimport memchr
 
 from shared.arrays cimport ints_array
 from shared.buffers cimport INT32, Buffer, Indices, borrow, indices_of
-from shared.keys cimport Key, Spelling, make_key_within, make_string_key
+from shared.keys cimport Key, Spelling, make_key, make_key_within, make_string_key
 from shared.lines cimport find_byte
 from shared.memory cimport Ints, Words, push_int, reserve_words
 from shared.vocabulary cimport (
@@ -16,6 +15,11 @@ from shared.vocabulary cimport (
 )
 
 from semgauge.errors import ItemError
+
+
+cdef extern from "Python.h":
+    bint PyUnicode_IS_ASCII(object text)
+    const uint8_t* PyUnicode_1BYTE_DATA(object text)
 
 
 cdef inline Spelling trimmed(const uint8_t* start, const uint8_t* end) noexcept nogil:
@@ -72,43 +76,58 @@ cdef class FieldReader:
             wanted = "head, relation and tail" if self.width == 3 else f"{self.width} fields"
             raise ItemError(f"expected {wanted}, but found {count} field(s)", line)
 
-    def add_strings(self, list names not None):
-        """Says whether all were strings. It stops at the first that is not."""
+    def add_names(self, names):
+        """Says whether all were strings or integers. It stops at the first that is not."""
         cdef Key key
         for name in names:
-            if type(name) is not str:
+            if type(name) is int:
+                name = str(name)
+            elif type(name) is not str:
                 return False
-            make_string_key(&key, &self.scratch, name)
+            if PyUnicode_IS_ASCII(name):
+                make_key(&key, &self.scratch, Spelling(PyUnicode_1BYTE_DATA(name), len(<str>name)))
+            else:
+                make_string_key(&key, &self.scratch, name)
             self.add(key)
         return True
 
     def add_characters(self, names):
         """Each row has a name's code points, padded with zeros, as in numpy's arrays of text."""
         cdef Buffer matrix = borrow(names, INT32, 2)
-        cdef Py_ssize_t row, i, size, longest = matrix.shape[1]
-        cdef const uint32_t* codes
-        cdef uint32_t all_bits
-        cdef Key key
-        reserve_words(&self.letters, longest // 8 + 2)
-        cdef uint8_t* letters = <uint8_t*>self.letters.data
-        for row in range(matrix.shape[0]):
-            codes, size, all_bits = <const uint32_t*>matrix.data + row * longest, 0, 0
-            for i in range(longest):
-                letters[i] = <uint8_t>codes[i]
-                all_bits |= codes[i]
-                size += codes[i] != 0
-            letters[longest] = 0
-            if all_bits < 0x80 and not memchr(letters, 0, size):
-                make_key_within(&key, &self.scratch, Spelling(letters, size), letters)
-            else:
-                name = PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, codes, longest)
-                make_string_key(&key, &self.scratch, name.rstrip("\0"))
-            self.add(key)
+        cdef Py_ssize_t first = 0, count, longest = matrix.shape[1]
+        while first < matrix.shape[0]:
+            count = min(matrix.shape[0] - first, 1 + 4096 // (longest + 1))  # to stay in the cache
+            self.add_padded(<const uint32_t*>matrix.data + first * longest, count, longest)
+            first += count
 
     def result(self):
         """(the names by id, the id of each field)"""
         cdef int32_t count = count_ids(&self.vocabulary)
         return spelled_keys(&self.vocabulary, 0, count), ints_array(&self.ids)
+
+    cdef int add_padded(
+        self, const uint32_t* codes, Py_ssize_t count, Py_ssize_t longest
+    ) except -1:
+        reserve_words(&self.letters, count * longest // 8 + 1)
+        cdef uint8_t* letters = <uint8_t*>self.letters.data
+        cdef uint32_t all_bits = 0
+        cdef Py_ssize_t i, start, size
+        cdef Key key
+        for i in range(count * longest):
+            letters[i] = <uint8_t>codes[i]
+            all_bits |= codes[i]
+        letters[count * longest] = 0
+        for i in range(count):
+            start, size = i * longest, longest
+            while size and not codes[start + size - 1]:
+                size -= 1
+            if all_bits < 0x80:
+                make_key_within(&key, &self.scratch, Spelling(letters + start, size), letters)
+            else:
+                name = PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, codes + start, size)
+                make_string_key(&key, &self.scratch, name)
+            self.add(key)
+        return 0
 
     cdef inline int add(self, Key key) except -1 nogil:
         push_int(&self.ids, intern(&self.vocabulary, key, &self.scratch) - 1)

@@ -54,7 +54,9 @@ def test_names_in_any_container(triples, container):
     assert spelled(load_triples("train", container(triples))) == expected
 
 
-@pytest.mark.parametrize("container", [np.int32, np.uint64, np.ndarray.tolist, pd.DataFrame])
+@pytest.mark.parametrize(
+    "container", [np.int32, np.uint64, np.ndarray.tolist, np.object_, pd.DataFrame]
+)
 @pytest.mark.parametrize("scale", [1, 10**6])
 def test_numbers_in_any_container(container, scale):
     expected = list(map(tuple, (TEST * scale).astype(str)))
@@ -133,6 +135,16 @@ def test_columns_in_another_order(write, triples, order):
     header = ",".join(["head", "relation", "tail"][place] for place in order)
     path = write("train", header + "\n" + lines(wrong, "{},{},{}"))
     assert spelled(load_triples("train", path)) == list(map(tuple, triples.astype(str)))
+
+
+def test_train_with_its_heads_and_tails_swapped():
+    facts = [(f"port{i}", "exports", f"good{j}") for i in range(20) for j in range(4)]
+    rows, train = make_rows(facts[::5]), [x for x in facts if x not in facts[::5]]
+    assert len(kg.score(rows, train=train)) == 16
+    with pytest.raises(InputError, match="train: its heads are the tails of rows"):
+        kg.score(rows, train=[fact[::-1] for fact in train])
+    chain = [(f"day{i}", "precedes", f"day{i + 1}") for i in range(90)]
+    assert len(kg.score(make_rows(chain[1::2]), train=chain[::2])) == 45
 
 
 @pytest.mark.parametrize("entities", [ENTITIES, sorted(map(str, range(15)))])

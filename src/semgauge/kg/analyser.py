@@ -109,6 +109,8 @@ class Analyser:
 
     def analyse(self, output: Output) -> KgResult:
         option, gold, train = self._option, output.gold, self._train_counts(output.gold)
+        if train:
+            train.check_direction(gold)
         check_vocabulary(output, train.names if train else ())
         ranked, metrics = self._ranked(output)
         declarations, buckets = self._bucket(output, train)
@@ -129,6 +131,7 @@ class Analyser:
         return KgResult(
             make_signature("kg", {**output.settings, **settings}),
             [array("d", output.ranks.tobytes())],
+            _scores={name: x.score for name, x in analysis.overall.estimates.items()},
             analysis=analysis,
             gold=gold,
             sides=output.sides,

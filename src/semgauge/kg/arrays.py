@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
@@ -71,8 +72,6 @@ def triples_of(source: str, given: Any, *, checked: bool = True) -> Triples:
         )
     if isinstance(given, Mapping):
         return read_gold(document_of(source, given))
-    if (ids := id_rows(given)) is not None:
-        given = ids
     rows = as_array(given) if hasattr(given, "__array__") else as_list(source, given)
     if not len(rows):
         raise InputError("there are no triples", source)
@@ -88,13 +87,13 @@ def triples_of(source: str, given: Any, *, checked: bool = True) -> Triples:
 
 
 def _from_array(source: str, array: NDArray[Any]) -> Triples:
-    if array.ndim != 2 or array.shape[1] not in _WIDTHS:
+    if array.ndim != 2 or array.shape[1] not in _WIDTHS or array.dtype.kind not in "iuUO":
         return _from_list(source, array.tolist())
     if array.dtype.kind in "iu":
         numbers, ids = coded(array)
         return Triples(source, list(map(str, numbers.tolist())), ids, are_numbers=True)
-    if array.dtype.kind != "U":
-        return _from_values(source, array.ravel().tolist(), array.shape[1])
+    if array.dtype.kind == "O":
+        return _from_values(source, lambda: array.flat, array.shape[1])
     reader = FieldReader(array.shape[1])
     texts = np.ascontiguousarray(array, array.dtype.newbyteorder("="))
     reader.add_characters(texts.view(np.int32).reshape(array.size, -1))
@@ -107,14 +106,18 @@ def _from_list(source: str, rows: list[Any]) -> Triples:
     width = len(rows[0]) if len(rows[0]) in _WIDTHS else 3
     if set(map(len, rows)) != {width}:
         raise ItemError(_EXPECTED, next(i for i, row in enumerate(rows) if len(row) != width))
-    return _from_values(source, list(chain.from_iterable(rows)), width)
+    return _from_values(source, lambda: chain.from_iterable(rows), width)
 
 
-def _from_values(source: str, values: list[Any], width: int) -> Triples:
-    if not (reader := FieldReader(width)).add_strings(values):
+def _from_values(source: str, values: Callable[[], Iterator[Any]], width: int) -> Triples:
+    """`values` goes through the fields, row by row, each time that it is called."""
+    if type(next(values())) is int and set(map(type, values())) == {int}:
+        with suppress(OverflowError):
+            return _from_array(source, np.fromiter(values(), np.int64).reshape(-1, width))
+    if not (reader := FieldReader(width)).add_names(values()):
         keys = (*GOLD_KEYS, "the time", "the fifth column")
-        values = [name_of(x, keys[i % width], i // width) for i, x in enumerate(values)]
-        (reader := FieldReader(width)).add_strings(values)
+        reader = FieldReader(width)
+        reader.add_names(name_of(x, keys[i % width], i // width) for i, x in enumerate(values()))
     return _result(source, reader, width)
 
 

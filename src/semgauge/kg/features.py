@@ -14,6 +14,7 @@ from semgauge.kg.triples import HEAD, PREDICATE, SIDES, TAIL, TIME, Triples, dis
 from semgauge.stats import Feature
 
 BY_SIDE = "category_by_side"
+_JUDGED_ROWS = 1000
 
 
 class BuiltIn(NamedTuple):
@@ -49,7 +50,9 @@ class TrainCounts:
         if len(relations) * size**2 >= 2**63:
             raise InputError("there are too many entities and relations to count", train.source)
         heads, links, tails = train.ids.T[:TIME].astype(np.int64)
-        links = (np.cumsum(self.by_slot[PREDICATE] > 0) - 1)[links]
+        self._links = np.cumsum(self.by_slot[PREDICATE] > 0) - 1
+        links = self._links[links]
+        self._heads, self._tails = distinct(links * size + heads), distinct(links * size + tails)
 
         def per_relation(keys: NDArray[Any], scale: int) -> NDArray[Any]:
             return np.bincount(keys // scale, minlength=len(relations))
@@ -57,8 +60,8 @@ class TrainCounts:
         triples = self.by_slot[PREDICATE][relations]
         if train.has_times:  # a fact that recurs is still one head and one tail
             triples = per_relation(distinct((links * size + heads) * size + tails), size**2)
-        many_heads = triples > 1.5 * per_relation(distinct(links * size + tails), size)
-        many_tails = triples > 1.5 * per_relation(distinct(links * size + heads), size)
+        many_heads = triples > 1.5 * per_relation(self._tails, size)
+        many_tails = triples > 1.5 * per_relation(self._heads, size)
         self.categories = np.full(size + 1, "unknown")
         self.categories[relations] = np.array(["1-1", "1-N", "N-1", "N-N"])[
             2 * many_heads + many_tails
@@ -72,6 +75,25 @@ class TrainCounts:
         self.symmetries = np.full(size + 1, "unknown", "U10")
         is_symmetric = (2 * mirrored >= pairs) & (pairs > 0)
         self.symmetries[relations] = np.where(is_symmetric, "symmetric", "asymmetric")
+
+    def check_direction(self, gold: Triples) -> None:
+        """Refuse gold whose heads are evidently train's tails. A chain of 1-1 links can look so."""
+        some = gold.ids[:: len(gold.ids) // _JUDGED_ROWS + 1, :TIME]
+        ids = gold.numbered_as(self.names)[some]
+        ids = ids[(ids >= 0).all(axis=1)]
+        ids = ids[~np.isin(self.categories[ids[:, PREDICATE]], ["1-1", "unknown"])]
+        heads, tails = (
+            self._links[ids[:, PREDICATE]] * len(self.names) + ids[:, x] for x in (HEAD, TAIL)
+        )
+
+        def fits(keys: NDArray[Any], seen: NDArray[Any]) -> NDArray[Any]:
+            return np.asarray(seen.searchsorted(keys, "right") - seen.searchsorted(keys))
+
+        straight = fits(heads, self._heads) + fits(tails, self._tails)
+        swapped = fits(tails, self._heads) + fits(heads, self._tails)
+        if (swapped > straight).sum() >= 10 + 5 * (straight > swapped).sum():
+            cause = f"its heads are the tails of {gold.source}; the columns of one are reversed"
+            raise InputError(f"{cause}, and must be head, relation and tail", self.source)
 
 
 def built_in_features(

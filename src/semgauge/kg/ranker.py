@@ -1,25 +1,18 @@
-"""Ranks batches of scores against the known triples."""
+"""Filtered ranks in a training loop."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, get_args
+from collections.abc import Iterable, Mapping
+from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from semgauge.errors import InputError
 from semgauge.io.inputs import FilePath
 from semgauge.kg.analyser import Analyser, Lookup, Metrics, SortKey, Split
-from semgauge.kg.known import KnownTriples
+from semgauge.kg.batches import Batches
 from semgauge.kg.numbering import Numbering
-from semgauge.kg.output import Output
-from semgauge.kg.ranks import KnownRows, Ranks, Side, Ties, as_scores, rank_scores
+from semgauge.kg.ranks import Ranks, Side, Ties
 from semgauge.kg.result import KgResult
-from semgauge.kg.triples import SIDES, Triples
-from semgauge.options import one_of
-from semgauge.run.chunks import check_counts
-from semgauge.stats.arrays import Ints
 
 
 class Ranker:
@@ -48,30 +41,14 @@ class Ranker:
     def __init__(
         self, *known: Any, entities: Any = None, relations: Any = None, check_known: bool = True
     ) -> None:
-        self._numbering = Numbering(entities, relations)
-        self._known = KnownTriples([self._numbering.numbered("known", part) for part in known])
-        self._check_known = check_known
-        self._batches: list[tuple[Ints, int, Ranks]] = []
-
-    @classmethod
-    def numbered_by(cls, numbering: Numbering, known: Sequence[Triples]) -> Ranker:
-        """For the files of a run, whose lists of entities and relations are already read."""
-        ranker = cls(check_known=False)
-        ranker._numbering = numbering
-        ranker._known = KnownTriples([numbering.numbered("known", part) for part in known])
-        return ranker
+        self._batches = Batches(Numbering(entities, relations), known, check_known)
 
     def known(self, triples: Any, columns: int | None = None, predict: Side = "tail") -> Any:
         """The known answers to these triples' queries, as a scipy matrix for `filtered_ranks`.
 
         By default it has as many `columns` as there are entities.
         """
-        from scipy.sparse import csr_matrix
-
-        queries = self._numbering.numbered("triples", triples, checked=False)
-        columns = columns or self._numbering.entities.listed or self._known.entities
-        bounds, answers = self._known_rows(queries, _side(predict), columns)(0, len(queries))
-        return csr_matrix((np.ones(len(answers), bool), answers, bounds), (len(queries), columns))
+        return self._batches.known_matrix(triples, columns, predict)
 
     def add(
         self,
@@ -80,7 +57,6 @@ class Ranker:
         predict: Side = "tail",
         *,
         n_jobs: int | None = None,
-        source: str = "scores",
     ) -> Ranks:
         """Rank a batch, and keep its ranks for `score`.
 
@@ -89,7 +65,6 @@ class Ranker:
             triples: The true triples, in any form that the known ones take.
             predict: The side that is scored. For both, add each batch once for each.
             n_jobs: The number of threads. By default there is one for each CPU.
-            source: What errors call the scores.
 
         Returns:
             The batch's ranks.
@@ -97,21 +72,7 @@ class Ranker:
         Raises:
             InputError: A score is NaN, the shapes do not agree, or a triple is not a known one.
         """
-        side, matrix, entities = _side(predict), as_scores(scores, source), self._numbering.entities
-        queries = self._numbering.numbered("triples", triples, checked=False)
-        rows, columns = matrix.shape
-        check_counts([(source, rows), ("the list of triples", len(queries))], "rows")
-        if entities.listed:
-            check_counts([(source, columns), ("the list of entities", entities.listed)], "columns")
-            if (strangers := np.flatnonzero(queries[:, side] >= columns)).size:
-                cause = (
-                    f"the answer {list(entities)[queries[strangers[0], side]]!r} is not an entity"
-                )
-                raise InputError(cause, f"{source}[{strangers[0]}]")
-        known_rows = self._known_rows(queries, side, columns)
-        ranks = rank_scores(matrix, queries[:, side], known_rows, n_jobs, source)
-        self._batches.append((queries, side, ranks))
-        return ranks
+        return self._batches.add(scores, triples, predict, n_jobs, "scores")
 
     def reset(self) -> None:
         """Forget the batches, as between epochs."""
@@ -120,7 +81,7 @@ class Ranker:
     @property
     def ranks(self) -> Ranks:
         """Those of all the batches so far."""
-        return Ranks.concatenate(ranks for _, _, ranks in self._batches)
+        return self._batches.ranks()
 
     def score(
         self,
@@ -143,30 +104,4 @@ class Ranker:
         system_details: Lookup | None = None,
     ) -> KgResult:
         """Score the batches so far, under this rule for `ties`. The options are `kg.score`'s."""
-        return Analyser(locals(), self._numbering).analyse(self.output(ties))
-
-    def output(self, ties: Ties, source: str = "scores") -> Output:
-        """The batches so far, not yet scored."""
-        ranks = self.ranks
-        ids = np.concatenate([queries for queries, _, _ in self._batches])
-        sides = np.concatenate([np.full(len(queries), side) for queries, side, _ in self._batches])
-        settings: dict[str, object] = {"ranks": ties, "known_triples": self._known.count()}
-        gold = self._numbering.spelled(source, ids)
-        if gold.has_times:
-            settings["filter"] = "by_time"
-        return Output(gold, sides, ranks.by_rule(ties), settings, ranks.candidates)
-
-    def _known_rows(self, queries: Ints, side: int, columns: int) -> KnownRows:
-        if self._check_known and (lacking := self._known.lacking(queries, side)).size:
-            triple = self._numbering.spelled("", queries[lacking[:1]]).spelled(0)
-            cause = (
-                f"{triple} is not among the known triples, so the other true answers of its kind "
-                "would count as errors; give the Ranker the train, valid and test triples, or "
-                "check_known=False to filter by fewer"
-            )
-            raise InputError(cause, f"triples[{lacking[0]}]")
-        return self._known.answers(queries, side, columns)
-
-
-def _side(predict: str) -> int:
-    return SIDES.index(one_of("predict", predict, get_args(Side)))
+        return Analyser(locals(), self._batches.numbering).analyse(self._batches.output(ties))

@@ -69,10 +69,6 @@ class KgResult(Result):
         return self.analysis.buckets
 
     @property
-    def scores(self) -> dict[str, float]:
-        return {name: estimate.score for name, estimate in self.overall.items()}
-
-    @property
     def summary_title(self) -> str:
         """How many examples there are, and which sides they predict."""
         sides = signature_settings(self.signature)["sides"]

@@ -14,9 +14,9 @@ from semgauge.io.blocks import read_whole
 from semgauge.io.inputs import FilePath, protect_input, source_name
 from semgauge.kg import anyburl
 from semgauge.kg.analyser import Analyser
+from semgauge.kg.batches import Batches
 from semgauge.kg.documents import parse_document
 from semgauge.kg.output import Output
-from semgauge.kg.ranker import Ranker
 from semgauge.kg.result import KgResult
 from semgauge.kg.triples import Triples
 
@@ -26,7 +26,7 @@ class SystemFiles:
 
     def __init__(self, options: Mapping[str, Any]) -> None:
         self._options, self._analyser = dict(options), Analyser(options)
-        self._rankers: dict[str, Ranker] = {}  # by the file of gold triples
+        self._batches: dict[str, Batches] = {}  # by the file of gold triples
         self._first_ranking: Triples | None = None
 
     def score(
@@ -62,20 +62,23 @@ class SystemFiles:
             scores = np.lib.format.open_memmap(path, mode="r")
         except Exception as error:  # numpy parses the header as Python, which fails in many ways
             raise InputError(f"cannot read an array: {error}", source) from None
-        if gold.source not in self._rankers:
-            self._rankers[gold.source] = self._ranker(gold, source)
-        ranker = self._rankers[gold.source]
-        ranker.reset()
-        ranker.add(scores, gold, predict, n_jobs=self._options["n_jobs"], source=source)
-        return ranker.output(self._options["ties"] or "realistic", source)
+        if gold.source not in self._batches:
+            known = self._known(gold, source)
+            self._batches[gold.source] = Batches(self._analyser.numbering, known, check_known=False)
+        batches = self._batches[gold.source]
+        batches.clear()
+        batches.add(scores, gold, predict, self._options["n_jobs"], source)
+        output = batches.output(self._options["ties"] or "realistic", source)
+        # An earlier baseline may have the digest of the names as they were written.
+        return output._replace(gold=gold._replace(source=source)) if gold.written else output
 
-    def _ranker(self, gold: Triples, source: str) -> Ranker:
+    def _known(self, gold: Triples, source: str) -> list[Triples]:
         analyser = self._analyser
         if not analyser.numbering.entities.listed:
             cause = "scores need `entities`: a file with the entity of each column"
             raise InputError(cause, source)
         if self._options["unfiltered"]:
-            return Ranker.numbered_by(analyser.numbering, [])
+            return []
         train, valid, test = map(analyser.triples, ("train", "valid", "test"))
         if train is None:
             cause = (
@@ -86,6 +89,4 @@ class SystemFiles:
         if valid is None:  # some data sets have none
             message = f"{source}: the ranks are not filtered by any valid triples; see --valid"
             warnings.warn(message, stacklevel=6)
-        return Ranker.numbered_by(
-            analyser.numbering, list(filter(None, [train, valid, test, gold]))
-        )
+        return list(filter(None, [train, valid, test, gold]))
