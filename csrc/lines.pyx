@@ -28,13 +28,21 @@ def line_starts(bytes data not None):
         free(starts.data)
 
 
-def with_line_feeds(bytes data not None):
-    """With each CRLF, and each other CR, as LF."""
+def with_line_feeds(bytes data not None, has_line_feeds=None):
+    """With each CRLF as LF. A lone CR is a space if the file has any LF, and otherwise an LF.
+
+    By default the data is taken for the whole file. CR CR LF, which a file gets when it is
+    converted twice, is one line end.
+    """
     cdef const uint8_t* at = data
     cdef const uint8_t* end = at + len(data)
     cdef const uint8_t* stop = find_byte(at, end, b"\r")
     if stop == end:
         return data
+    if has_line_feeds is None:
+        has_line_feeds = find_byte(at, end, b"\n") < end
+    if not has_line_feeds:
+        return data.replace(b"\r", b"\n")
     cdef bytes changed = PyBytes_FromStringAndSize(NULL, len(data))
     cdef uint8_t* out = changed
     cdef Py_ssize_t size = 0
@@ -44,9 +52,12 @@ def with_line_feeds(bytes data not None):
             size += stop - at
             if stop == end:
                 break
-            out[size], at = b"\n", stop + 1
-            size += 1
-            at += at < end and at[0] == b"\n"
+            at = stop
+            while at < end and at[0] == b"\r":
+                at += 1
+            if at < end and at[0] != b"\n":
+                out[size] = b" "
+                size += 1
             stop = find_byte(at, end, b"\r")
     return changed[:size]
 

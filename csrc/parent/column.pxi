@@ -3,32 +3,32 @@
 cimport cython
 from cpython.list cimport PyList_GET_ITEM, PyList_GET_SIZE
 from cpython.ref cimport PyObject
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint8_t
 from libc.stdlib cimport free
+from libc.string cimport memcmp
 
+from parent.characters cimport has_byte, may_need_composing, split
 from shared.buffers cimport Indices, indices_of
 from shared.keys cimport (
     Key,
     Keys,
     Spelling,
     decoded,
+    is_long,
     lower_key,
     make_key,
-    make_key_within,
     make_string_key,
     next_key,
-    reserve_keys,
+    same_token,
     spelling,
     spelling_of,
     utf8,
 )
 from shared.lines cimport find_byte
 from shared.memory cimport Sizes, Words, push_size
-from shared.portable cimport lowest_bit
-from shared.spaces cimport find_space, skip_spaces, space_bits, space_width
 
 from collections.abc import Iterable, Mapping, Set
-from numbers import Real
+from numbers import Integral, Real
 from reprlib import repr as brief
 
 from semgauge.errors import ItemError
@@ -68,6 +68,10 @@ cdef inline Py_ssize_t first_token(Column column, Py_ssize_t example) noexcept n
     return column.text_bounds.data[column.example_bounds.data[example]]
 
 
+cdef inline Py_ssize_t count_tokens(Column column, Py_ssize_t example) noexcept nogil:
+    return first_token(column, example + 1) - first_token(column, example)
+
+
 cdef inline bint is_missing(object value) except -1:
     """None, or the NaN or NA that a data frame puts in an empty cell."""
     if type(value) is list or type(value) is str:
@@ -85,20 +89,58 @@ cdef inline Spelling ascii_spelling(PyObject* text) noexcept:
     return Spelling(PyUnicode_1BYTE_DATA(text), PyUnicode_GET_LENGTH(text))
 
 
-cdef inline int add_text(Column column, object text) except -1:
-    """Add a list of tokens, or a string's tokens, to the open text."""
+cdef inline bint has_space(const Key* key, const Words* store) noexcept nogil:
+    cdef Spelling token
+    if not is_long(key[0]):
+        return has_byte(key.low, b" ") | has_byte(key.high, b" ")
+    token = spelling(key, store)
+    return find_byte(token.bytes, token.bytes + token.size, b" ") < token.bytes + token.size
+
+
+cdef inline int add_tokens(Column column, list tokens) except -1:
     cdef PyObject* token
+    cdef Key* key
     cdef Py_ssize_t i = 0
-    if type(text) is not list or PyList_GET_SIZE(text) == 0:
-        return column.add_other_text(text)
-    while i < PyList_GET_SIZE(text):
-        token = PyList_GET_ITEM(text, i)
+    while i < PyList_GET_SIZE(tokens):
+        token = PyList_GET_ITEM(tokens, i)
         if is_plain_ascii(token):
-            make_key(next_key(&column.keys), &column.store, ascii_spelling(token))
+            key = next_key(&column.keys)
+            make_key(key, &column.store, ascii_spelling(token))
+            if column.holds_members and has_space(key, &column.store):
+                column.keys.size -= 1
+                column.add_other_token(<object>token)
         else:
             column.add_other_token(<object>token)
         i += 1
     return 0
+
+
+cdef inline int add_text(Column column, object text) except -1:
+    """Add a list of tokens, or a string's tokens, to the open text."""
+    cdef Py_ssize_t start = column.keys.size
+    if type(text) is not list or PyList_GET_SIZE(text) == 0:
+        return column.add_other_text(text)
+    add_tokens(column, <list>text)
+    return column.finish_tokens(start) if column.changes_tokens else 0
+
+
+cdef inline const uint8_t* find_text(
+    const uint8_t* at, const uint8_t* end, Spelling wanted
+) noexcept nogil:
+    """Where it first stands, or `end`."""
+    while True:
+        at = find_byte(at, end, wanted.bytes[0])
+        if end - at < wanted.size:
+            return end
+        if memcmp(at, wanted.bytes, wanted.size) == 0:
+            return at
+        at += 1
+
+
+cdef str composed(str text):
+    from unicodedata import normalize
+
+    return normalize("NFC", text)
 
 
 cdef inline bint end_text(Column column, bint keep_empty) except -1 nogil:
@@ -131,20 +173,17 @@ cdef inline int end_texts(Column column) except -1 nogil:
 cdef inline bint opens_text(Column column) noexcept nogil:
     """Whether a byte order mark here would be a file's, left by `cat` or by open()."""
     cdef Py_ssize_t start = column.text_bounds.data[column.text_bounds.size - 1]
-    return column.keys.size == start and not column.keeps_marks
-
-
-cdef str spelled(object token):
-    if isinstance(token, str):
-        return str.__str__(token)
-    if isinstance(token, Real) and not isinstance(token, bool):
-        return str(token)
-    raise ItemError(f"expected a token (a string or a number), but found {brief(token)}")
+    return column.keys.size == start and not column.holds_members
 
 
 @cython.no_gc
 cdef class Column:
-    """Examples, each a list of texts, each a list of tokens.
+    """Column(tokeniser=None, rewrite=None, ignored=(), splits_lists=False)
+
+    Examples, each a list of texts, each a list of tokens. A string is put into NFC, passed through
+    `rewrite`, split at whitespace, rid of the `ignored` tokens, and passed through `tokeniser`. If
+    `rewrite` returns a list, those are its tokens. A list of tokens is tokenised only if the column
+    `splits_lists`.
 
     When an `add` method raises ItemError, len() is the index of the example at fault.
     """
@@ -153,21 +192,49 @@ cdef class Column:
     cdef Words store
     cdef Sizes text_bounds     # text t is keys[text_bounds[t] : text_bounds[t + 1]]
     cdef Sizes example_bounds  # example e has the texts from example_bounds[e] to [e + 1]
-    # None, or str -> str: puts spaces in a word that is not all ASCII letters and digits. A string
-    # with no word is passed as "".
-    cdef object tokenise
-    cdef bint keeps_marks      # or else a byte order mark that opens a text is dropped
+    cdef Tokeniser tokeniser
+    cdef object rewrite
+    cdef Column ignored        # None, or one text
+    cdef bint splits_lists
+    cdef bint changes_tokens   # so that a list needs `finish_tokens`
+    cdef bint holds_members    # of tables, where byte order marks and negative numbers are data
+    cdef Py_ssize_t integers   # of the tokens that came in lists
+    cdef Py_ssize_t lowered    # so many keys are known to be in lower case
+    cdef Scratch scratch
 
-    def __cinit__(self, tokenise=None, *_options):
-        self.tokenise = tokenise
+    def __cinit__(
+        self,
+        Tokeniser tokeniser=None,
+        rewrite=None,
+        tuple ignored=(),
+        bint splits_lists=False,
+        *_options,
+    ):
+        self.tokeniser, self.rewrite, self.splits_lists = tokeniser, rewrite, splits_lists
+        self.changes_tokens = splits_lists or len(ignored)
         push_size(&self.text_bounds, 0)
         push_size(&self.example_bounds, 0)
+        if ignored:
+            self.ignored = Column()
+            add_tokens(self.ignored, list(ignored))
 
     def __dealloc__(self):
         free(self.keys.data)
         free(self.store.data)
         free(self.text_bounds.data)
         free(self.example_bounds.data)
+        free(self.scratch.words.data)
+        free(self.scratch.spaced.data)
+
+    @property
+    def has_ids(self):
+        """Every token was given as an integer."""
+        return 0 < self.keys.size <= self.integers
+
+    @property
+    def has_words(self):
+        """There are tokens, and none was given as an integer."""
+        return self.keys.size > 0 and not self.integers
 
     def __len__(self):
         return self.example_bounds.size - 1
@@ -178,9 +245,67 @@ cdef class Column:
         """Add a string's tokens to the open text. It is part of the bytes that start at `block`."""
         if end - at >= 3 and at[0] == 0xEF and at[1] == 0xBB and at[2] == 0xBF:
             at += 3 * opens_text(self)
-        if self.tokenise is not None:
-            return add_tokenised(self, Spelling(at, end - at))
-        return split(self, block, at, end)
+        if (
+            self.rewrite is not None
+            or may_need_composing(at, end)
+            or (self.has_13a() and find_text(at, end - 1, Spelling(b"-\n", 2)) < end - 1)
+        ):
+            return self.add_rewritten(Spelling(at, end - at))
+        cdef Py_ssize_t start = self.keys.size
+        split(&self.keys, &self.store, block, at, end)
+        return self.finish_words(start)
+
+    cdef inline bint has_13a(self) noexcept nogil:
+        return self.tokeniser is not None and self.tokeniser.is_13a
+
+    cdef int add_rewritten(self, Spelling words) except -1 with gil:
+        cdef Py_ssize_t start = self.keys.size, integers = self.integers
+        text = composed(decoded(words))
+        if self.rewrite is not None:
+            text = self.rewrite(text)
+        if type(text) is list:
+            add_tokens(self, text)
+            self.integers = integers  # it was given as text
+        else:
+            encoded = utf8(text.rstrip().replace("-\n", "") if self.has_13a() else text)
+            words = spelling_of(encoded)
+            split(&self.keys, &self.store, words.bytes, words.bytes, words.bytes + words.size)
+        return self.finish_words(start)
+
+    cdef inline int finish_words(self, Py_ssize_t start) except -1 nogil:
+        if self.ignored is not None:
+            self.drop_ignored(start)
+        if self.tokeniser is None:
+            return 0
+        return self.tokeniser.tokenise(
+            &self.keys, &self.store, start, self.holds_members and self.splits_lists, &self.scratch
+        )
+
+    cdef int finish_tokens(self, Py_ssize_t start) except -1 nogil:
+        """For those that were given one by one."""
+        if self.splits_lists and self.rewrite is None:
+            return self.finish_words(start)
+        if self.ignored is not None:
+            self.drop_ignored(start)
+        if self.splits_lists:
+            with gil:
+                encoded = utf8(" ".join(self.spelled(start, self.keys.size)))
+                self.keys.size = start
+                self.add_rewritten(spelling_of(encoded))
+        return 0
+
+    cdef void drop_ignored(self, Py_ssize_t start) noexcept nogil:
+        cdef const Keys* ignored = &self.ignored.keys
+        cdef Py_ssize_t i, k, stop = self.keys.size
+        cdef Key key
+        self.keys.size = start
+        for i in range(start, stop):
+            key = self.keys.data[self.keys.size] = self.keys.data[i]
+            for k in range(ignored.size):
+                if same_token(key, &self.store, ignored.data[k], &self.ignored.store):
+                    break
+            else:
+                self.keys.size += 1
 
     cdef int add_other_text(self, object text) except -1:
         """For `add_text`: anything but a list that has tokens."""
@@ -189,7 +314,7 @@ cdef class Column:
         if is_plain_ascii(<PyObject*>text):
             words = ascii_spelling(<PyObject*>text)
         elif isinstance(text, str):
-            encoded = utf8(spelled(text))
+            encoded = utf8(str.__str__(text))
             words = spelling_of(encoded)
         else:
             tokens = as_sequence(text, "a string or a list of tokens")
@@ -197,19 +322,47 @@ cdef class Column:
         return self.add_words(words.bytes, words.bytes, words.bytes + words.size)
 
     cdef int add_other_token(self, object token) except -1:
-        cdef str text = token if type(token) is str else spelled(token)
+        """For `add_tokens`: anything but a string of ASCII that is one token."""
+        cdef str text
+        cdef Key* key
+        cdef Spelling word
+        if not isinstance(token, str):
+            return self.add_value(token)
+        text = token if type(token) is str else str.__str__(token)
+        if self.holds_members and " " in text:
+            return add_tokens(self, [piece for piece in text.split(" ") if piece])
         if len(text) > 1 and text[0] == "\ufeff" and opens_text(self):
             text = text[1:]
-        return make_string_key(next_key(&self.keys), &self.store, text)
+        key = next_key(&self.keys)
+        make_string_key(key, &self.store, text)
+        word = spelling(key, &self.store)
+        if may_need_composing(word.bytes, word.bytes + word.size):
+            make_string_key(key, &self.store, composed(text))
+        return 0
+
+    cdef int add_value(self, object value) except -1:
+        """A token that is no string."""
+        if type(value) is not int and hasattr(value, "item") and getattr(value, "ndim", 1) == 0:
+            value = value.item() if not isinstance(value, Real) else value  # numpy's or torch's
+        if type(value) is bool and self.holds_members:
+            value = "true" if value else "false"
+        elif type(value) is bool or not (type(value) is int or isinstance(value, Real)):
+            raise ItemError(f"expected a token (a string or a number), but found {brief(value)}")
+        elif type(value) is int or isinstance(value, Integral):
+            if value < 0 and not self.holds_members:
+                return 0
+            self.integers += 1
+        return make_string_key(next_key(&self.keys), &self.store, str(value))
+
+    cdef list spelled(self, Py_ssize_t start, Py_ssize_t stop):
+        return [decoded(spelling(self.keys.data + i, &self.store)) for i in range(start, stop)]
 
     cdef list text(self, Py_ssize_t index):
-        return [
-            decoded(spelling(self.keys.data + i, &self.store))
-            for i in range(self.text_bounds.data[index], self.text_bounds.data[index + 1])
-        ]
+        return self.spelled(self.text_bounds.data[index], self.text_bounds.data[index + 1])
 
-    def add_lines(self, bytes data not None, starts, bint tabs=False):
-        """An example per line: one text, or with `tabs` several. Empty texts are left out."""
+    def add_lines(self, bytes data not None, starts, bytes separator not None=b""):
+        """An example per line: one text, or with a `separator` several. Empty ones are left out."""
+        cdef Spelling gap = spelling_of(separator)
         cdef Indices bounds = indices_of(starts)
         cdef const uint8_t* text = data
         cdef const uint8_t* at
@@ -220,10 +373,10 @@ cdef class Column:
             for line in range(bounds.size - 1):
                 at, end = text + bounds.data[line], text + bounds.data[line + 1]
                 while at < end:
-                    stop = find_byte(at, end, b"\t") if tabs else end
+                    stop = find_text(at, end, gap) if gap.size else end
                     self.add_words(text, at, stop)
                     end_text(self, False)
-                    at = stop + 1
+                    at = min(stop + gap.size, end)
                 end_texts(self)
 
     def add_texts(self, list texts not None, bint optional=False):
@@ -249,8 +402,14 @@ cdef class Column:
         """Put every token in lower case."""
         cdef Py_ssize_t i
         with nogil:
-            for i in range(self.keys.size):
+            for i in range(self.lowered, self.keys.size):
                 lower_key(self.keys.data + i, &self.store)
+        self.lowered = self.keys.size
+
+    def empty_examples(self, Py_ssize_t first):
+        """The indices of those with no token, counted from `first`."""
+        cdef Py_ssize_t i
+        return [first + i for i in range(len(self)) if not count_tokens(self, i)]
 
     def joined(self):
         """A column in which each text has become one token, its words joined with `_`."""
@@ -279,51 +438,4 @@ cdef class Column:
         """An example's tokens, as strings."""
         if not 0 <= example < len(self):
             raise IndexError(example)
-        return [
-            decoded(spelling(self.keys.data + i, &self.store))
-            for i in range(first_token(self, example), first_token(self, example + 1))
-        ]
-
-
-cdef inline int split(
-    Column column, const uint8_t* block, const uint8_t* at, const uint8_t* end
-) except -1 nogil:
-    cdef Spelling token = Spelling(at, 0)
-    cdef const uint8_t* stop
-    cdef uint64_t spaces
-    cdef Key* keys
-    while at < end:
-        stop = min(at + 63, end)
-        while stop < end and stop[0] & 0xC0 == 0x80:
-            stop -= 1
-        spaces = space_bits(block, at, stop) | <uint64_t>(stop == end) << (stop - at)
-        reserve_keys(&column.keys, 64)
-        keys = column.keys.data + column.keys.size
-        while spaces:
-            token.size = at + lowest_bit(spaces) - token.bytes
-            make_key_within(keys, &column.store, token, block)
-            keys += token.size > 0
-            token.bytes += token.size + 1
-            spaces &= spaces - 1
-        column.keys.size = keys - column.keys.data
-        at = stop
-    return 0
-
-
-cdef int add_tokenised(Column column, Spelling text) except -1 with gil:
-    cdef const uint8_t* end = text.bytes + text.size
-    cdef const uint8_t* at = skip_spaces(text.bytes, end)
-    cdef const uint8_t* stop = at
-    cdef bytes spaced
-    while True:
-        while stop < end and (b"a" <= stop[0] | 0x20 <= b"z" or b"0" <= stop[0] <= b"9"):
-            stop += 1
-        if stop > at and (stop == end or space_width(stop)):
-            make_key(next_key(&column.keys), &column.store, Spelling(at, stop - at))
-        else:
-            stop = find_space(stop, end)
-            spaced = utf8(column.tokenise(decoded(Spelling(at, stop - at))))
-            split(column, spaced, spaced, <const uint8_t*>spaced + len(spaced))
-        at = stop = skip_spaces(stop, end)
-        if at == end:
-            return 0
+        return self.spelled(first_token(self, example), first_token(self, example + 1))

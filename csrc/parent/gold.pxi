@@ -24,6 +24,7 @@ cdef struct Extent:            # where an Example lies in a Gold
     int32_t id_count, supported
     int32_t own_references     # less any padding
     uint64_t digest            # 0 until it is asked for
+    uint64_t unordered_digest  # the same for any order of its references
 
 
 cdef struct Traits:            # what `describe` says of an example
@@ -34,17 +35,36 @@ cdef int refuse_no_reference(Py_ssize_t example) except -1 with gil:
     raise ItemError("the example has no reference", example)
 
 
-cdef inline Py_ssize_t count_tokens(Column column, Py_ssize_t example) noexcept nogil:
-    return first_token(column, example + 1) - first_token(column, example)
+cdef inline uint64_t text_digest(Example example, Texts texts, Py_ssize_t text) noexcept nogil:
+    cdef uint64_t digest = 0
+    cdef Py_ssize_t i
+    for i in range(texts.bounds[text], texts.bounds[text + 1]):
+        digest = scramble(digest ^ digest >> 32) + token_digest(example.keys[texts.ids[i] - 1])
+    return joined(digest, 0)
+
+
+cdef uint64_t unordered_digest(Example example) noexcept nogil:
+    """Ids follow the order of the references, so this one is of the tokens themselves."""
+    cdef uint64_t digest = 0
+    cdef Py_ssize_t i
+    for i in range(example.supported):
+        digest += token_digest(example.keys[i])
+    for i in range(example.entries.count):
+        digest = joined(digest, text_digest(example, example.entries, i))
+    digest = joined(digest, 0)
+    for i in range(example.references.count):
+        digest += text_digest(example, example.references, i)
+    return digest
 
 
 @cython.final
 cdef class Gold:
-    """Gold(tables, references, support, tables_support, padding, padded_count)
+    """Gold(tables, references, support, tables_support, padding, padded_count, needs_references)
 
     Entries come from `tables`. A token is supported if it is in a column of `support`, or, with
     `tables_support`, in an entry. An example with fewer than `padded_count` references also gets
-    the first example of `padding` as one.
+    the first example of `padding` as one. Unless it `needs_references`, one with none gets an empty
+    one, which adds nothing to precision and takes nothing from recall.
     """
 
     cdef Vocabulary vocabulary
@@ -61,6 +81,7 @@ cdef class Gold:
         bint tables_support=True,
         Column padding=None,
         Py_ssize_t padded_count=0,
+        bint needs_references=True,
     ):
         cdef PyObject** reference_columns = PySequence_Fast_ITEMS(references)
         cdef PyObject** support_columns = PySequence_Fast_ITEMS(support)
@@ -96,7 +117,9 @@ cdef class Gold:
                     self.add_texts(<Column>reference_columns[k], example)
                 extent.own_references = self.text_bounds.size - 1 - extent.first_reference
                 if not extent.own_references:
-                    refuse_no_reference(example)
+                    if needs_references:
+                        refuse_no_reference(example)
+                    push_size(&self.text_bounds, self.ids.size)
                 # Further copies of the padding would score the same.
                 if extent.own_references < padded_count:
                     self.add_texts(padding, 0)
@@ -173,7 +196,7 @@ cdef class Gold:
     def describe(self, Py_ssize_t first, examples=None):
         """The digest of these examples (by default all), as the items from number `first` on.
 
-        With it comes the Traits of each, as a flat array.
+        With it come the unordered digest, and the Traits of each as a flat array.
         """
         cdef bint in_order = examples is None
         cdef Indices chosen = Indices(NULL, self.count) if in_order else indices_of(examples)
@@ -182,7 +205,7 @@ cdef class Gold:
         cdef Traits* rows = <Traits*>traits.data.as_voidptr
         cdef const Py_ssize_t* bounds
         cdef Extent* extent
-        cdef uint64_t total = 0
+        cdef uint64_t total = 0, unordered_total = 0
         with nogil:
             for item in range(count):
                 index = item if in_order else chosen.data[item]
@@ -191,7 +214,10 @@ cdef class Gold:
                         raise IndexError(index)
                 extent = self.extents + index
                 if not extent.digest:
-                    extent.digest = self.digest(index)
+                    extent.digest = extent.unordered_digest = self.digest(index)
+                    if extent.own_references > 1:
+                        extent.unordered_digest = unordered_digest(self.example(index))
+                unordered_total += placed(extent.unordered_digest, first + item)
                 total += placed(extent.digest, first + item)
                 bounds = self.text_bounds.data + extent.first_reference
                 rows[item] = Traits(
@@ -199,7 +225,7 @@ cdef class Gold:
                     extent.own_references,
                     bounds[extent.own_references] - bounds[0],
                 )
-        return total, traits
+        return total, unordered_total, traits
 
     def references(self, Py_ssize_t index):
         """An example's references, each a list of tokens."""

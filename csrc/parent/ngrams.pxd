@@ -29,6 +29,8 @@ cdef struct Matcher:
     Vocabulary ngrams          # long predictions: (state, next id) to the next state
     int32_t* counts            # long predictions: how often each state occurs in it
     int32_t* used              # long predictions: how often the current reference has matched it
+    int32_t* most              # long predictions: the most that any one reference has
+    uint64_t taken             # short predictions: the positions that any reference has matched
 
 
 cdef inline int begin_matching(
@@ -48,6 +50,7 @@ cdef inline int begin_matching(
     else:
         memset(matcher.states, 1, positions * sizeof(uint64_t))
         matcher.counts = <int32_t*>take(arena, size + 1, sizeof(int32_t))
+        matcher.most = <int32_t*>take(arena, size + 1, sizeof(int32_t))
         matcher.used = <int32_t*>take_zeroed(arena, size + 1, sizeof(int32_t))
     return 0
 
@@ -62,10 +65,12 @@ cdef inline int next_order(Matcher* matcher) except -1 nogil:
     cdef Py_ssize_t i, count = matcher.size - matcher.order
     cdef uint64_t* states = matcher.states
     matcher.order += 1
+    matcher.taken = 0
     if matcher.size <= 64:
         return 0
     restart_ids(&matcher.ngrams, min(matcher.size, 255))
     memset(matcher.counts, 0, (matcher.size + 1) * sizeof(int32_t))
+    memset(matcher.most, 0, (matcher.size + 1) * sizeof(int32_t))
     for i in range(count):
         if states[i] and last[i]:
             states[i] = intern(&matcher.ngrams, extended(states[i], last[i]), NULL)
@@ -102,6 +107,7 @@ cdef inline Shared match_reference(
             hit = state != 0
             shared.count += hit
             shared.weight += hit * (upper[i] - lower[i])
+        matcher.taken |= ~unused
         return shared
     if count_ids(&matcher.ngrams) == 0:
         return shared
@@ -113,5 +119,22 @@ cdef inline Shared match_reference(
             shared.count += hit
             shared.weight += hit * (upper[i] - lower[i])
     for i in range(count):
+        matcher.most[states[i]] = max(matcher.most[states[i]], matcher.used[states[i]])
         matcher.used[states[i]] = 0
     return shared
+
+
+cdef inline int32_t clipped_matches(const Matcher* matcher) noexcept nogil:
+    """BLEU's count for this order: each n-gram, at most as often as any one reference has it.
+
+    Every reference takes an n-gram's first positions, so their union is the largest of them.
+    """
+    cdef uint64_t bits = matcher.taken
+    cdef int32_t state, count = 0
+    if matcher.size > 64:
+        for state in range(count_ids(&matcher.ngrams)):
+            count += matcher.most[state + 1]
+        return count
+    bits -= bits >> 1 & 0x5555555555555555ULL
+    bits = (bits & 0x3333333333333333ULL) + (bits >> 2 & 0x3333333333333333ULL)
+    return ((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL >> 56

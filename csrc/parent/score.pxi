@@ -3,20 +3,27 @@
 cimport cython
 from cpython cimport array
 from cpython.ref cimport PyObject
-from libc.math cimport exp, log, pow, sqrt
+from libc.math cimport exp, fabs, log, pow, sqrt
 from libc.stdint cimport int32_t, uint64_t
 from libc.stdlib cimport free
 
 from parent.cover cimport cover_entries
 from parent.example cimport Example, Texts
-from parent.ngrams cimport Matcher, Shared, begin_matching, match_reference, next_order
+from parent.ngrams cimport (
+    Matcher, Shared, begin_matching, clipped_matches, match_reference, next_order
+)
 from parent.weights cimport Weights, set_order, total, total_weight, weigh_by_list, weigh_by_overlap
 from shared.arrays cimport new_array
-from shared.buffers cimport Indices, indices_of
+from shared.buffers cimport INT32, Buffer, Indices, borrow, indices_of
 from shared.keys cimport Key
 from shared.memory cimport Arena, free_arena, reset_arena, take, take_zeroed
 from shared.vocabulary cimport Index, build_index, find_all, free_vocabulary
 from shared.watch cimport Watch, tick
+
+
+cdef enum:
+    BLEU_ORDERS = 4
+    BLEU_COUNTS = 2 * BLEU_ORDERS + 2  # by order the matches, then the n-grams; then two lengths
 
 
 cdef struct Scores:
@@ -61,7 +68,7 @@ cdef class Kernel:
     cdef Gold gold
     cdef double lambda_weight, smoothing
     cdef Py_ssize_t max_order
-    cdef bint best_reference
+    cdef bint best_reference, bleu
     cdef Cooccurrence cooccurrence
     cdef object poll
     cdef public object weigh, mention, trace
@@ -76,6 +83,7 @@ cdef class Kernel:
     cdef Example example
     cdef int32_t* prediction
     cdef Weights weights
+    cdef int32_t[<int>BLEU_COUNTS] bleu_counts
     cdef double* covers  # by entry
     cdef uint64_t* masks
     cdef uint64_t* cover_states
@@ -87,12 +95,13 @@ cdef class Kernel:
         double smoothing,
         Py_ssize_t max_order,
         bint best_reference,
+        bint bleu,
         Cooccurrence cooccurrence,
         poll not None,
     ):
         self.gold, self.cooccurrence, self.poll = gold, cooccurrence, poll
         self.lambda_weight, self.smoothing = lambda_weight, smoothing
-        self.max_order, self.best_reference = max_order, best_reference
+        self.max_order, self.best_reference, self.bleu = max_order, best_reference, bleu
         self.watch.poll = <PyObject*>poll
 
     def __dealloc__(self):
@@ -100,42 +109,49 @@ cdef class Kernel:
         free(self.index.slots.data)
         free_vocabulary(&self.matcher.ngrams)
 
-    def score(self, Column predictions not None, examples=None):
-        """Arrays of precision, recall and F. Prediction i is for examples[i], by default i."""
-        cdef Py_ssize_t item, index, indexed = -1, count = len(predictions)
-        cdef bint in_order = examples is None
-        cdef Indices chosen = Indices(NULL, self.gold.count) if in_order else indices_of(examples)
+    def score(self, Column predictions not None, examples=None, texts=None):
+        """Arrays of precision, recall and F, and with `bleu` of its ten counts.
+
+        Item i is prediction texts[i] against example examples[i]. By default either is i.
+        """
+        cdef Indices wanted = checked_indices(examples, self.gold.count)
+        cdef Indices given = checked_indices(texts, len(predictions))
+        cdef Py_ssize_t item, index, k, indexed = -1, count = given.size
         cdef Scores scores
-        if count != chosen.size:
+        cdef int32_t* counts[<int>BLEU_COUNTS]
+        if count != wanted.size:
             raise ValueError("not one example for each prediction")
-        for item in range(0 if in_order else count):
-            if not 0 <= chosen.data[item] < self.gold.count:
-                raise IndexError(chosen.data[item])
         cdef array.array precisions = new_array("d", count), recalls = new_array("d", count)
         cdef array.array f_scores = new_array("d", count)
+        cdef list columns = [precisions, recalls, f_scores]
+        for k in range(BLEU_COUNTS * self.bleu):
+            columns.append(new_array("i", count))
+            counts[k] = <int32_t*>(<array.array>columns[3 + k]).data.as_ints
         with nogil:
             for item in range(count):
                 self.item = item
-                index = item if in_order else chosen.data[item]
+                index = item if wanted.data == NULL else wanted.data[item]
                 if index != indexed:
                     self.example = self.gold.example(index)
                     build_index(
                         &self.index, self.example.keys, self.example.id_count, self.example.id_count
                     )
                     indexed = index
-                self.load(predictions)
+                self.load(predictions, item if given.data == NULL else given.data[item])
                 self.score_item(&scores)
                 precisions.data.as_doubles[item] = scores.precision
                 recalls.data.as_doubles[item] = scores.recall
                 f_scores.data.as_doubles[item] = scores.f
-        return precisions, recalls, f_scores
+                for k in range(BLEU_COUNTS * self.bleu):
+                    counts[k][item] = self.bleu_counts[k]
+        return tuple(columns)
 
-    cdef int load(self, Column predictions) except -1 nogil:
-        cdef Py_ssize_t first = first_token(predictions, self.item)
+    cdef int load(self, Column predictions, Py_ssize_t text) except -1 nogil:
+        cdef Py_ssize_t first = first_token(predictions, text)
         cdef const Key* keys = predictions.keys.data + first
         cdef Texts entries = self.example.entries, references = self.example.references
         cdef Arena* arena = &self.arena
-        self.size = first_token(predictions, self.item + 1) - first
+        self.size = count_tokens(predictions, text)
         self.positions = self.size + references.bounds[references.count] - references.bounds[0]
         reset_arena(arena)
         self.prediction = <int32_t*>take(arena, self.size, sizeof(int32_t))
@@ -206,7 +222,7 @@ cdef class Kernel:
     cdef int multiply_orders(self, Product* precisions, Product* recalls) except -1 nogil:
         """Multiply up each reference's precision and recall over all the orders."""
         cdef Texts references = self.example.references
-        cdef Py_ssize_t order, k, size, position, ngrams, orders = self.size
+        cdef Py_ssize_t order, k, size, position, ngrams, orders = max(self.size, 1)
         cdef double scale, entailed, wanted, precision, recall
         cdef Shared shared
         for k in range(references.count):
@@ -256,10 +272,38 @@ cdef class Kernel:
                 if self.trace is not None:
                     with gil:
                         self.trace("order", k, precision, recall)
+            if self.bleu and order <= BLEU_ORDERS:
+                self.bleu_counts[order - 1] = clipped_matches(&self.matcher)
             tick(&self.watch, self.positions)
         if orders < self.max_order:  # no text has longer n-grams: precision is smoothed, recall 1
             for k in range(references.count):
                 precisions[k].logarithm += (self.max_order - orders) * log(self.smoothing)
+        return 0
+
+    cdef int finish_bleu(self) except -1 nogil:
+        """Match any orders that PARENT had no need of, and count the n-grams and the lengths."""
+        cdef Texts references = self.example.references
+        cdef Py_ssize_t order, k, start, size, closest = 0
+        for order in range(self.matcher.order, BLEU_ORDERS):
+            next_order(&self.matcher)
+            for k in range(references.count):
+                start, size = references.bounds[k], references.bounds[k + 1] - references.bounds[k]
+                match_reference(
+                    &self.matcher,
+                    references.ids + start,
+                    size,
+                    self.size + start - references.bounds[0],
+                    &self.weights,
+                )
+            self.bleu_counts[order] = clipped_matches(&self.matcher)
+        for order in range(BLEU_ORDERS):
+            self.bleu_counts[BLEU_ORDERS + order] = max(self.size - order, 0)
+        for k in range(references.count):
+            size = references.bounds[k + 1] - references.bounds[k]
+            # A quarter less makes the shorter one win a tie.
+            if k == 0 or fabs(self.size - 0.25 - size) < fabs(self.size - 0.25 - closest):
+                closest = size
+        self.bleu_counts[BLEU_COUNTS - 2], self.bleu_counts[BLEU_COUNTS - 1] = self.size, closest
         return 0
 
     cdef int score_item(self, Scores* best) except -1 nogil:
@@ -270,6 +314,8 @@ cdef class Kernel:
         cdef Scores scores
         cdef Py_ssize_t k
         self.multiply_orders(precisions, recalls)
+        if self.bleu:
+            self.finish_bleu()
         table_recall = self.cover(0, self.prediction, self.size) or self.smoothing
         if self.trace is not None:
             with gil:
@@ -319,6 +365,28 @@ def mean(array.array values not None):
         running += term
         lost = (running - before) - term
     return running / len(values)
+
+
+def total_count(counts):
+    """The sum of an array of 32-bit integers."""
+    cdef Buffer buffer = borrow(counts, INT32, 1)
+    cdef long long running = 0
+    cdef Py_ssize_t i
+    for i in range(buffer.shape[0]):
+        running += (<const int32_t*>buffer.data)[i]
+    return running
+
+
+cdef Indices checked_indices(object indices, Py_ssize_t count) except *:
+    """None stands for all of them in order, and has no data."""
+    cdef Py_ssize_t i
+    if indices is None:
+        return Indices(NULL, count)
+    cdef Indices checked = indices_of(indices)
+    for i in range(checked.size):
+        if not 0 <= checked.data[i] < count:
+            raise IndexError(checked.data[i])
+    return checked
 
 
 cdef int fill(double* values, Py_ssize_t count, list source) except -1:

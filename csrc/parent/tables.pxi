@@ -5,8 +5,11 @@ from cpython.ref cimport PyObject
 from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
 from libc.stdint cimport uint8_t
 from libc.stdlib cimport free
+from libc.string cimport memcmp
 
+from parent.characters cimport may_need_composing
 from shared.buffers cimport Indices, indices_of
+from shared.keys cimport Spelling, decoded, make_key_within, next_key
 from shared.lines cimport find_byte
 from shared.memory cimport Sizes, push_size
 from shared.spaces cimport skip_spaces
@@ -27,28 +30,42 @@ cdef int refuse_member_count(Py_ssize_t count) except -1 with gil:
     )
 
 
+cdef int refuse_box_item(Spelling item) except -1 with gil:
+    raise ItemError(f"expected field_1:token between tabs, but found {decoded(item)[:40]!r}")
+
+
 cdef int refuse_empty_table() except -1 with gil:
     raise ItemError("the table has no entry with a value")
 
 
-cdef const uint8_t* find_bars(const uint8_t* at, const uint8_t* end) noexcept nogil:
-    """The first `|||`, or `end`."""
-    while True:
-        at = find_byte(at, end, b"|")
-        if end - at < 3:
-            return end
-        if at[1] == b"|" and at[2] == b"|":
-            return at
-        at += 1
+cdef inline const uint8_t* find_bars(const uint8_t* at, const uint8_t* end) noexcept nogil:
+    return find_text(at, end, Spelling(b"|||", 3))
 
 
 cdef inline int add_member(Column column, object member) except -1:
     if type(member) is not list and type(member) is not str:
         if is_missing(member):
             return 0
-        if isinstance(member, Real):
-            return column.add_other_token(member)
+        if isinstance(member, Real) or getattr(member, "ndim", 1) == 0:
+            member = [member]
     return add_text(column, member)
+
+
+cdef object members_of(object entry):
+    """WebNLG writes a triple as one string, "head | relation | tail"."""
+    if isinstance(entry, str) and len(members := f" {entry} ".split(" | ", 2)) == 3:
+        return [member.strip() for member in members]
+    return as_sequence(entry, "an entry (a list of two or three members, or 'a | b | c')")
+
+
+cdef inline Spelling field_of(const uint8_t* at, const uint8_t* end) noexcept nogil:
+    """The name in WikiBio's `name_1`, `name_2` and so on."""
+    cdef const uint8_t* stop = end
+    while stop > at and b"0" <= (stop - 1)[0] <= b"9":
+        stop -= 1
+    if at < stop < end and (stop - 1)[0] == b"_":
+        end = stop - 1
+    return Spelling(at, end - at)
 
 
 @cython.final
@@ -61,10 +78,13 @@ cdef class Tables(Column):
     cdef readonly Column attributes  # None, or each entry's attribute or relation
     cdef Sizes head_sizes            # with attributes: how many of a value's tokens are its head
 
-    def __cinit__(self, tokenise=None, bint with_attributes=False):
-        self.keeps_marks = True  # a value does not open its line, so a mark there is data
+    def __cinit__(
+        self, tokeniser=None, rewrite=None, ignored=(), splits_lists=False, with_attributes=False
+    ):
+        self.holds_members = True
         if with_attributes:
-            self.attributes = Column(tokenise)
+            self.attributes = Column(tokeniser, rewrite, ignored, splits_lists)
+            self.attributes.holds_members = True
 
     def __dealloc__(self):
         free(self.head_sizes.data)
@@ -88,11 +108,13 @@ cdef class Tables(Column):
         cdef Py_ssize_t count, start = self.keys.size, head_size = PAIR
         cdef PyObject** members
         if type(entry) is not tuple and type(entry) is not list:
-            entry = as_sequence(entry, "an entry (a list of two or three members)")
+            entry = members_of(entry)
         count, members = PySequence_Fast_GET_SIZE(entry), PySequence_Fast_ITEMS(entry)
         if count == 3:
-            add_member(self, <object>members[0])
-            head_size = self.keys.size - start
+            head = <object>members[0]
+            if type(head) is not str or <str>head != "[TABLECONTEXT]":  # DART's mark of a pair
+                add_member(self, head)
+                head_size = self.keys.size - start
         elif count != 2:
             refuse_member_count(count)
         add_member(self, <object>members[count - 1])
@@ -123,6 +145,55 @@ cdef class Tables(Column):
             self.attributes.add_words(block, attribute, attribute_end)
             end_text(self.attributes, True)
         return 0
+
+    cdef int add_box(
+        self, const uint8_t* block, const uint8_t* at, const uint8_t* end
+    ) except -1 nogil:
+        cdef Spelling name, token, field = Spelling(at, 0)
+        cdef Py_ssize_t start = self.keys.size
+        cdef const uint8_t* stop
+        cdef const uint8_t* colon
+        while at < end:
+            stop = find_byte(at, end, b"\t")
+            colon = find_byte(at, stop, b":")
+            if colon == stop and skip_spaces(at, stop) < stop:
+                refuse_box_item(Spelling(at, stop - at))
+            name, token = field_of(at, colon), Spelling(colon + 1, stop - colon - 1)
+            at = stop + 1
+            if name.size != field.size or memcmp(name.bytes, field.bytes, name.size):
+                self.end_field(block, field, start)
+                field, start = name, self.keys.size
+            # WikiBio's usual preparation drops a token with a colon too.
+            if token.size > 0 and find_byte(token.bytes, stop, b":") == stop:
+                if token.size != 6 or memcmp(token.bytes, b"<none>", 6):
+                    self.add_box_token(block, token)
+        return self.end_field(block, field, start)
+
+    cdef inline int add_box_token(self, const uint8_t* block, Spelling token) except -1 nogil:
+        if may_need_composing(token.bytes, token.bytes + token.size):
+            with gil:
+                return self.add_other_token(decoded(token))
+        return make_key_within(next_key(&self.keys), &self.store, token, block)
+
+    cdef inline int end_field(
+        self, const uint8_t* block, Spelling field, Py_ssize_t start
+    ) except -1 nogil:
+        if self.changes_tokens:
+            self.finish_tokens(start)
+        if self.end_entry(PAIR):
+            self.attributes.add_words(block, field.bytes, field.bytes + field.size)
+            end_text(self.attributes, True)
+        return 0
+
+    def add_boxes(self, bytes data not None, starts):
+        """An example per line, as in WikiBio's .box files: `field_1:token` items between tabs."""
+        cdef Indices bounds = indices_of(starts)
+        cdef const uint8_t* text = data
+        cdef Py_ssize_t line
+        with nogil:
+            for line in range(bounds.size - 1):
+                self.add_box(text, text + bounds.data[line], text + bounds.data[line + 1] - 1)
+                self.end_table()
 
     def add_tables(self, tables):
         """An example per table: a list of entries, or a mapping from attribute to value."""

@@ -89,7 +89,7 @@ def test_tottos_lines(run):
     ("arguments", "message"),
     [
         (PARENT[:5], "needs a file of references"),
-        ((*PARENT, "--convention", "totto"), "set the format to kaijuml or google"),
+        ((*PARENT, "--format", "totto"), "set the format to kaijuml or google"),
         ((*PARENT, "--lambda_weight", 2), "from 0 to 1"),
         ((*PARENT, "--lambda_weight", "high"), "a number or 'heuristic'"),
         ((*PARENT, "--dest", FOLDER), "cannot write the file"),

@@ -6,6 +6,7 @@ import io
 import os
 import pickle
 import re
+import re
 import threading
 from pathlib import Path
 
@@ -31,9 +32,11 @@ def numbered_lines(path, split=split_lines):
 
 
 @given(texts, st.booleans(), st.booleans())
-def test_lines_equal_pythons_universal_newlines(write, tiny_blocks, text, bom, zipped):
+def test_a_lone_cr_ends_a_line_only_in_a_file_with_no_lf(write, tiny_blocks, text, bom, zipped):
     data = text.encode("utf-8-sig" if bom else "utf-8")
     path = write("lines.GZ", gzip.compress(data)) if zipped else write("lines", data)
+    if "\n" in text:
+        text = re.sub("\r+", " ", re.sub("\r+(\n|\\Z)", "\n", text))
     expected = [line.removesuffix("\n") + "\n" for line in io.StringIO(text, newline=None)]
     assert numbered_lines(path) == list(enumerate(expected, 1))
     while expected and expected[-1].encode().isspace():
@@ -136,3 +139,18 @@ def test_a_file_named_with_a_dash_is_not_called_standard_input(tmp_path, monkeyp
 def test_a_fault_in_json_has_its_line_whatever_the_line_ends(write, end):
     with pytest.raises(InputError, match="line 3: this is not valid JSON"):
         kg.score_files(write("rows.json", end.join(["[", "{},", "oops]"])))
+
+
+def test_a_file_that_is_replaced_by_one_as_long_is_noticed(write, tiny_blocks):
+    [block] = read_blocks(path := write("lines", "one\ntwo\n"), split_lines)
+    write("other", "two\none\n").replace(path)
+    with pytest.raises(InputError, match="the file changed"):
+        block.by_reference().loaded()
+
+
+def test_a_file_that_is_rewritten_while_it_is_streamed_is_noticed(write, tiny_blocks):
+    blocks = read_blocks(write("lines", "a line\n" * 9), split_lines)
+    next(blocks)
+    write("lines", "another\n" * 9)
+    with pytest.raises(InputError, match="the file changed"):
+        list(blocks)

@@ -11,7 +11,6 @@ from tests.places import CASES, read_tsv, reference_files
 
 ERRORS = {
     "empty_table": ["tables.jl, line 2", "no entry"],
-    "cr_inside_reference": ["tables.jl has 3", "references0.txt has 4"],
     "latin1_bytes": ["predictions.txt, line ", "save the file as UTF-8"],
     "references_too_short": ["has 3", "references0.txt has 2"],
     "second_ref_file_short": ["has 3", "references1.txt has 2"],

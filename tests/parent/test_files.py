@@ -1,15 +1,11 @@
-"""The three file formats, and their faults."""
+"""The formats that have an example on each line, and their faults."""
 
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 
+import semgauge
 from semgauge import InputError, parent
-from semgauge._kernels.parent import Column
-from semgauge.parent.tokeniser import tokenise
 from tests.generate import parent_examples, write_google_files, write_lines, write_parent_files
 from tests.parent.rows import assert_close, rows
 
@@ -131,16 +127,6 @@ def test_totto_builds_its_two_tables(write):
         assert_close(rows(result.subsets["non-overlap"]), rows(expected)[1:2])
 
 
-@given(
-    st.lists(st.sampled_from([*" \t.,-1aÉ&;<>$'\xa0", "&amp;", "&LT;", "<skipped>"])).map("".join)
-)
-def test_tokenising_by_word_equals_sacrebleu_on_the_whole_text(text):
-    column = Column(tokenise)
-    column.add_texts([text])
-    column.lower()
-    assert column.tokens(0) == Tokenizer13a()(text.strip().lower()).split()
-
-
 @pytest.mark.parametrize(
     ("content", "message"),
     [
@@ -169,11 +155,43 @@ def test_shards_with_byte_order_marks_may_be_joined(write):
     assert parent.score_files(marked, plain, tables).f1 == pytest.approx(1)
 
 
-def test_references_that_tabs_may_part_get_a_warning(write):
-    files = (
-        write("texts", "a b\n"),
-        write("references", "a b\tb c\n"),
-        write("tables", '{"k": "a"}'),
+def test_tabs_in_references_need_a_word_on_what_they_mean(write, run):
+    texts, tables = write("texts", "a b\n"), write("tables", '{"k": "a"}')
+    files = "parent", "--json", "-p", texts, "-t", tables, "-r", write("tabs", "a b\tb c\n")
+    status, _, error = run(*files)
+    assert status == 2
+    assert "--reference-separator" in error
+    for separator, count in (("tab", 2), ("\\t", 2), ("none", 1), (" b", 2)):
+        printed = json.loads(run(*files, "--reference-separator", separator)[1])
+        assert printed["features"]["references"] == [count]
+
+
+@pytest.mark.parametrize("file_format", WRITERS)
+def test_the_format_is_told_from_the_file(tmp_path, file_format):
+    paths = WRITERS[file_format](tmp_path, *EXAMPLES)
+    stated = parent.score_files(*paths, format=file_format)
+    assert parent.score_files(*paths).to_dict() == stated.to_dict()
+
+
+def test_tables_as_python_writes_them(write):
+    tables = write("tables", '\ufeff{"a": true, "b": NaN, "c": ["NaN x", false]}\n' * 2)
+    texts = write("texts", "true NaN x false\n" * 2)
+    assert parent.score_files(texts, texts, tables).recall == 1
+
+
+@pytest.mark.parametrize("convention", ["kaijuml", "google"])
+def test_reference_files_in_another_order_are_the_same_gold_if_no_score_can_change(
+    tmp_path, convention
+):
+    predictions, references, tables = write_parent_files(tmp_path, *EXAMPLES)
+    one, turned, fewer = (
+        parent.score_files(predictions, paths, tables, convention=convention)
+        for paths in (references, references[::-1], references[:1] * 2)
     )
-    with pytest.warns(UserWarning, match="references: most lines have tabs"):
-        parent.score_files(*files)
+    (tmp_path / "old.json").write_text(json.dumps(one.to_dict()))
+    for other in [fewer] if convention == "kaijuml" else [fewer, turned]:
+        with pytest.raises(InputError, match="other gold data"):
+            semgauge.check_baseline(one, other)
+    if convention == "kaijuml":
+        semgauge.check_baseline(old := semgauge.load(tmp_path / "old.json"), turned)
+        assert semgauge.compare({"a": old, "b": turned}).differences["b"]["f1"].difference == 0

@@ -2,6 +2,7 @@
 
 import pickle
 import random
+import unicodedata
 import sys
 
 import pytest
@@ -125,7 +126,7 @@ def test_strings_split_and_lower_as_python_does(text):
     column.add_texts([text])
     assert column.tokens(0) == text.split()
     column.lower()
-    assert column.tokens(0) == text.lower().split()
+    assert column.tokens(0) == unicodedata.normalize("NFC", text).lower().split()
 
 
 @given(st.lists(st.text(st.characters(), max_size=40), min_size=1))
@@ -140,7 +141,7 @@ def test_every_character_splits_and_lowers_as_python_does():
     column = Column()
     column.add_texts([text])
     column.lower()
-    assert column.tokens(0) == text.lower().split()
+    assert column.tokens(0) == unicodedata.normalize("NFC", text).lower().split()
 
 
 def test_long_texts_with_many_distinct_tokens():

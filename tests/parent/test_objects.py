@@ -59,7 +59,7 @@ def test_square_references_warn_unless_the_layout_is_stated():
 
 def test_a_token_with_a_space_is_not_taken_for_a_text():
     text = ["he", "likes", "new york", "."]
-    assert parent.score([text], [text], [[("city", ["new york"])]]).precision == 1
+    assert parent.score([text], [text], [[("city", ["york"])]]).precision == 1
     with pytest.raises(InputError, match="references_layout"):
         parent.Scorer([text], [TABLE])
     with pytest.raises(InputError, match="references_layout"):
@@ -73,7 +73,9 @@ def test_references_may_come_from_iterators():
 
 def test_numbers_are_tokens_and_missing_values_are_left_out():
     table = {"year": 1950, "ids": np.array([7, 8]), "height": 1.5, "a": None, "b": float("nan")}
-    assert parent.score([[1950, 7, np.int64(8), 1.5]], ["1950 7 8 1.5"], [table]).recall == 1
+    assert (
+        parent.score([[1950, 7, np.int64(8), 1.5]], [["1950", 7, "8", "1.5"]], [table]).recall == 1
+    )
 
 
 def test_parent_returns_floats_or_lists():
@@ -95,7 +97,8 @@ def test_parent_returns_floats_or_lists():
         ([[b"a"]], ["a"], [TABLE], r"predictions\[0\]: expected a token"),
         (["a"], ["a"], [[("a",)]], r"tables\[0\]: an entry has 1 member;"),
         (["a"], ["a"], [["ab"]], r"tables\[0\]: expected an entry"),
-        (["a"], ["a"], [[("k", True)]], r"tables\[0\]: expected a token"),
+        (["a"], ["a"], [[("k", [b"x"])]], r"tables\[0\]: expected a token"),
+        (["a"], None, [TABLE], "a Scorer can score by the tables alone"),
         (["a"], ["a"], ["name blue"], r"tables\[0\]: expected a table"),
         (
             ["a"] * 3000,
@@ -149,7 +152,12 @@ def test_a_users_function_sees_each_ngram_once_and_its_errors_pass():
 def test_conventions_differ_in_case_and_tokens():
     def precision(convention, prediction):
         return parent.score(
-            [prediction], ["the pub ."], [TABLE], convention=convention, max_order=1
+            [prediction],
+            ["the pub ."],
+            [TABLE],
+            convention=convention,
+            tokenize="none",
+            max_order=1,
         )
 
     assert precision("kaijuml", "The pub.").precision == 0

@@ -90,6 +90,18 @@ def score_reference(
     return precision, recall, 2 * precision * recall / (precision + recall + 1e-8)
 
 
+def bleu_counts(prediction, references):
+    matches, totals = [], []
+    for order in range(1, 5):
+        most = Counter()
+        for reference in references:
+            most |= ngrams(reference, order)
+        matches.append((ngrams(prediction, order) & most).total())
+        totals.append(ngrams(prediction, order).total())
+    closest = min(map(len, references), key=lambda size: (abs(size - len(prediction)), size))
+    return [*matches, *totals, len(prediction), closest]
+
+
 def score(prediction, references, table, best_reference=False, **options):
     scores = [score_reference(prediction, text, table, **options) for text in references if text]
     if best_reference:

@@ -11,9 +11,11 @@ from semgauge import parent
 from semgauge.cli import common
 from semgauge.errors import InputError
 from semgauge.parent import text as parent_text
-from semgauge.parent.files import FORMATS
-from semgauge.parent.settings import CONVENTIONS, Weight
+from semgauge.parent.formats import FORMATS
+from semgauge.parent.result import COLUMNS
+from semgauge.parent.settings import CONVENTIONS, TOKENISERS, Weight
 
+_SEPARATORS = {"tab": "\t", "\\t": "\t", "none": ""}
 _PROGRESS = {"true": True, "false": False, "classic": "classic", "notebook": "notebook"}
 
 
@@ -27,14 +29,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         required=True,
         metavar="FILE",
-        help="a prediction on each line; a file for each system",
+        help="a file for each system: a text on each line, JSON, JSON Lines or E2E's TSV",
     )
     add(
         "--references",
         "-r",
         nargs="+",
         metavar="FILE",
-        help="file k has each example's k-th reference, or an empty line",
+        help="a reference on each line; file k has each example's k-th, or an empty line",
     )
     add(
         "--tables",
@@ -42,11 +44,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--target_path",
         required=True,
         metavar="FILE",
-        help="a table on each line, or ToTTo's JSON Lines",
+        help="a table on each line, or a data set's own file, which has the references too",
     )
-    add("--precision_tables", metavar="FILE", help="other tables to entail the n-grams")
-    add("--convention", choices=CONVENTIONS, default="kaijuml", help="default: kaijuml")
-    add("--format", choices=FORMATS, help="of the files (default: the convention's)")
+    add(
+        "--tokenize",
+        choices=TOKENISERS,
+        default="auto",
+        help="none splits at spaces; the others lower-case, and tokenise as sacreBLEU does "
+        "(default: auto, which is none for prepared text and 13a or zh for raw text)",
+    )
+    add("--bleu", action="store_true", help="add corpus BLEU, on the same tokens")
+    add(
+        "--convention",
+        choices=CONVENTIONS,
+        default="kaijuml",
+        help="whose script to agree with (default: kaijuml)",
+    )
+    add("--format", choices=FORMATS, help="the format of --tables (default: told from the file)")
+    add("--language", metavar="CODE", help="which references to take, if the XML has several")
+    add("--prediction-key", metavar="KEY", help="the JSON key or the column with the prediction")
+    add(
+        "--reference-separator",
+        type=lambda text: _SEPARATORS.get(text, text),
+        metavar="TEXT",
+        help="what separates several references on a line: tab, none, or any other text",
+    )
+    add("--ignore-tokens", nargs="+", metavar="TOKEN", help="tokens to drop, such as <pad>")
+    add("--precision_tables", metavar="FILE", help="other tables to support the output's words")
     add(
         "--lambda_weight",
         type=_weight,
@@ -54,13 +78,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="L",
         help="the table's weight in recall, or 'heuristic' (default: the convention's)",
     )
-    add("--smoothing", type=float, default=1e-5, metavar="S", help="default: 1e-5")
-    add("--max_order", type=int, default=4, metavar="N", help="default: 4")
-    add("--entailment_fn", choices=("overlap", "cooccurrence"), help="default: overlap")
-    add("--cooccurrence_counts", metavar="FILE", help="a JSON object of counts")
+    add("--smoothing", type=float, default=1e-5, metavar="S", help="replaces a 0 (default: 1e-5)")
+    add("--max_order", type=int, default=4, metavar="N", help="the longest n-grams (default: 4)")
+    add(
+        "--entailment_fn",
+        choices=("overlap", "cooccurrence"),
+        help="how a table supports words (default: overlap)",
+    )
+    add("--cooccurrence_counts", metavar="FILE", help="the counts for cooccurrence, as JSON")
     add("--avg_results", action="store_true", help="print the means, and write them to --dest")
     add("--dest", metavar="FILE", help="write each example's scores as JSON")
     add("--tqdm", type=str.lower, choices=_PROGRESS, default="true", help="the progress bar")
+    add("--mode", "-m", choices=("dev", "test"), help="as ToTTo's script takes it; has no effect")
+    add("--output_dir", "-o", metavar="DIR", help="as ToTTo's script takes it; has no effect")
     add("--seed", type=int, default=0, help="of the resamples (default: 0)")
     common.add_explain_argument(parser, "example")
     common.add_common_arguments(parser)
@@ -78,6 +108,12 @@ def run(options: argparse.Namespace) -> int:
             options.references,
             options.tables,
             format=options.format,
+            language=options.language,
+            reference_separator=options.reference_separator,
+            prediction_key=options.prediction_key,
+            tokenize=options.tokenize,
+            ignore_tokens=options.ignore_tokens,
+            bleu=options.bleu,
             precision_tables=options.precision_tables,
             explain=common.explained(options),
             keep_input=bool(options.html),
@@ -117,9 +153,11 @@ def _saved_scores(results: Mapping[str, parent.ParentResult], means: bool) -> di
     """KaijuML's layout; for several systems, that under each name."""
     saved = {}
     for name, result in results.items():
-        columns = result.item_columns()
-        values = result.scores.values() if means else [x.tolist() for x in columns.values()]
-        saved[name] = dict(zip(columns, values, strict=True))
+        columns, scores = result.item_columns(), result.scores
+        values = scores.values() if means else [column.tolist() for column in columns.values()]
+        saved[name] = dict(zip(COLUMNS, values, strict=False))
+        if "bleu" in scores:
+            saved[name]["bleu"] = scores["bleu"]
     return saved if len(saved) > 1 else saved[name]
 
 

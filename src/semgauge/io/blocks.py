@@ -164,6 +164,33 @@ def split_filled_lines(data: bytes, first_line: int, is_last: bool) -> tuple[Off
     return starts, lines
 
 
+class _LineEnds:
+    """Turns them into LF, piece by piece. A lone CR ends a line only in a file that has no LF."""
+
+    def __init__(self, source: str) -> None:
+        self._source = source
+        self._has_line_feeds: bool | None = None
+        self._held = bytearray()  # until it is known what its CRs are
+
+    def changed(self, piece: bytes, is_last: bool) -> bytes:
+        if b"\n" in piece:
+            if self._has_line_feeds is False:
+                raise past_limit("the first line", MAX_ITEM_BYTES, "bytes", self._source, 1)
+            self._has_line_feeds = True
+        if not self._held and b"\r" not in piece:
+            return piece
+        self._held += piece
+        if is_last and self._has_line_feeds and self._held.endswith(b"\r"):
+            self._held += b"\n"
+        if self._has_line_feeds is None:
+            if not is_last and len(self._held) <= MAX_ITEM_BYTES:
+                return b""
+            self._has_line_feeds = False
+        data, may_start_crlf = bytes(self._held), self._has_line_feeds and piece.endswith(b"\r")
+        self._held = bytearray(b"\r" if may_start_crlf else b"")
+        return with_line_feeds(data, self._has_line_feeds)
+
+
 def read_blocks(
     path: FilePath, split: Splitter, max_lines: int = MAX_LINES, scale: int = 1
 ) -> Generator[Block, None, None]:
@@ -173,7 +200,7 @@ def read_blocks(
         size = 0 if path == "-" else regular_size(raw)
         shared_path = shareable_path(os.fspath(path)) if size >= _WORTH_REOPENING else None
         stamp = stamp_of(raw) if size else None
-        rest, offset, line, taken, after_cr = b"", 0, 1, 0, False
+        rest, offset, line, taken, line_ends = b"", 0, 1, 0, _LineEnds(source)
         read = guarded_read(file, source)
         while True:
             # Doubling keeps the time for a long item linear.
@@ -184,12 +211,10 @@ def read_blocks(
                 check_unchanged(raw, stamp, source)
             if not taken and fresh.startswith(BOM):
                 fresh, offset = fresh[len(BOM) :], len(BOM)
-            if after_cr:
-                fresh = fresh.removeprefix(b"\n")
-            after_cr = fresh.endswith(b"\r")
-            if b"\r" in fresh:
-                fresh, shared_path = with_line_feeds(fresh), None
-            data = rest + fresh
+            taken += len(fresh)
+            if (changed := line_ends.changed(fresh, is_last)) is not fresh:
+                shared_path = None
+            data = rest + changed
             if is_last and data and not data.endswith(b"\n"):
                 data, shared_path = data + b"\n", None
             starts, lines = split(data, line, is_last)
@@ -198,7 +223,6 @@ def read_blocks(
                 raise past_limit("the item here", MAX_ITEM_BYTES, "bytes", source, line)
             if lines[-1] - 1 > max_lines:
                 raise past_limit("the file", max_lines, "lines", source)
-            taken += len(fresh)
             if stop:
                 origin = Origin(shared_path, stamp, offset) if shared_path and stamp else None
                 # Of a pipe we know only that more is coming; of a .gz file, the ratio so far.

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any
 
 from semgauge._kernels.parent import Column, Gold, Tables
 from semgauge.errors import InputError, ItemError
-from semgauge.parent import tokeniser
 from semgauge.parent.settings import Settings
+from semgauge.parent.tokenisers import named_tokeniser, tokens_by
 
 Locate = Callable[[int, str], InputError]  # (index, cause) -> an error that names the place
 
@@ -24,46 +25,78 @@ def fill(column: Column, locate: Locate, add: Callable[..., None], *arguments: A
         raise locate(len(column) - before, error.cause) from None
 
 
-def prediction_column(settings: Settings) -> Column:
-    return Column(tokeniser.tokenise_prediction if settings.convention.totto_tokens else None)
+def token_rules(settings: Settings, side: str) -> tuple[Any, Any, tuple[str, ...], bool]:
+    """A `Column`'s first arguments, for the side "tables", "references" or "predictions"."""
+    tokenize, ignored = settings.tokenize, settings.ignored or ()
+    if settings.convention.totto_tokens:
+        from semgauge.parent import moses
+
+        steps = {"references": moses.detokenised, "predictions": moses.detokenised_prediction}
+        return named_tokeniser("13a"), steps.get(side), ignored, False
+    if callable(tokenize):
+        return None, partial(tokens_by, tokenize, side == "tables"), ignored, True
+    if tokenize in ("none", "auto"):
+        return None, None, ignored, False
+    return named_tokeniser(tokenize), None, ignored, True
+
+
+def check_kinds(predictions: Column, gold: tuple[bool, bool]) -> None:
+    """Token ids can match no word. `gold` is what `Batch.kinds` gives."""
+    if gold[0] if predictions.has_ids else gold[1] and predictions.has_words:
+        kinds = ("token ids", "text") if predictions.has_ids else ("text", "token ids")
+        raise InputError("the predictions are {}, but the gold data is {}".format(*kinds))
 
 
 class Batch:
     """Readers add examples to the columns, and then `prepare` makes the Gold."""
 
-    def __init__(self, settings: Settings, explains: bool) -> None:
+    def __init__(self, settings: Settings, explains: bool = False) -> None:
         self.settings = settings
         self.with_attributes = explains or settings.has_functions or settings.counts is not None
-        self._tokenise = tokeniser.tokenise if settings.convention.totto_tokens else None
-        self.tables = Tables(self._tokenise, self.with_attributes)
+        self.tables = Tables(*token_rules(settings, "tables"), self.with_attributes)
         self.precision_tables: Tables | None = None
         self.references: dict[str, Column] = {}
         self.predictions: dict[str, Column] = {}  # a column for each system
-        self.overlap: list[bool | None] = []  # ToTTo's `overlap_subset`
+        self.features: list[Mapping[str, Any]] = []  # of each example, if it is a data set's record
 
     def table_column(self, role: str) -> Tables:
         if role == "tables":
             return self.tables
         if self.precision_tables is None:
-            self.precision_tables = Tables(self._tokenise, self.with_attributes)
+            rules = token_rules(self.settings, "tables")
+            self.precision_tables = Tables(*rules, self.with_attributes)
         return self.precision_tables
+
+    def add_tables(self, role: str, tables: Iterable[Any]) -> None:
+        if self.settings.convention.totto_tokens:
+            from semgauge.parent.moses import detokenised_table
+
+            tables = map(detokenised_table, tables)
+        self.table_column(role).add_tables(tables)
 
     def reference_column(self, role: str) -> Column:
         if role not in self.references:
-            self.references[role] = Column(self._tokenise)
+            self.references[role] = Column(*token_rules(self.settings, "references"))
         return self.references[role]
 
     def system_column(self, role: str) -> Column:
-        self.predictions[role] = column = prediction_column(self.settings)
-        return column
+        if role not in self.predictions:
+            self.predictions[role] = Column(*token_rules(self.settings, "predictions"))
+        return self.predictions[role]
 
-    @property
-    def entailing_tables(self) -> Tables:
-        return self.tables if self.precision_tables is None else self.precision_tables
+    def kinds(self) -> tuple[bool, bool]:
+        """Whether the gold side has text, and whether it has ids. A table may well be numbers."""
+        has_words, has_ids = self.tables.has_words, False
+        for column in self.references.values():
+            has_words, has_ids = has_words or column.has_words, has_ids or column.has_ids
+        return has_words, has_ids
 
-    def prepare(self, locate_reference: Locate) -> Gold:
-        """This uses up the reference columns."""
+    def prepare(self, locate_reference: Locate | None) -> Gold:
+        """This uses up the reference columns. With no `locate_reference`, none is needed."""
         convention = self.settings.convention
+        kinds = self.kinds()
+        for predictions in self.predictions.values():
+            check_kinds(predictions, kinds)
         references = tuple(self.references.values())
         self.references.clear()
         support: tuple[Column, ...] = ()
@@ -72,12 +105,13 @@ class Batch:
         if convention.lower_case:
             for column in (self.tables, *support, *references):
                 column.lower()
-        if self.settings.counts is not None and self.entailing_tables.attributes is not None:
-            support += (self.entailing_tables.attributes.joined(),)
+        attributes = (self.precision_tables or self.tables).attributes
+        if self.settings.counts is not None and attributes is not None:
+            support += (attributes.joined(),)
         padding = None
-        if convention.totto_tokens:
-            padding = Column(self._tokenise)
-            padding.add_texts([tokeniser.NULL_TEXT])
+        if convention.totto_tokens and locate_reference:
+            padding = Column(*token_rules(self.settings, "predictions"))
+            padding.add_texts([""])
         try:
             return Gold(
                 self.tables,
@@ -86,6 +120,7 @@ class Batch:
                 self.precision_tables is None,
                 padding,
                 TOTTO_REFERENCES if padding else 0,
+                locate_reference is not None,
             )
         except ItemError as error:
-            raise locate_reference(error.index, error.cause) from None
+            raise locate_reference(error.index, error.cause) from None  # type: ignore[misc]

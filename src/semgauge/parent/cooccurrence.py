@@ -32,7 +32,7 @@ def load_counts(given: FilePath | Mapping[str, float] | None) -> Counts:
             counts = msgspec.convert(dict(given), _COUNTS)
         else:
             decode = msgspec.json.Decoder(_COUNTS).decode
-            counts = decode_json(read_whole(given), source, decode, _EXPECTED)
+            counts = decode_json(read_whole(given), source, decode, _EXPECTED, None)
         checksum = zlib.crc32(msgspec.json.encode(counts, order="sorted"))
         return Counts(Cooccurrence(counts), f"{checksum:08x}")
     except msgspec.MsgspecError as error:

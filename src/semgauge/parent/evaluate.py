@@ -24,8 +24,12 @@ def evaluate(
     predictions: Column,
     examples: array[int] | None = None,
     trace: Callable[..., None] | None = None,
+    texts: array[int] | None = None,
 ) -> Columns:
-    """Columns of precision, recall and F. Prediction i is for examples[i], by default for i."""
+    """Columns of precision, recall and F, and of any counts for BLEU.
+
+    Item i is prediction texts[i] against example examples[i]. By default either is i.
+    """
     settings = batch.settings
     if settings.convention.lower_case:
         predictions.lower()
@@ -35,13 +39,14 @@ def evaluate(
         settings.smoothing,
         settings.max_order,
         settings.convention.best_reference,
+        settings.bleu,
         None if settings.counts is None else settings.counts.kernel,
         poll,
     )
     kernel.trace = trace
     if settings.has_functions:
-        _hook_functions(kernel, batch, gold, predictions, examples)
-    return kernel.score(predictions, examples)
+        _hook_functions(kernel, batch, gold, predictions, examples, texts)
+    return kernel.score(predictions, examples, texts)
 
 
 def explain_example(batch: Batch, gold: Gold, prediction: Column, example: int) -> Explanation:
@@ -50,7 +55,7 @@ def explain_example(batch: Batch, gold: Gold, prediction: Column, example: int) 
     index = array("q", [example])
     rows = evaluate(batch, gold, prediction, index, lambda *event: events.append(event))
     return build_explanation(
-        [column[0] for column in rows],
+        [column[0] for column in rows[:3]],
         events,
         prediction.tokens(0),
         gold.references(example),
@@ -59,22 +64,28 @@ def explain_example(batch: Batch, gold: Gold, prediction: Column, example: int) 
 
 
 def _hook_functions(
-    kernel: Kernel, batch: Batch, gold: Gold, predictions: Column, examples: array[int] | None
+    kernel: Kernel,
+    batch: Batch,
+    gold: Gold,
+    predictions: Column,
+    examples: array[int] | None,
+    texts: array[int] | None,
 ) -> None:
     @lru_cache(1)
     def spelled(item: int) -> tuple[list[Tokens], list[Entry], list[Entry]]:
         example = item if examples is None else examples[item]
         entries = batch.tables.entries(example)
         entailing = batch.precision_tables.entries(example) if batch.precision_tables else entries
-        return [predictions.tokens(item), *gold.references(example)], entries, entailing
+        prediction = predictions.tokens(item if texts is None else texts[item])
+        return [prediction, *gold.references(example)], entries, entailing
 
     def weigh(item: int, order: int) -> list[float]:
-        texts, _, table = spelled(item)
-        return _ngram_weights(texts, order, table, entailment_fn)
+        spellings, _, table = spelled(item)
+        return _ngram_weights(spellings, order, table, entailment_fn)
 
     def mention(item: int, text: int) -> list[float]:
-        texts, entries, _ = spelled(item)
-        return [_probability("mention_fn", mention_fn(entry, texts[text])) for entry in entries]
+        spellings, entries, _ = spelled(item)
+        return [_probability("mention_fn", mention_fn(entry, spellings[text])) for entry in entries]
 
     if batch.settings.entailment_fn is not None:
         entailment_fn: EntailmentFn = batch.settings.entailment_fn

@@ -96,7 +96,7 @@ def build_explanation(
         [i for i, token in enumerate(tokens) if not token_weights[i] and token not in referenced],
         table_recall,
         [EntryCover(entry, cover) for entry, cover in zip(entries, covers, strict=True)],
-        by_reference,
+        [scores for scores in by_reference if scores.tokens],  # the table alone has an empty one
     )
 
 

@@ -1,137 +1,161 @@
-"""Reads examples from files, in KaijuML's, Google's or ToTTo's format."""
+"""Opens the files of a run, and cuts them into chunks of examples."""
 
 from __future__ import annotations
 
 import os
-import warnings
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, suppress
-from functools import cache
-from typing import TYPE_CHECKING, Any, cast
+import re
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing
+from itertools import islice
+from typing import Any, NamedTuple, cast
 
-from semgauge._kernels.lines import slices
-from semgauge._kernels.parent import Tables
-from semgauge.errors import InputError, ItemError
-from semgauge.io.blocks import Block, split_filled_lines, split_lines
+from semgauge.errors import InputError
+from semgauge.io.blocks import Block, peeked, split_filled_lines, split_lines
 from semgauge.io.inputs import FilePath
+from semgauge.options import one_of
 from semgauge.parent.batch import Batch, fill
+from semgauge.parent.formats import E2E_HEADER, FORMATS, Blocks, detect, examples_of
+from semgauge.parent.records import MEANING
 from semgauge.run.chunks import SYSTEM, Chunk, Part, Stream, file_chunks
 
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
-FORMATS = ("kaijuml", "google", "totto")
-BYTE_SECONDS = {"kaijuml": 4e-9, "google": 3e-9, "totto": 1e-8}
-GIL_SHARE = {"kaijuml": 0.9, "google": 0.15, "totto": 0.9}  # of the time for the tables' bytes
-_SAMPLE_LINES = 20
+_SAMPLE_LINES = 50
 
 
-def by_role(
-    file_format: str,
-    predictions: Iterable[FilePath],
-    references: FilePath | Sequence[FilePath] | None,
-    tables: FilePath,
-    precision_tables: FilePath | None,
-) -> dict[str, FilePath]:
-    """`predictions` has a file for each system, and none when only the gold side is read."""
-    reference_paths = [references] if isinstance(references, str | os.PathLike) else references
-    if file_format == "totto" and (reference_paths or precision_tables):
+class FileOptions(NamedTuple):
+    format: str | None = None
+    language: str | None = None
+    reference_separator: str | None = None
+    prediction_key: str | None = None
+
+
+class Reader(NamedTuple):
+    """Reads a chunk's blocks into a batch. It is sent to the workers."""
+
+    formats: Mapping[str, str]  # of the inputs of tables, by role
+    separator: bytes  # of references
+
+    def read(self, parts: Mapping[str, Part], batch: Batch) -> None:
+        for role, block in cast("Mapping[str, Block]", parts).items():
+            if role in self.formats:
+                tables = batch.tables if role == "examples" else batch.table_column(role)
+                fill(tables, block.error, FORMATS[self.formats[role]].add, block, batch, role)
+                continue
+            is_system = role.startswith(SYSTEM)
+            column = batch.system_column(role) if is_system else batch.reference_column(role)
+            separator = b"" if is_system else self.separator
+            fill(column, block.error, column.add_lines, block.read(), block.starts, separator)
+
+
+class Files(ExitStack):
+    """The inputs by role. The tables are "examples" where they hold the references too."""
+
+    def __init__(self, options: FileOptions, convention: str) -> None:
+        super().__init__()
+        self._options, self._convention = options, convention
+        self._streams: dict[str, Stream] = {}
+        self._formats: dict[str, str] = {}
+        self._paths: dict[str, FilePath] | None = {}  # while each has an example on each line
+        self._meanings: list[str] | None = None  # of E2E's examples
+
+    def open_gold(
+        self,
+        references: FilePath | Sequence[FilePath] | None,
+        tables: FilePath,
+        precision_tables: FilePath | None,
+        needs_references: bool = True,
+    ) -> Reader:
+        paths = [references] if isinstance(references, str | os.PathLike) else references or []
+        name = self._open_tables("tables", tables, not paths)
+        if FORMATS[name].has_references and precision_tables is not None:
+            raise InputError(f"the {name} format takes no precision tables", os.fspath(tables))
+        if name == "totto" and paths:
+            raise InputError(
+                "ToTTo's JSON Lines hold the references and both tables; "
+                "for separate files, set the format to kaijuml or google"
+            )
+        if needs_references and not paths and not FORMATS[name].has_references:
+            raise InputError(f"the {name} format needs a file of references")
+        if precision_tables is not None:
+            self._open_tables("precision_tables", precision_tables, False)
+        separator = self._options.reference_separator
+        if separator is None and name == "google":
+            separator = "\t"
+        for position, path in enumerate(paths):
+            first = self._open(f"references[{position}]", path, split_lines)
+            if first and separator is None:
+                _refuse_tabs(first)
+        return Reader(self._formats, (separator or "").encode())
+
+    def open_predictions(self, paths: Iterable[FilePath]) -> None:
+        key = self._options.prediction_key
+        for number, path in enumerate(paths):
+            first = self._open(role := f"{SYSTEM}[{number}]", path, split_lines)
+            source, blocks = self._streams[role]
+            if first and (texts := _outputs(first, blocks, key, self._meanings)):
+                self._streams[role], self._paths = Stream(source, texts), None
+
+    def chunks(self) -> Generator[Chunk, None, None]:
+        return file_chunks(self._streams, "examples", self._format.byte_seconds)
+
+    def split_by_offset(self, executor: Any) -> Iterator[Chunk] | None:
+        from semgauge.run.spans import span_chunks
+
+        return self._paths and span_chunks(self._paths, self._format.byte_seconds, executor)  # type: ignore[return-value]
+
+    def gil_share(self, chunk: Chunk) -> float:
+        """Texts are read without the GIL, so with many of them threads do well."""
+        sizes = [cast(Block, block).size for block in chunk.parts.values()]
+        return self._format.gil_share * sizes[0] / sum(sizes)
+
+    def _open(self, role: str, path: FilePath, split: Any) -> Block | None:
+        source, blocks = Stream.of(path, split)
+        first, blocks = peeked(self.enter_context(closing(blocks)))
+        self._streams[role] = Stream(source, blocks)
+        if self._paths is not None:
+            self._paths[role] = path
+        return first
+
+    def _open_tables(self, role: str, path: FilePath, takes_references: bool) -> str:
+        first, given = self._open(role, path, split_filled_lines), self._options.format
+        source, blocks = self._streams.pop(role)
+        if first is None:
+            raise InputError("there are no examples", source)
+        name = one_of("format", given or detect(first, self._convention), FORMATS)
+        examples, meanings = examples_of(name, blocks, source, self._options.language)
+        if role == "tables":
+            self._format, self._meanings = FORMATS[name], meanings
+        if takes_references and FORMATS[name].has_references:
+            role, self._paths = "examples", {"examples": path}
+        if examples is not blocks:
+            self._paths = None
+        self._streams[role], self._formats[role] = Stream(source, examples), name
+        return name
+
+
+def _refuse_tabs(references: Block) -> None:
+    lines = list(islice(filter(None, map(bytes.strip, references.items())), _SAMPLE_LINES))
+    if 2 * sum(b"\t" in line and b" " in line for line in lines) > len(lines):
         raise InputError(
-            "ToTTo's JSON Lines hold the references and both tables; "
-            "for separate files, set the format to kaijuml or google"
-        )
-    if file_format != "totto" and not reference_paths:
-        raise InputError(f"the {file_format} format needs a file of references")
-    files = {"tables": tables}
-    if precision_tables is not None:
-        files["precision_tables"] = precision_tables
-    for role, paths in ((SYSTEM, predictions), ("references", reference_paths or ())):
-        files |= {f"{role}[{position}]": path for position, path in enumerate(paths)}
-    return files
-
-
-def chunks(file_format: str, files: Mapping[str, FilePath]) -> Generator[Chunk, None, None]:
-    split = {
-        role: Stream.of(path, split_filled_lines if role.endswith("tables") else split_lines)
-        for role, path in files.items()
-    }
-    with closing(file_chunks(split, "examples", BYTE_SECONDS[file_format])) as whole:
-        first = next(whole)
-        if file_format == "kaijuml":
-            _warn_of_tabs(cast(Block, first.parts["references[0]"]))
-        yield first
-        yield from whole
-
-
-def _warn_of_tabs(references: Block) -> None:
-    lines = list(references.cut(0, min(len(references), _SAMPLE_LINES)).items())
-    if 2 * sum(b"\t" in line.strip() and b" " in line for line in lines) > len(lines):
-        warnings.warn(
-            f"{references.source}: most lines have tabs, but each counts as one reference; "
-            "if tabs part several, give a file for each, or use the google format",
-            stacklevel=2,
+            "most lines have both tabs and spaces. If tabs separate several references, say "
+            "--reference-separator tab; if they count as spaces, --reference-separator none",
+            references.source,
         )
 
 
-def spans(
-    file_format: str, files: Mapping[str, FilePath], executor: Executor
-) -> Iterator[Chunk] | None:
-    from semgauge.run.spans import span_chunks
+def _outputs(
+    first: Block, blocks: Blocks, key: str | None, meanings: list[str] | None
+) -> Blocks | None:
+    """The predictions, unless the file is plain lines of them."""
+    head = first.read()[:2048].decode("utf-8", "ignore").lstrip()
+    if head.startswith(("[", "{", '"')):
+        from semgauge.io import texts
 
-    return span_chunks(files, BYTE_SECONDS[file_format], executor)
+        if texts.is_json(first):
+            return texts.text_blocks(texts.json_outputs(blocks, first.source, key), first.source)
+    if ("[" in head and re.match(f"{MEANING}[\"']?\t", head)) or (
+        "[" in head and (header := re.search(E2E_HEADER, head)) and header[2]
+    ):
+        from semgauge.parent.e2e import read_outputs
 
-
-def gil_share(file_format: str, chunk: Chunk) -> float:
-    """References and predictions are read without the GIL, so with many of them threads do well."""
-    sizes = {role: cast(Block, block).size for role, block in chunk.parts.items()}
-    return GIL_SHARE[file_format] * sizes["tables"] / sum(sizes.values())
-
-
-def read(file_format: str, parts: Mapping[str, Part], batch: Batch) -> None:
-    for role, block in cast("Mapping[str, Block]", parts).items():
-        if role.startswith(SYSTEM):
-            column = batch.system_column(role)
-            fill(column, block.error, column.add_lines, block.read(), block.starts)
-        elif role.startswith("references"):
-            column, tabs = batch.reference_column(role), file_format == "google"
-            fill(column, block.error, column.add_lines, block.read(), block.starts, tabs)
-        elif file_format == "totto":
-            from semgauge.parent.totto import read_examples
-
-            fill(batch.tables, block.error, read_examples, block.items(), batch)
-        elif file_format == "google":
-            tables = batch.table_column(role)
-            fill(tables, block.error, tables.add_delimited, block.read(), block.starts)
-        else:
-            tables = batch.table_column(role)
-            fill(tables, block.error, _add_json_tables, tables, block)
-
-
-def _add_json_tables(tables: Tables, block: Block) -> None:
-    from msgspec import DecodeError, ValidationError
-
-    decode_pairs, decode_any = _decoders()
-    before = len(tables)
-    data = block.read()
-
-    def unread() -> Iterator[bytes]:
-        return slices(data, block.starts[len(tables) - before :])
-
-    try:
-        if tables.attributes is None:
-            with suppress(ValidationError):  # triples, or an object
-                tables.add_tables(map(decode_pairs, unread()))
-        tables.add_tables(map(decode_any, unread()))
-    except (DecodeError, RecursionError) as error:
-        if next(unread()).isspace():
-            raise ItemError("the line is blank, but every example needs a table") from None
-        raise ItemError(f"expected a table in JSON on one line: {error}") from None
-
-
-@cache
-def _decoders() -> tuple[Callable[[bytes], Any], Callable[[bytes], Any]]:
-    """The first passes over the attributes of pairs. Both keep a float as it is spelled."""
-    import msgspec
-
-    pairs = msgspec.json.Decoder(list[tuple[msgspec.Raw, Any]], float_hook=str)
-    return pairs.decode, msgspec.json.Decoder(float_hook=str).decode
+        return (block for block in [read_outputs(blocks, first.source, key, meanings)])
+    return None

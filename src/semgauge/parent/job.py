@@ -1,16 +1,17 @@
-"""Scores chunks of examples, for one system or several, and gathers their rows."""
+"""Scores chunks of examples, for one system or several. This is what runs in a worker."""
 
 from __future__ import annotations
 
-from array import array
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Generator, Mapping
+from contextlib import closing
 from typing import TYPE_CHECKING, NamedTuple
 
 from semgauge._kernels.parent import Column, Gold
 from semgauge.parent.batch import Batch, Locate
 from semgauge.parent.evaluate import evaluate, explain_example
 from semgauge.parent.explanation import Explanation
-from semgauge.parent.result import ParentResult
+from semgauge.parent.raw_text import SAMPLE, announce, announce_once, choose_tokeniser, inputs_of
+from semgauge.parent.result import GoldFacts, ParentResult
 from semgauge.parent.settings import Settings
 from semgauge.run.archive import KeptInput
 from semgauge.run.chunks import Chunk, Part
@@ -20,61 +21,99 @@ from semgauge.run.parallel import Workers
 if TYPE_CHECKING:
     from semgauge.results.result import Columns
 
-Reader = Callable[[Mapping[str, Part], Batch], None]
+Chunks = Generator[Chunk, None, None]
 
 
 class SystemRows(NamedTuple):
-    columns: Columns  # precisions, recalls and F-scores
+    columns: Columns
     explanations: dict[int, Explanation]
+    empty: list[int]
 
 
 def reference_locator(parts: Mapping[str, Part]) -> Locate:
-    """A missing reference is laid to the first input of references."""
+    """A missing reference is laid to the first input of references, or else of records."""
     for role, part in parts.items():
         if role.startswith("reference"):
             return part.error
-    return parts["tables"].error
+    return next(iter(parts.values())).error
 
 
 class Job(NamedTuple):
     settings: Settings
-    read: Reader
-    has_precision_tables: bool
+    read: Callable[[Mapping[str, Part], Batch], None]
     comparable: bool = True
 
-    def prepare(self, chunk: Chunk, explains: bool = False) -> tuple[Batch, Gold]:
+    def batch(self, chunk: Chunk, explains: bool = False) -> Batch:
         batch = Batch(self.settings, explains)
         self.read(chunk.parts, batch)
-        return batch, batch.prepare(reference_locator(chunk.parts))
+        return batch
 
-    def score_chunk(self, chunk: Chunk) -> Rows:
-        batch, gold = self.prepare(chunk, bool(chunk.explained))
+    def settled(self, whole: Chunk, explains: bool = False) -> tuple[Job, Batch | None]:
+        """With the tokeniser chosen; and the batch, if all of it has been read rightly by now."""
+        if self.settings.tokenize != "auto":
+            return self, None
+        sample = self.batch(whole if whole.size <= SAMPLE else whole.cut(0, SAMPLE), explains)
+        job = self._choosing_by(sample, announce_once)
+        sample.settings = job.settings
+        return job, sample if whole.size <= SAMPLE and job.settings.tokenize == "none" else None
+
+    def settled_on(self, chunks: Chunks) -> tuple[Job, Chunks]:
+        """With the tokeniser chosen, and all the chunks still to come."""
+        if self.settings.tokenize != "auto":
+            return self, chunks
+        sample, head = Batch(self.settings), []
+        for chunk in chunks:
+            head.append(chunk)
+            self.read(chunk.cut(0, min(chunk.size, SAMPLE - chunk.first)).parts, sample)
+            if len(sample.tables) == SAMPLE:
+                break
+
+        def again() -> Chunks:
+            with closing(chunks):
+                while head:
+                    yield head.pop(0)
+                yield from chunks
+
+        return self._choosing_by(sample, announce), again()
+
+    def score_chunk(self, chunk: Chunk, batch: Batch | None = None) -> Rows:
+        batch = batch or self.batch(chunk, bool(chunk.explained))
+        gold = batch.prepare(reference_locator(chunk.parts))
         systems = [
             SystemRows(
                 evaluate(batch, gold, predictions),
                 {i: _explain(batch, gold, predictions, i - chunk.first) for i in chunk.explained},
+                predictions.empty_examples(chunk.first),
             )
             for predictions in batch.predictions.values()
         ]
-        digest, traits = gold.describe(chunk.first) if self.comparable else (0, array("i"))
-        return Rows(tuple(systems), digest, (traits, batch.overlap))
+        digest, *facts = gold.describe(chunk.first) if self.comparable else (0,)
+        return Rows(tuple(systems), digest, (batch.features, bool(batch.precision_tables), *facts))
 
     def result(self, rows: Rows, system: int, kept: KeptInput | None) -> ParentResult:
-        (columns, explanations), (traits, overlap) = rows.systems[system], rows.gold
+        columns, explanations, empty = rows.systems[system]
+        features, has_precision_tables, *facts = rows.gold
         return ParentResult(
-            self.settings.signature(self.has_precision_tables),
+            self.settings.signature(bool(has_precision_tables)),
             columns,
             explanations=explanations,
-            _overlap=overlap,
-            _digest=rows.gold_digest if self.comparable else None,
-            _traits=traits if self.comparable else None,
+            _empty=empty,
+            _record_features=features,
+            _digest=rows.gold_digest if facts else None,
+            _gold=GoldFacts(*facts) if facts else None,
             _input=kept,
         )
 
     def workers(self, workers: Workers) -> Workers:
         """Users' functions need not be picklable, or safe in threads."""
-        is_inline = self.settings.has_functions and workers.executor is None
-        return workers._replace(n_jobs=1) if is_inline else workers
+        has_functions = self.settings.has_functions or callable(self.settings.tokenize)
+        return workers._replace(n_jobs=1) if has_functions and not workers.executor else workers
+
+    def _choosing_by(self, sample: Batch, tell: Callable[[str, str], None]) -> Job:
+        name, reason = choose_tokeniser(inputs_of(sample), not self.settings.convention.lower_case)
+        if reason:
+            tell(name, reason)
+        return Job(self.settings._replace(tokenize=name), self.read, self.comparable)
 
 
 def _explain(batch: Batch, gold: Gold, predictions: Column, example: int) -> Explanation:

@@ -5,53 +5,67 @@ from __future__ import annotations
 import warnings
 from collections.abc import Iterator, Mapping, Sized
 from itertools import islice
-from typing import Any, cast
+from typing import Any, Literal, cast, get_args
 
 from semgauge.errors import InputError
 from semgauge.options import one_of
 from semgauge.parent.batch import Batch, fill
+from semgauge.parent.records import add_records, is_record
+from semgauge.parent.settings import Settings
 from semgauge.run.chunks import SYSTEM, Chunk, Items, Part, as_list, whole_chunk
 
-LAYOUTS = ("single", "per_example", "per_position")
+Layout = Literal["single", "per_example", "per_position"]
+
 EXAMPLE_SECONDS = 2e-6
 _PLAIN = frozenset([list, tuple, str])
 _SAMPLE = 64  # of the references, to tell their layout by
 
 
 def gather(
-    predictions: Any, references: Any, tables: Any, precision_tables: Any, layout: str | None
+    settings: Settings,
+    predictions: Any,
+    references: Any,
+    tables: Any,
+    precision_tables: Any = None,
+    layout: str | None = None,
 ) -> Chunk:
     """All the inputs as one chunk. `predictions` is None when only the gold side is read."""
-    parts = {"tables": Items("tables", as_list("tables", tables))}
+    tables, role = as_list("tables", tables), "tables"
+    if tables and is_record(tables[0]):
+        role = "examples" if references is None else "records"
+    parts = {role: Items("tables", tables)}
     if precision_tables is not None:
-        parts["precision_tables"] = Items(
-            "precision_tables", as_list("precision_tables", precision_tables)
-        )
+        name = "precision_tables"
+        parts[name] = Items(name, as_list(name, precision_tables))
+    texts: list[Any] = []
     if predictions is not None:
-        parts[SYSTEM] = prediction_items(predictions)
-        predictions = parts[SYSTEM].values
-    references = as_list("references", references)
-    if layout is None:
-        if not _PLAIN.issuperset(map(type, references)):
-            references = [list(x) if isinstance(x, Iterator) else x for x in references]
-        layout = _detect_layout(references, len(parts["tables"]), predictions or [])
-    if one_of("references_layout", layout, LAYOUTS) == "per_position" and references:
-        for position, texts in enumerate(references):
-            name = f"references[{position}]"
-            parts[name] = Items(name, as_list(name, texts))
-    else:
-        role = "reference_lists" if layout == "per_example" else "references"
-        parts[role] = Items("references", references)
+        texts = prediction_list(predictions, settings)
+        if are_candidate_lists(texts):
+            cause = "each is a list of sentences; pass one string for each example, or its tokens"
+            raise InputError(f"{cause}. Scorer.score takes n-best lists", "predictions")
+        parts[SYSTEM] = Items("predictions", texts)
+    if references is not None:
+        references = _listed("references", references, settings)
+        parts |= _reference_parts(references, layout, len(tables), texts)
+    elif predictions is not None and role == "tables":
+        raise InputError("there are none; a Scorer can score by the tables alone", "references")
     return whole_chunk(parts, "examples", EXAMPLE_SECONDS)
 
 
-def prediction_items(predictions: Any) -> Items:
-    texts = as_list("predictions", predictions)
-    sample = texts[:_SAMPLE]
-    if all(map(_may_list_texts, sample)) and any(text[0].count(" ") > 1 for text in sample):
-        cause = "each is a list of sentences; pass one string for each example, or its tokens"
-        raise InputError(cause, "predictions")
-    return Items("predictions", texts)
+def prediction_list(predictions: Any, settings: Settings, name: str = "predictions") -> list[Any]:
+    texts = _listed(name, predictions, settings)
+    return list(map(_reply, texts)) if texts and _is_chat(texts[0]) else texts
+
+
+def are_candidate_lists(texts: list[Any]) -> bool:
+    """As a generator's n-best lists are, even if n is 1."""
+    if not texts or type(texts[0]) is str:
+        return False
+    first = next(filter(None, (x for x in texts[:_SAMPLE] if type(x) in (list, tuple))), [""])[0]
+    if type(first) is not str:
+        return _is_list(first)
+    sample = [text for text in texts[:_SAMPLE] if not _is_list(text) or len(text)]
+    return all(map(_may_list_texts, sample)) and any(text[0].count(" ") > 1 for text in sample)
 
 
 def read(parts: Mapping[str, Part], batch: Batch) -> None:
@@ -60,14 +74,61 @@ def read(parts: Mapping[str, Part], batch: Batch) -> None:
             column = batch.system_column(role)
             fill(column, part.error, column.add_texts, part.values)
         elif role.endswith("tables"):
-            tables = batch.table_column(role)
-            fill(tables, part.error, tables.add_tables, part.values)
+            fill(batch.table_column(role), part.error, batch.add_tables, role, part.values)
+        elif role in ("examples", "records"):
+            fill(batch.tables, part.error, add_records, part.values, batch, role == "examples")
+        elif role == "reference_lists":
+            column = batch.reference_column(role)
+            fill(column, part.error, column.add_text_lists, part.values)
         else:
             column = batch.reference_column(role)
-            if role == "reference_lists":
-                fill(column, part.error, column.add_text_lists, part.values)
-            else:
-                fill(column, part.error, column.add_texts, part.values, True)
+            fill(column, part.error, column.add_texts, part.values, True)
+
+
+def _listed(name: str, texts: Any, settings: Settings) -> list[Any]:
+    if type(texts) is list:
+        return texts
+    listed = as_list(name, texts)
+    is_batch = getattr(texts, "ndim", 1) > 1 and "int" in str(texts.dtype)
+    if is_batch and settings.ignored is None:
+        cause = "an array of token ids is padded, and only you know with what; list the ids"
+        raise InputError(f"{cause} to drop in ignore_tokens=[...], or pass [] if none", name)
+    return listed
+
+
+def _is_chat(text: Any) -> bool:
+    last = text[-1] if type(text) is list and text else text
+    return type(last) is dict and "content" in last
+
+
+def _reply(chat: Any) -> Any:
+    """What the assistant said last. Anything else is left for the kernel to take or refuse."""
+    if not _is_chat(chat):
+        return chat
+    messages = [chat] if type(chat) is dict else chat
+    replies = [x for x in messages if type(x) is dict and x.get("role", "assistant") == "assistant"]
+    if not replies:
+        raise InputError("a conversation has no message from the assistant", "predictions")
+    content = replies[-1].get("content") or ""  # None, if it only called a tool
+    if type(content) is list and type(content[0]) is dict:
+        return " ".join([part.get("text", "") for part in content])
+    return content
+
+
+def _reference_parts(
+    references: list[Any], layout: str | None, count: int, predictions: list[Any]
+) -> dict[str, Items]:
+    if layout is None:
+        if not _PLAIN.issuperset(map(type, references)):
+            references = [list(x) if isinstance(x, Iterator) else x for x in references]
+        layout = _detect_layout(references, count, predictions)
+    else:
+        one_of("references_layout", layout, get_args(Layout))
+    if layout == "per_position" and references:
+        named = {f"references[{position}]": texts for position, texts in enumerate(references)}
+        return {name: Items(name, as_list(name, texts)) for name, texts in named.items()}
+    role = "reference_lists" if layout == "per_example" else "references"
+    return {role: Items("references", references)}
 
 
 def _detect_layout(references: list[Any], count: int, predictions: list[Any]) -> str:
@@ -80,7 +141,7 @@ def _detect_layout(references: list[Any], count: int, predictions: list[Any]) ->
         warnings.warn(
             f"references are {count} lists of {count} texts, and are read as a list per example; "
             "pass references_layout='per_example' or 'per_position' to say which they are",
-            stacklevel=4,
+            stacklevel=5,
         )
     return "per_example"
 
@@ -110,7 +171,6 @@ def _holds_lists_of_texts(references: list[Any], predictions: list[Any]) -> bool
 
 
 def _may_list_texts(text: Any) -> bool:
-    """As a generator's n-best list does, even if n is 1."""
     if type(text) not in (list, tuple) or not text or not isinstance(text[0], str):
         return False
     return len(text) == 1 or " " in text[0] or " " in str(text[-1])
@@ -119,4 +179,5 @@ def _may_list_texts(text: Any) -> bool:
 def _is_list(value: Any) -> bool:
     if type(value) is list:
         return True
-    return not isinstance(value, str) and isinstance(value, Sized) and getattr(value, "ndim", 1) > 0
+    is_sized = isinstance(value, Sized) and not isinstance(value, str | bytes)
+    return is_sized and getattr(value, "ndim", 1) > 0

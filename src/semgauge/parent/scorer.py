@@ -4,64 +4,95 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterable, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from functools import reduce
 from typing import TYPE_CHECKING, Any, cast
 
-from semgauge._kernels.parent import Column, Gold
+from semgauge._kernels.parent import Column
 from semgauge.errors import InputError
-from semgauge.io.inputs import FilePath, source_name
-from semgauge.options import one_of
-from semgauge.parent import files, objects
-from semgauge.parent.batch import Batch, Locate, fill, prediction_column
+from semgauge.io.inputs import FilePath
+from semgauge.parent import objects
+from semgauge.parent.batch import Batch, Locate, check_kinds, fill, token_rules
 from semgauge.parent.evaluate import evaluate, explain_example
 from semgauge.parent.explanation import Explanation
-from semgauge.parent.job import reference_locator
-from semgauge.parent.result import ParentResult
-from semgauge.parent.settings import Options, Settings, make_settings
-from semgauge.run.chunks import MIN_CHUNK_SECONDS, Items, as_list, check_counts, whole_chunk
+from semgauge.parent.files import FileOptions, Files
+from semgauge.parent.formats import FormatName
+from semgauge.parent.job import Job, reference_locator
+from semgauge.parent.objects import Layout
+from semgauge.parent.raw_text import SAMPLE, Looks, choose_tokeniser, inputs_of
+from semgauge.parent.result import GoldFacts, ParentResult
+from semgauge.parent.settings import (
+    ConventionName,
+    CountsSource,
+    Entailment,
+    Ignored,
+    MentionFn,
+    Tokenize,
+    Weight,
+    make_settings,
+)
+from semgauge.run.chunks import (
+    MIN_CHUNK_SECONDS,
+    Items,
+    as_list,
+    check_counts,
+    whole_chunk,
+)
 from semgauge.run.driver import joined
 from semgauge.run.parallel import Workers, fan_out
 
 if TYPE_CHECKING:
-    from typing_extensions import Unpack
-
     from semgauge.results.result import Columns
 
 PREDICTION_SECONDS = 1e-6
 
 
 class Scorer:
-    """Scores any number of predictions against fixed examples: systems, n-best lists, rewards.
+    """Scores any number of predictions against fixed examples: rewards, n-best lists, systems.
 
-    The arguments are those of `score`. A scorer never changes, so threads may share it.
+    The gold side decides `tokenize="auto"` here, once, so that scores keep their meaning through a
+    training run. Threads may share a scorer, and it can be pickled. Other arguments than these are
+    as for `score`.
+
+    Args:
+        references: As for `score`. With None, and tables that hold no references either, the table
+            alone gives precision and recall, as reranking needs.
+        tables: As for `score`.
+
+    Raises:
+        InputError: If the lists differ in length, or an example lacks a table or a reference.
+
+    Example:
+        >>> scorer = Scorer(["the blue door is a pub"], [{"name": "blue door", "type": "pub"}])
+        >>> scorer.score(["the blue door is a pub", "a cafe"], 0).f_scores.round(2).tolist()
+        [1.0, 0.0]
     """
 
     def __init__(
         self,
-        references: Iterable[Any],
+        references: Iterable[Any] | None,
         tables: Iterable[Any],
         *,
-        references_layout: str | None = None,
+        references_layout: Layout | None = None,
         precision_tables: Iterable[Any] | None = None,
-        **options: Unpack[Options],
+        convention: ConventionName = "kaijuml",
+        tokenize: Tokenize = "auto",
+        ignore_tokens: Ignored = None,
+        bleu: bool = False,
+        lambda_weight: Weight = "default",
+        smoothing: float = 1e-5,
+        max_order: int = 4,
+        entailment_fn: Entailment = None,
+        mention_fn: MentionFn | None = None,
+        cooccurrence_counts: CountsSource = None,
     ) -> None:
-        self._read(
-            make_settings(**options), references, tables, precision_tables, references_layout
+        settings = make_settings(**locals())
+        whole = objects.gather(
+            settings, None, references, tables, precision_tables, references_layout
         )
-
-    def _read(
-        self,
-        settings: Settings,
-        references: Any,
-        tables: Any,
-        precision_tables: Any,
-        layout: str | None,
-    ) -> None:
-        batch = Batch(settings, explains=True)
-        whole = objects.gather(None, references, tables, precision_tables, layout)
-        objects.read(whole.parts, batch)
-        self._prepare(batch, reference_locator(whole.parts))
+        job, batch = Job(settings, objects.read).settled(whole, True)
+        locate = reference_locator(whole.parts)
+        self._prepare(batch or job.batch(whole, True), locate, references is None, tokenize)
 
     @classmethod
     def from_files(
@@ -69,44 +100,43 @@ class Scorer:
         references: FilePath | Sequence[FilePath] | None,
         tables: FilePath,
         *,
-        format: str | None = None,
+        format: FormatName | None = None,
         precision_tables: FilePath | None = None,
-        **options: Unpack[Options],
+        language: str | None = None,
+        reference_separator: str | None = None,
+        convention: ConventionName = "kaijuml",
+        tokenize: Tokenize = "auto",
+        ignore_tokens: Ignored = None,
+        bleu: bool = False,
+        lambda_weight: Weight = "default",
+        smoothing: float = 1e-5,
+        max_order: int = 4,
+        entailment_fn: Entailment = None,
+        mention_fn: MentionFn | None = None,
+        cooccurrence_counts: CountsSource = None,
     ) -> Scorer:
-        """The arguments are those of `score_files`."""
-        batch = Batch(make_settings(**options), explains=True)
-        file_format = one_of("format", format or batch.settings.convention.name, files.FORMATS)
-        source = source_name(tables)
-        paths = files.by_role(file_format, (), references, tables, precision_tables)
-        with closing(files.chunks(file_format, paths)) as run:
-            for chunk in run:
-                files.read(file_format, chunk.parts, batch)
-                source = chunk.parts.get("references[0]", chunk.parts["tables"]).source
+        """Make a scorer from files. The arguments and errors are those of `score_files`.
+
+        Example:
+            >>> len(Scorer.from_files(None, "examples/parent/raw/test.xml"))
+            6
+        """
+        settings = make_settings(**locals())
+        with Files(FileOptions(format, language, reference_separator), convention) as files:
+            reader = files.open_gold(references, tables, precision_tables, False)
+            job, stream = Job(settings, reader.read).settled_on(files.chunks())
+            batch, places = Batch(job.settings, explains=True), []
+            for chunk in stream:
+                reader.read(chunk.parts, batch)
+                places.append((chunk.first, reference_locator(chunk.by_reference().parts)))
+
+        def locate(index: int, cause: str) -> InputError:
+            first, locate_in_chunk = next(x for x in reversed(places) if x[0] <= index)
+            return locate_in_chunk(index - first, cause)
+
         scorer = cls.__new__(cls)
-        scorer._prepare(batch, lambda index, cause: InputError(cause, source, index + 1))
+        scorer._prepare(batch, locate, not references, tokenize)
         return scorer
-
-    def _prepare(self, batch: Batch, locate_reference: Locate) -> None:
-        self._batch = batch
-        self._gold: Gold = batch.prepare(locate_reference)
-        self._gold.describe(0)  # which keeps each example's digest, so that no later call writes
-        self._signature = batch.settings.signature(batch.precision_tables is not None)
-
-    def __getstate__(self) -> tuple[Any, ...]:
-        """As token lists, which no convention splits again."""
-        batch, examples = self._batch, range(len(self))
-        tables, precision_tables = (
-            column and list(map(column.entries, examples))
-            for column in (batch.tables, batch.precision_tables)
-        )
-        counts = self._gold.describe(0)[1][1::3]  # less any padding
-        references = [self._gold.references(index)[: counts[index]] for index in examples]
-        return batch.settings, batch.overlap, references, tables, precision_tables
-
-    def __setstate__(self, state: tuple[Any, ...]) -> None:
-        settings, overlap, references, tables, precision_tables = state
-        self._read(settings, references, tables, precision_tables, "per_example")
-        self._batch.overlap = overlap
 
     def __len__(self) -> int:
         return len(self._gold)
@@ -118,40 +148,121 @@ class Scorer:
         *,
         n_jobs: int | None = None,
     ) -> ParentResult:
-        """Score prediction i against example indices[i].
+        """Score predictions against the examples that they were written for.
 
-        Without `indices` there is one prediction for each example. With one index, all the
-        predictions are for that example.
+        Args:
+            predictions: Texts, as for `score`, or an n-best list of texts in place of each.
+            indices: The example of each text or n-best list, or one example for them all. By
+                default there is a text or a list for each example, in order.
+            n_jobs: The most threads to use. By default, one for each core.
+
+        Returns:
+            A result with a row for each text. Those of n-best lists follow one another.
+
+        Raises:
+            InputError: If the counts do not fit, or if the first call brings raw text to a scorer
+                whose gold side is prepared.
         """
-        texts = objects.prediction_items(predictions)
+        settings = self._batch.settings
+        texts = objects.prediction_list(predictions, settings)
         examples = self._examples(indices, len(texts))
+        if objects.are_candidate_lists(texts):
+            lists = [objects.prediction_list(some, settings) for some in texts]
+            examples = array(
+                "q", [i for i, some in zip(examples, lists, strict=True) for _ in some]
+            )
+            texts = [text for some in lists for text in some]
+        part = Items("predictions", texts)
+        if self._gold_looks is not None:
+            self._check_prepared(part)
 
-        def score_texts(part: Items) -> Columns:
-            wanted = examples[part.first : part.first + len(part)]
-            return evaluate(self._batch, self._gold, self._column(part), wanted)
+        def score_texts(some: Items) -> tuple[Columns, list[int]]:
+            column, wanted = self._column(some), examples[some.first : some.first + len(some)]
+            rows = evaluate(self._batch, self._gold, column, wanted)
+            return rows, column.empty_examples(some.first)
 
         if len(texts) * PREDICTION_SECONDS < MIN_CHUNK_SECONDS:
-            rows = score_texts(texts)
+            rows, empty = score_texts(part)
         else:
-            pieces: list[Columns] = []
+            pieces: list[tuple[Columns, list[int]]] = []
             fan_out(
                 lambda chunk: score_texts(cast(Items, chunk.parts["predictions"])),
-                whole_chunk({"predictions": texts}, "predictions", PREDICTION_SECONDS).divided(),
+                whole_chunk({"predictions": part}, "predictions", PREDICTION_SECONDS).divided(),
                 pieces.append,
-                Workers(1 if self._batch.settings.has_functions else n_jobs),
+                Job(settings, objects.read).workers(Workers(n_jobs)),
             )
-            rows = reduce(joined, pieces)
-        overlap = self._batch.overlap and [self._batch.overlap[index] for index in examples]
-        digest, traits = self._gold.describe(0, examples)
-        return ParentResult(self._signature, rows, _overlap=overlap, _digest=digest, _traits=traits)
+            rows, empty = reduce(joined, pieces)
+        features = self._batch.features
+        digest, unordered, traits = self._gold.describe(0, examples)
+        return ParentResult(
+            self._signature,
+            rows,
+            _empty=empty,
+            _record_features=features and [features[index] for index in examples],
+            _digest=digest,
+            _gold=GoldFacts(unordered, traits),
+        )
 
     def explain(self, prediction: Any, index: int) -> Explanation:
-        column = self._column(Items("predictions", [prediction]))
+        """Say why a text gets its score against the example at `index`. See `parent.explain`."""
+        texts = objects.prediction_list([prediction], self._batch.settings)
+        column = self._column(Items("predictions", texts))
         return explain_example(self._batch, self._gold, column, self._examples(index, 1)[0])
 
+    def __getstate__(self) -> dict[str, Any]:
+        """The kernel's columns, as lists of tokens."""
+        batch, examples = self._batch, range(len(self))
+        counts = self._gold.describe(0)[2][1::3]  # less any padding
+        references = [self._gold.references(index)[: counts[index]] for index in examples]
+        tables = [
+            x and list(map(x.entries, examples)) for x in (batch.tables, batch.precision_tables)
+        ]
+        gold = references if counts[0] else None, *tables
+        return vars(self) | {"_batch": (batch.settings, batch.features), "_gold": gold}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        (settings, features), (references, tables, entailing) = state["_batch"], state["_gold"]
+        as_they_are = settings._replace(tokenize="none")
+        whole = objects.gather(as_they_are, None, references, tables, entailing, "per_example")
+        batch = Job(as_they_are, objects.read).batch(whole, True)
+        self._prepare(batch, reference_locator(whole.parts), references is None, "none")
+        batch.settings, batch.features = settings, features
+        vars(self).update(state, _batch=batch, _gold=self._gold)
+
+    def _prepare(self, batch: Batch, locate: Locate, may_lack: bool, tokenize: Tokenize) -> None:
+        """References that the caller did not give may be in the records, or there may be none."""
+        references = list(batch.references.values())
+        has_references = not may_lack or any(x.has_words or x.has_ids for x in references)
+        if not has_references:
+            if batch.settings.bleu:
+                raise InputError("BLEU needs references")
+            batch.references.clear()
+            batch.settings = batch.settings._replace(lambda_weight=1.0)
+        is_guessed = tokenize == "auto" and batch.settings.tokenize == "none"
+        #: Until a call has shown that the predictions are prepared too.
+        self._gold_looks: dict[str, Looks] | None = None
+        if is_guessed and not batch.settings.convention.totto_tokens:
+            self._gold_looks = {name: Looks.of(some) for name, some in inputs_of(batch).items()}
+        self._batch, self._kinds = batch, batch.kinds()
+        self._gold = batch.prepare(locate if has_references else None)
+        self._gold.describe(0)  # which keeps each example's digest, so that no later call writes
+        self._signature = batch.settings.signature(bool(batch.precision_tables), has_references)
+
+    def _check_prepared(self, texts: Items) -> None:
+        inputs = {"the predictions": [self._column(texts.cut(0, SAMPLE))]}
+        case_counts = not self._batch.settings.convention.lower_case
+        name, reason = choose_tokeniser(inputs, case_counts, self._gold_looks)
+        if reason:
+            raise InputError(
+                f"{reason}, but this Scorer's gold side is prepared text. Make it with "
+                f"tokenize={name!r} to tokenise all of it, or tokenize='none' to score it as it is"
+            )
+        self._gold_looks = None
+
     def _column(self, texts: Items) -> Column:
-        column = prediction_column(self._batch.settings)
+        column = Column(*token_rules(self._batch.settings, "predictions"))
         fill(column, texts.error, column.add_texts, texts.values)
+        check_kinds(column, self._kinds)
         return column
 
     def _examples(self, indices: Any, count: int) -> array[int]:

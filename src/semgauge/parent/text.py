@@ -12,6 +12,8 @@ def score_lines(result: ParentResult, convention: str) -> Iterator[str]:
         yield f"PARENT-precision: - - - {round(result.precision, 3)}"
         yield f"PARENT-recall:  - - - - {round(result.recall, 3)}"
         yield f"PARENT-fscore:  - - - - {round(result.f1, 3)}"
+        if "bleu" in result.scores:
+            yield f"BLEU: - - - - - - - - - {round(result.bleu, 3)}"
     elif convention == "google":
         yield _one_line(result, 1, 4)
     else:
@@ -30,5 +32,5 @@ def explanation_lines(result: ParentResult) -> Iterator[str]:
 
 
 def _one_line(result: ParentResult, scale: int, decimals: int) -> str:
-    precision, recall, f1 = (f"{scale * value:.{decimals}f}" for value in result.scores.values())
-    return f"Precision = {precision} Recall = {recall} F-score = {f1}"
+    names = {"precision": "Precision", "recall": "Recall", "f1": "F-score", "bleu": "BLEU"}
+    return " ".join(f"{names[x]} = {scale * y:.{decimals}f}" for x, y in result.scores.items())

@@ -1,15 +1,18 @@
-"""Reads ToTTo's own JSON Lines."""
+"""Reads ToTTo's own examples."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Mapping
+from typing import Any
 
 import msgspec
 
 from semgauge.errors import ItemError
-from semgauge.parent.batch import Batch
+from semgauge.parent.moses import may_change
 
 _Entry = tuple[str, str]
+_Fields = tuple[list[_Entry], list[str], Mapping[str, Any], list[_Entry]]  # of an `Example`
+_SUBSETS = {"true": {"subset": "overlap"}, "false": {"subset": "non-overlap"}}
 
 
 class _Cell(msgspec.Struct, gc=False):
@@ -21,41 +24,48 @@ class _Annotation(msgspec.Struct, gc=False):
     final_sentence: str
 
 
+class _Annotations(msgspec.Struct):  # as Hugging Face's `datasets` has them
+    final_sentence: list[str]
+
+
 class _Example(msgspec.Struct):
     table: list[list[_Cell]]
     highlighted_cells: list[tuple[int, int]]
-    sentence_annotations: list[_Annotation]
+    sentence_annotations: list[_Annotation] | _Annotations = []
     table_page_title: str | None = None
     table_section_title: str | None = None
     table_section_text: str | None = None
-    overlap_subset: bool | None = None
+    overlap_subset: bool | str | None = None
 
 
-_decode = msgspec.json.Decoder(_Example).decode
+decode = msgspec.json.Decoder(_Example).decode
 
 
-def read_examples(lines: Iterable[bytes], batch: Batch) -> None:
-    precision_tables = batch.table_column("precision_tables")
-    references = batch.reference_column("references")
-    for line in lines:
-        try:
-            example = _decode(line)
-        except (msgspec.DecodeError, RecursionError) as error:
-            if line.isspace():
-                raise ItemError("the line is blank, but every example needs a table") from None
-            raise ItemError(f"expected a ToTTo example in JSON on one line: {error}") from None
-        titles = _entries(
-            page_title=example.table_page_title, section_title=example.table_section_title
-        )
-        cells = [cell for row in example.table for cell in row]
-        if not batch.with_attributes:  # only the tokens matter then, and one string is quicker
-            cells = [_Cell(" ".join([cell.value for cell in cells]))]
-        text = _entries(section_text=example.table_section_text)
-        precision_tables.add_tables([[*map(_cell_entry, cells), *titles, *text]])
-        references.add_text_lists([[note.final_sentence for note in example.sentence_annotations]])
-        batch.overlap.append(example.overlap_subset)
-        # This comes last: the length of this column tells which line was at fault.
-        batch.tables.add_tables([[*map(_cell_entry, _highlighted(example)), *titles]])
+def converted(record: Mapping[str, Any]) -> _Fields:
+    try:
+        return fields_of(msgspec.convert(record, _Example), False)
+    except msgspec.ValidationError as error:
+        raise ItemError(f"expected a ToTTo example: {error}") from None
+
+
+def fields_of(example: _Example, joins_cells: bool) -> _Fields:
+    """Where only the precision table's tokens matter, `joins_cells` is quicker."""
+    titles = _entries(
+        page_title=example.table_page_title, section_title=example.table_section_title
+    )
+    cells = [cell for row in example.table for cell in row]
+    if joins_cells:
+        values = [cell.value for cell in cells]
+        apart = list(filter(may_change, values)) if may_change("\0".join(values)) else []
+        moved = set(apart)
+        cells = list(map(_Cell, ["\t".join([x for x in values if x not in moved]), *apart]))
+    notes = example.sentence_annotations
+    return (
+        [*map(_cell_entry, _highlighted(example)), *titles],
+        [x.final_sentence for x in notes] if isinstance(notes, list) else notes.final_sentence,
+        _SUBSETS.get(str(example.overlap_subset).lower(), {}),
+        [*map(_cell_entry, cells), *titles, *_entries(section_text=example.table_section_text)],
+    )
 
 
 def _highlighted(example: _Example) -> list[_Cell]:

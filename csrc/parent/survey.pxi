@@ -1,0 +1,82 @@
+# Counts the signs by which raw text differs from prepared text.
+
+from libc.stdint cimport uint8_t, uint32_t
+from libc.string cimport strchr
+
+from parent.characters cimport read_character
+from shared.keys cimport Key, Spelling, is_long, spelling
+from shared.memory cimport Words
+from shared.portable cimport bytes_within
+
+
+cdef extern from "Python.h" nogil:
+    bint Py_UNICODE_ISUPPER(Py_UCS4 character)
+    bint Py_UNICODE_ISLOWER(Py_UCS4 character)
+    bint Py_UNICODE_ISALNUM(Py_UCS4 character)
+
+
+cdef enum Sign:  # in the order of `Looks` in raw_text.py
+    ANY_TOKEN
+    CASED
+    CAPITALISED
+    UNSPLIT
+    UNDERSCORED
+    ASIAN
+    SIGNS
+    LONE_POINT
+
+
+cdef inline int signs_of(const Key* key, const Words* store) noexcept nogil:
+    """A bit for each."""
+    cdef const uint8_t* at = <const uint8_t*>key
+    cdef uint32_t code, previous = 0
+    cdef int signs = 0
+    if not (is_long(key[0]) or bytes_within(at, b"A", b"Z") | bytes_within(at, 0x80, 0xFF)):
+        signs = (at[0] == 1 and (at[15] == b"." or at[15] == b",")) << LONE_POINT
+        return signs | (bytes_within(at, b"a", b"z") != 0) << CASED
+    cdef Spelling token = spelling(key, store)
+    at = token.bytes
+    while at < token.bytes + token.size:
+        code = read_character(&at)
+        if Py_UNICODE_ISLOWER(code):
+            signs |= 1 << CASED | Py_UNICODE_ISUPPER(previous) << CAPITALISED
+        elif previous == b"_":
+            signs |= Py_UNICODE_ISUPPER(code) << UNDERSCORED
+        signs |= (0xE00 <= code < 0x1800 or 0x3000 <= code < 0xA000) << ASIAN
+        previous = code
+    return signs
+
+
+cdef inline bint has_final_stop(Spelling word) noexcept nogil:
+    """A word with `.`, `!` or `?` attached, perhaps within a quotation or brackets."""
+    cdef const uint8_t* at = word.bytes
+    cdef uint32_t code
+    cdef bint is_word = False, is_stopped = False
+    while at < word.bytes + word.size:
+        code = read_character(&at)
+        if code in (b".", b"!", b"?"):
+            is_stopped = is_word
+        elif not (code == 0x201D or (0 < code < 0x80 and strchr("\"')", code) != NULL)):
+            is_word, is_stopped = is_word or Py_UNICODE_ISALNUM(code), False
+    return is_stopped
+
+
+def survey(Column column not None, Py_ssize_t examples):
+    """How many texts of the first examples show each Sign. A table counts as one text."""
+    cdef const Py_ssize_t* bounds = column.text_bounds.data
+    cdef Py_ssize_t i, start, stop, text, texts = min(examples, len(column))
+    cdef Py_ssize_t[<int>SIGNS] counts = [0, 0, 0, 0, 0, 0]
+    cdef int signs
+    if not column.holds_members:
+        texts = column.example_bounds.data[texts]
+    for text in range(texts):
+        start = first_token(column, text) if column.holds_members else bounds[text]
+        stop = first_token(column, text + 1) if column.holds_members else bounds[text + 1]
+        signs = 1 << ANY_TOKEN
+        for i in range(start, stop):
+            signs |= signs_of(column.keys.data + i, &column.store)
+        if stop > start and not signs >> LONE_POINT:
+            signs |= has_final_stop(spelling(column.keys.data + stop - 1, &column.store)) << UNSPLIT
+        for i in range(SIGNS):
+            counts[i] += signs >> i & 1
+    return counts[0], counts[1], counts[2], counts[3], counts[4], counts[5]
