@@ -2,6 +2,7 @@
 
 import gc
 import json
+import re
 import subprocess
 import sys
 from collections import Counter
@@ -15,6 +16,15 @@ from tests import generate
 from tests.places import SHARED
 
 WIKIBIO_ROWS = 72_831
+READ_TEXTS = """
+import os, sys
+os.environ["RAYON_NUM_THREADS"] = "1"
+texts, golds = (open(x, encoding="utf-8").read().lower().split("\\n")[:-1] for x in sys.argv[1:])
+"""
+BLEU_PEERS = {
+    "sacrebleu": "import sacrebleu; print(sacrebleu.corpus_bleu(texts, [golds]).score / 100)",
+    "bleuscore": "import bleuscore; print(bleuscore.compute([[x] for x in golds], texts)['bleu'])",
+}
 
 
 class Corpus(NamedTuple):
@@ -73,9 +83,39 @@ def command(files, *flags):
     return [sys.executable, "-m", "semgauge", "parent", *arguments]
 
 
-@pytest.mark.parametrize(("cores", "target"), [(1, 0.9), (2, 0.6)], ids=["1 core", "2 cores"])
+@pytest.mark.parametrize(("cores", "target"), [(1, 0.55), (2, 0.36)], ids=["1 core", "2 cores"])
 def test_command(compare, corpus, cores, target):
     compare(command(corpus.files, f"--n_jobs={cores}"), target, rounds=15)
+
+
+@pytest.fixture(scope="module")
+def raw_files(corpus):
+    """With predictions as a model writes them, so that all three sides go through 13a."""
+    texts = [re.sub(r" ([,.])", r"\1", " ".join(x)).capitalize() for x in corpus.predictions]
+    return generate.write_lines(corpus.files[0].with_name("raw.txt"), texts), *corpus.files[1:]
+
+
+def test_raw_text(compare, raw_files):
+    assert parent.score_files(*raw_files).signature.endswith("tokenize:13a")
+    compare(command(raw_files, "--n_jobs=1"), 1.0, rounds=15)
+
+
+def test_what_bleu_adds(ratio, report, raw_files):
+    plain = command(raw_files, "--n_jobs=1")
+    seconds, times = ratio([*plain, "--bleu"], plain, 15)
+    report(f"{seconds * 1e3:7.1f} ms, {times:.2f} x the run without it (target: at most 1.2)")
+
+
+@pytest.mark.parametrize("peer", BLEU_PEERS)
+def test_bleu(ratio, report, raw_files, peer):
+    pytest.importorskip(peer)
+    predictions, [references], _ = raw_files
+    other = [sys.executable, "-c", READ_TEXTS + BLEU_PEERS[peer], predictions, references]
+    theirs = float(subprocess.check_output(other))
+    assert parent.score_files(*raw_files, bleu=True).bleu == pytest.approx(theirs, abs=1e-6)
+    seconds, times = ratio(command(raw_files, "--n_jobs=1", "--bleu"), other, 5, 1)
+    goal = " (target: 30)" * (peer == "sacrebleu")
+    report(f"{seconds * 1e3:7.1f} ms with PARENT, {1 / times:.1f} x as fast as its BLEU{goal}")
 
 
 def test_command_memory(report, peak_megabytes, corpus):

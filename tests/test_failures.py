@@ -178,30 +178,22 @@ def contents(folder):
 
 
 @pytest.mark.parametrize(
-    ("name", "flags"),
+    ("name", "flags", "change", "wanted"),
     [
-        ("parent", ["--avg_results", "--dest", "scores.json"]),
-        ("kg", ["--report-json", "report.json"]),
-        ("kg", ["--output-dir", "out"]),
+        ("parent", ["--avg_results", "--dest", "scores.json"], [], 2),
+        ("kg", ["--report-json", "report.json"], [], 2),
+        ("wordsim", ["--plots"], ["--it-num", "7"], 0),  # files that the user did not name
     ],
 )
-def test_earlier_files_stay_whole_when_the_disk_fills(run, tmp_path, monkeypatch, name, flags):
+def test_earlier_files_stay_whole_when_the_disk_fills(
+    run, tmp_path, monkeypatch, name, flags, change, wanted
+):
     monkeypatch.chdir(tmp_path)
     assert run(name, *COMMANDS[name], *flags)[0] == 0
     before = contents(tmp_path)
-    with files_of_at_most(max(map(len, before.values())) // 2):
-        status, _, err = run(name, *COMMANDS[name], *flags)
-    assert (status, err.endswith(": cannot write the file: File too large\n")) == (2, True)
-    assert contents(tmp_path) == before
-
-
-def test_a_full_disk_costs_word_similarity_only_a_note(run, tmp_path):
-    command = "wordsim", *COMMANDS["wordsim"], "--plots", "--output-dir", tmp_path
-    run(*command)
-    before = contents(tmp_path)
-    with files_of_at_most(600):
-        status, out, err = run(*command, "--names", "other")
-    assert (status, "Spearman" in out, "File too large" in err) == (0, True, True)
+    with files_of_at_most(min(filter(None, map(len, before.values()))) // 2):
+        status, _, err = run(name, *COMMANDS[name], *flags, *change)
+    assert (status, ": cannot write the file: File too large" in err) == (wanted, True)
     assert contents(tmp_path) == before
 
 

@@ -179,7 +179,7 @@ cdef class Tokeniser:
     cdef inline bint is_unusual(self, uint32_t code, Py_ssize_t word_size) noexcept nogil:
         if code == 0x130 or code == 0x3A3:  # dotted I, and sigma
             return True
-        return self.is_13a and ((code == b"&" and word_size > 3) or (code == b"<" and word_size > 8))
+        return self.is_13a and (code == b"&" or code == b"<") and word_size > 3
 
 
 cdef inline uint8_t* set_apart(uint8_t* start, uint8_t* end) noexcept nogil:

@@ -6,7 +6,6 @@ import io
 import os
 import pickle
 import re
-import re
 import threading
 from pathlib import Path
 

@@ -2,8 +2,8 @@
 
 import pickle
 import random
-import unicodedata
 import sys
+import unicodedata
 
 import pytest
 from hypothesis import given

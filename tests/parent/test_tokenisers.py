@@ -77,7 +77,9 @@ def test_every_text_is_put_into_nfc():
 
 
 @settings(max_examples=300)
-@given(st.lists(st.sampled_from([*"'\"`„“£$(.,%¿中文\u2013é1s@", "'s", "'n'", "\"'", "&apos;", "@-@"])))
+@given(
+    st.lists(st.sampled_from([*"'\"`„“£$(.,%¿中文\u2013é1s@", "'s", "'n'", "\"'", "&apos;", "@-@"]))
+)
 def test_moses_is_spared_only_where_it_changes_no_token(words):
     whole = MosesDetokenizer("en").detokenize(words)
     assert expected("13a", moses.detokenised(" ".join(words))) == expected("13a", whole)

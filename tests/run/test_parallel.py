@@ -113,7 +113,7 @@ def score():
     print(parent.score_files(*sys.argv[2:], n_jobs=2).f1, flush=True)
 
 parallel.PROCESS_SECONDS = 1e-9
-parent.files.GIL_SHARE["kaijuml"] = 1e9
+parent.files.Files.gil_share = 1e9
 if sys.argv[1] == "daemon":
     process = multiprocessing.get_context("fork").Process(target=score, daemon=True)
     process.start()

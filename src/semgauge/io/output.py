@@ -76,6 +76,8 @@ class OwnFiles:
                 written[name] = checksum
             except InputError as error:
                 faults.append(error)
+                if name in self.names:  # it is still ours
+                    written[name] = _file_checksum(path) or ""
         for path in (self._folder / name for name in self.names - files.keys()):
             with suppress(OSError):
                 if not _protection(path):

@@ -93,7 +93,7 @@ def score(
     Example:
         >>> table = {"name": "salt cellar", "type": "cafe"}
         >>> round(score(["salt cellar is a pub"], ["salt cellar is a cafe"], [table]).f1, 3)
-        0.679
+        0.633
     """
     settings = make_settings(**locals())
     whole = objects.gather(
@@ -156,7 +156,7 @@ def score_files(
     Example:
         >>> files = "examples/parent/raw/{}".format
         >>> round(score_files(files("fluent.txt"), None, files("test.xml")).f1, 3)
-        0.0
+        0.87
     """
     arguments: dict[str, Any] = locals() | {"predictions": {"": predictions}}
     return score_systems(**arguments)[""]

@@ -16,12 +16,13 @@ _SLOT = r"[^\[\],\t\n]+\[[^\[\]]*\]"
 #: E2E's meaning representation, such as `name[Blue Door], near[the quay]`.
 MEANING = f"{_SLOT}(?:(?: *,)?{_SLOT})*,? *"
 _REFERENCE_KEYS = ("references", "ref", "human_reference", "target", "target_text")
+_NO_FEATURES: Record = {}
 
 
 class Example(NamedTuple):
     table: Any
     references: Any = None  # a text or a list of texts
-    features: Record = {}
+    features: Record = _NO_FEATURES
     precision_table: Any = None
 
 
