@@ -1,9 +1,11 @@
 """Word similarity: frames against importing scipy.special, and vectors against gensim."""
 
+import re
 import sys
 
 import numpy as np
 import pytest
+from scipy.stats import spearmanr
 
 from semgauge.wordsim.data_sets import read_data_sets
 from tests import generate
@@ -37,15 +39,28 @@ def command(tmp_path):
     return [sys.executable, "-m", "semgauge", "wordsim", "--output-dir", tmp_path / "out"]
 
 
-def test_frames(ratio, report, command, folders):
+def reported_spearman(tmp_path):
+    """On WordSim353, as the last run saved it."""
+    text = (tmp_path / "out" / "scores.txt").read_text()
+    return float(re.search(r"wordsim-frame.*\n.*\nSpearman correlation = (\S+)", text)[1])
+
+
+def check_frames(tmp_path, folder):
+    columns = np.loadtxt(folder / "wordsim-frame.csv", delimiter=";", usecols=(2, 3))
+    assert reported_spearman(tmp_path) == pytest.approx(spearmanr(columns)[0], abs=1e-6)
+
+
+def test_frames(ratio, report, command, folders, tmp_path):
     seconds, times = ratio(
         [*command, folders[0]], [sys.executable, "-c", "import scipy.special"], 15
     )
+    check_frames(tmp_path, folders[0])
     report(f"{seconds * 1e3:7.1f} ms, {times:.2f} x importing scipy.special (target: at most 1.5)")
 
 
-def test_1000_thresholds(ratio, report, command, folders):
+def test_1000_thresholds(ratio, report, command, folders, tmp_path):
     seconds, times = ratio([*command, folders[0], "--it-num=1000"], [*command, folders[0]], 15)
+    check_frames(tmp_path, folders[0])
     report(f"{seconds * 1e3:7.1f} ms, {times:.2f} x 20 thresholds (target: at most 1.1)")
 
 
@@ -61,11 +76,15 @@ def test_vectors(ratio, report, peak_megabytes, command, folders, tmp_path, tiny
     pairs = ("\t".join(map(str, pair)) for pair in frames["wordsim"].rows())
     pairs_file = generate.write_lines(tmp_path / "pairs.tsv", pairs)
 
+    answers = []
+
     def peer():
-        models.KeyedVectors.load_word2vec_format(vectors).evaluate_word_pairs(pairs_file)
+        keyed = models.KeyedVectors.load_word2vec_format(vectors)
+        answers.append(keyed.evaluate_word_pairs(pairs_file, case_insensitive=False)[1][0])
 
     ours = [*command, "--vectors", vectors, "--datasets", folders[1]]
     seconds, times = ratio(ours, peer, 7, 2)
+    assert reported_spearman(tmp_path) == pytest.approx(answers[0], abs=1e-4)
     report(
         f"{seconds * 1e3:7.1f} ms, {1 / times:.0f} x as fast as gensim (target: 30), "
         f"in {peak_megabytes(ours):.0f} MB (target: under 150)"

@@ -99,6 +99,13 @@ def test_a_second_run_replaces_its_own_report(run):
     assert run("wordsim", "spelling", "--gamma=0.3")[1] == Path("spelling/scores.txt").read_text()
 
 
+@pytest.mark.parametrize(("notes", "is_replaced"), [("", True), ("my notes\n", False)])
+def test_an_unlisted_report_is_replaced_unless_it_was_added_to(run, write, notes, is_replaced):
+    path = write("out/scores.txt", run("wordsim", "spelling", "--gamma=0.3")[1] + notes)
+    out = run("wordsim", "spelling", "--output-dir=out")[1]
+    assert (path.read_text() == out) == is_replaced
+
+
 def test_columns_and_missing(run, write):
     write("m/own-frame.csv", "x;0.1;a;b;1\nx;;a;c;2\nx;0.3;b;c;3\nx;0.4;c;d;4\n")
     out = run("wordsim", "m", "--columns=3,4,5,2")[1]

@@ -12,7 +12,6 @@ from semgauge.cli import common
 from semgauge.cli.streams import note
 from semgauge.errors import InputError
 from semgauge.io.names import each_once
-from semgauge.io.output import OwnFiles
 from semgauge.io.plain import plain
 from semgauge.results.result import systems_dict
 from semgauge.wordsim import text as wordsim_text
@@ -100,8 +99,7 @@ def run(options: argparse.Namespace) -> int:
 
     status = common.print_results(options, results, comparing, own_lines, own_json)
     for name, report in reports.items():
-        text = "".join(f"{line}\n" for line in report)
-        OwnFiles(folders[name], "report").replace({"scores.txt": text.encode()})
+        wordsim_text.save_report(folders[name], report)
     if options.plots:
         _save_plots(results, folders, options)
     return status

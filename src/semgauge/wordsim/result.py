@@ -144,7 +144,8 @@ class WordsimResult(Result):
 
     def has_gold_of(self, other: Result) -> bool:
         """A stored digest may be of words that were not yet in NFC."""
-        return other.gold_digest in (self.gold_digest, _digest(self._frames))
+        is_same = super().has_gold_of(other)
+        return is_same or (self.is_stored and other.gold_digest == _digest(self._frames))
 
     @cached_property
     def _frames(self) -> Mapping[str, Frame]:

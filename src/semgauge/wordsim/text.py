@@ -3,13 +3,21 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
 
+from semgauge.io.output import OwnFiles
 from semgauge.report.text import one_line
 from semgauge.wordsim.data_sets import STANDARD
 from semgauge.wordsim.result import WordsimResult
 
 _RULE = "=" * 60
+_WHOLE_REPORT = re.compile(  # sim-eval's own has no coverage
+    rf"({_RULE}\n){{3}}.* \(.*\)\n"
+    rf"(\n{_RULE}\n.*-frame\..*\n((?!Coverage)[\w@() ]+=[-\w.=() ]+\n)+Coverage=.*0\)\n)+\n"
+)
 
 
 def report_lines(
@@ -34,6 +42,15 @@ def report_lines(
         if size < STANDARD.get(key, 0):
             yield f"The whole data set has {STANDARD[key]} pairs."
     yield ""
+
+
+def save_report(folder: str, lines: Sequence[str]) -> None:
+    """A report that is plainly semgauge's is replaced, even where no list of own files has it."""
+    own, path = OwnFiles(folder, "report"), Path(folder, "scores.txt")
+    with suppress(OSError, ValueError):
+        if path.is_file() and _WHOLE_REPORT.fullmatch(path.read_text("utf-8")):
+            own.names.add(path.name)
+    own.replace({path.name: "".join(f"{line}\n" for line in lines).encode()})
 
 
 def _assignments(scores: Mapping[str, float]) -> list[str]:
