@@ -1,10 +1,12 @@
-"""Fuzzes PARENT's token encoder: lines, delimited tables, JSON tables and Python objects."""
+"""Fuzzes PARENT's token encoder: every format and tokeniser, and Python objects."""
 
 import json
 
 from harness import fuzz, saved
 
 from semgauge import parent
+from semgauge.parent.formats import FORMATS
+from semgauge.parent.settings import TOKENISERS
 
 
 def target(data: bytes) -> None:
@@ -12,11 +14,14 @@ def target(data: bytes) -> None:
     options = {
         "convention": ("kaijuml", "google", "totto")[mode // 4 % 3],
         "explain": mode % 5 == 0,
+        "bleu": mode % 3 == 0,
         "n_jobs": 1,
     }
+    if options["convention"] != "totto":
+        options["tokenize"] = TOKENISERS[sum(data[:2]) % len(TOKENISERS)]
     if mode % 4 < 3:
-        path, file_format = saved("lines", data), ("kaijuml", "google", "totto")[mode % 4]
-        references = None if file_format == "totto" else path
+        path, file_format = saved("lines", data), [None, *FORMATS][sum(data[-2:]) % 8]
+        references = path if mode % 4 else None
         parent.score_files(path, references, path, format=file_format, **options)
         return
     text = data.decode(errors="surrogateescape")

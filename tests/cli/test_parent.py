@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.generate import parent_examples, write_parent_files
 from tests.places import DATA, EXAMPLES, needs_data, reference_files
 
 FOLDER = EXAMPLES / "parent"
@@ -99,3 +100,9 @@ def test_bad_flags(run, arguments, message):
     status, out, err = run(*arguments)
     assert (status, out) == (2, "")
     assert message in err
+
+
+def test_explanations_of_all_examples_are_streamed_and_the_same(run, tmp_path, tiny_blocks):
+    predictions, references, tables = write_parent_files(tmp_path, *parent_examples(250, entries=2))
+    command = "parent", "-p", predictions, "-r", *references, "-t", tables, "--explain"
+    assert run(*command) == run(*command, *range(1, 251))

@@ -16,6 +16,7 @@ from tests.commands import SYSTEMS, command
 from tests.generate import graph_pairs, parent_examples, write_graphs, write_parent_files
 from tests.places import EXAMPLES
 
+RAW = EXAMPLES / "parent" / "raw"
 distributed = pytest.importorskip("distributed")
 # Dask's own warnings, and what a killed worker leaves behind, are not ours to fail on.
 pytestmark = [pytest.mark.cluster, pytest.mark.filterwarnings("ignore")]
@@ -57,6 +58,7 @@ def test_every_interface(client, files):
     for score, arguments, options in [
         (smatch.score_files, files[0], {"fine": True, "explain": [5]}),
         (parent.score_files, files[1], {"explain": [5]}),
+        (parent.score_files, (RAW / "chat.jsonl", None, RAW / "test.xml"), {"bleu": True}),
         (smatch.score, graphs, {}),
         (parent.score, examples, counts),
     ]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from semgauge import parent
@@ -102,6 +102,7 @@ def run(options: argparse.Namespace) -> int:
     _check_destination(options)
     systems = common.named_systems(options, options.predictions)
     comparing = common.start_comparing(options, systems)
+    is_streamed = common.explained(options) is True and not options.json
     with common.workers(options) as workers:
         results = parent.score_systems(
             systems,
@@ -115,8 +116,8 @@ def run(options: argparse.Namespace) -> int:
             ignore_tokens=options.ignore_tokens,
             bleu=options.bleu,
             precision_tables=options.precision_tables,
-            explain=common.explained(options),
-            keep_input=bool(options.html),
+            explain=not is_streamed and common.explained(options),
+            keep_input=is_streamed or bool(options.html),
             comparable=bool(comparing or options.json),
             progress=_PROGRESS[options.tqdm],  # type: ignore[arg-type]
             convention=options.convention,
@@ -131,13 +132,13 @@ def run(options: argparse.Namespace) -> int:
         _check_destination(options)  # again, since another run may have finished meanwhile
         common.write_json(options.dest, _saved_scores(results, options.avg_results))
 
-    def lines(result: parent.ParentResult) -> list[str]:
-        is_shown = len(results) == 1 and (options.avg_results or not options.dest)
-        scores = parent_text.score_lines(result, options.convention) if is_shown else ()
-        return [*scores, *parent_text.explanation_lines(result)]
-
-    def own_lines() -> list[str]:
-        return common.by_system({name: lines(result) for name, result in results.items()})
+    def own_lines() -> Iterator[str]:
+        for number, (name, result) in enumerate(results.items()):
+            if len(results) == 1 and (options.avg_results or not options.dest):
+                yield from parent_text.score_lines(result, options.convention)
+            if common.explained(options):
+                yield from [""] * bool(number) + [f"== {name}"] * (len(results) > 1)
+                yield from parent_text.explanation_lines(result)
 
     return common.print_results(options, results, comparing, own_lines)
 

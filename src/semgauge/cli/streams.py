@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
+from itertools import islice
 
 from semgauge.errors import SemgaugeError
 
@@ -15,7 +16,10 @@ if TYPE_CHECKING:
 
 
 def print_lines(lines: Iterable[str], encoding: str | None = None) -> None:
-    write(_encoded(lines, encoding or getattr(sys.stdout, "encoding", "utf-8")))
+    """Some at a time, so that a generator's are never all in memory."""
+    rest = iter(lines)
+    while some := list(islice(rest, 4096)):
+        write(_encoded(some, encoding or getattr(sys.stdout, "encoding", "utf-8")))
 
 
 def write(data: bytes) -> None:

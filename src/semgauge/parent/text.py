@@ -25,7 +25,7 @@ def score_lines(result: ParentResult, convention: str) -> Iterator[str]:
 
 
 def explanation_lines(result: ParentResult) -> Iterator[str]:
-    for index, explanation in result.explanations.items():
+    for index, explanation in result.each_explanation():
         yield ""
         yield f"example {index + 1}"
         yield str(explanation)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from types import MappingProxyType
@@ -295,12 +295,13 @@ class ExplainedResult(Result, Generic[Why]):
             return self.explanations[index]
         if self._input is None:
             raise InputError("to explain an item afterwards, score with keep_input=True")
-        archive, explain, system = self._input
-        with suppress(InputError):  # it was read without a fault before
-            row, explanation = explain(archive.item(index), system)
-            if row == [column[index] for column in self._columns]:
-                return explanation  # type: ignore[no-any-return]
-        raise InputError(f"the input of item {index + 1} has changed since it was scored")
+        return next(self._input.explanations(self._columns, index, index + 1))  # type: ignore[no-any-return]
+
+    def each_explanation(self) -> Iterator[tuple[int, Why]]:
+        """With its index. With `keep_input` that is every item's, a few in memory at a time."""
+        if self._input is None or self.explanations:
+            return iter(self.explanations.items())
+        return enumerate(self._input.explanations(self._columns, 0, len(self)))
 
 
 def systems_dict(results: Mapping[str, Result]) -> dict[str, Any]:

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable, Generator
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, suppress
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from semgauge.errors import InputError
 from semgauge.run.chunks import Chunk
 
-# (a chunk of one item, a system's number) -> the item's row, and its explanation
-Explain = Callable[[Chunk, int], tuple[list[Any], Any]]
+# (a chunk, a system's number) -> that system's `columns`, and its `explanations` of all the items
+Explain = Callable[[Chunk, int], Any]
+
+_ITEMS_AT_ONCE = 200  # an explanation takes some 20 KB
 
 
 class Archive:
@@ -26,12 +29,25 @@ class Archive:
                 self._chunks.append(chunk.by_reference())
                 yield chunk
 
-    def item(self, index: int) -> Chunk:
-        chunk = self._chunks[bisect_right(self._chunks, index, key=attrgetter("first")) - 1]
-        return chunk.cut(index - chunk.first, index - chunk.first + 1).loaded()
+    def items(self, start: int, stop: int) -> Iterator[Chunk]:
+        while start < stop:
+            chunk = self._chunks[bisect_right(self._chunks, start, key=attrgetter("first")) - 1]
+            end = min(stop, start + _ITEMS_AT_ONCE, chunk.first + chunk.size)
+            yield chunk.cut(start - chunk.first, end - chunk.first)
+            start = end
 
 
 class KeptInput(NamedTuple):
     archive: Archive
     explain: Explain
     system: int
+
+    def explanations(self, columns: Sequence[Any], start: int, stop: int) -> Iterator[Any]:
+        """Of these items, which are scored again, and must give the `columns` as they did."""
+        for chunk in self.archive.items(start, stop):
+            scored, part = None, slice(chunk.first, chunk.first + chunk.size)
+            with suppress(InputError):  # it was read without a fault before
+                scored = self.explain(chunk.loaded(), self.system)
+            if scored is None or list(scored.columns) != [column[part] for column in columns]:
+                raise InputError(f"the input of item {start + 1} has changed since it was scored")
+            yield from scored.explanations.values()
