@@ -74,6 +74,7 @@ cdef class FieldReader:
                     break
         if count not in (0, self.width):
             wanted = "head, relation and tail" if self.width == 3 else f"{self.width} fields"
+            wanted += ", the fourth a time" * (self.width > 3)
             raise ItemError(f"expected {wanted}, but found {count} field(s)", line)
 
     def add_names(self, names):

@@ -104,7 +104,8 @@ def run(options: argparse.Namespace) -> int:
     if comparing:
         comparing.compare(results)
     common.print_json(report())
-    note(*((comparing and comparing.lines()) or _summary(results)))
+    tables = comparing.lines() if comparing else []
+    note(*([first.summary_title, *tables] if tables else _summary(results)))
     note(first.signature)
     return comparing.exit_status() if comparing else 0
 

@@ -6,7 +6,7 @@ import math
 import reprlib
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, compress, count
 from numbers import Integral, Real
@@ -83,7 +83,7 @@ def read_output(
         np.where(given > 0, given, np.where(listed > 0, listed, np.inf)),
         {"ranks": "given"},
         lengths=sizes.astype(np.int64),
-        predicted=frozenset(map(composed, predicted)),
+        predicted=frozenset(predicted),
         features=values,
     )
 
@@ -103,7 +103,7 @@ def check_gold(document: Document, output: Output, gold: Triples) -> None:
 
 
 def name_of(value: Any, key: str, row: int) -> str:
-    if isinstance(value, str | Integral) and not isinstance(value, bool):
+    if isinstance(value, str | int | Integral) and not isinstance(value, bool):
         return str(value)
     cause = "is missing" if value is None else f"must be a string, not {_shown(value)}"
     raise ItemError(f"{key} {cause}", row)
@@ -188,27 +188,33 @@ def _sides(values: list[Any], default: str) -> list[int]:
 
 def _find_answers(answers: list[str], lists: list[Any]) -> tuple[list[int], list[int]]:
     """Each answer's place in its list, from 1, or 0; and each list's length, or -1 for none."""
-    if set(map(type, lists)) == {_NONE}:
+    if (kinds := set(map(type, lists))) == {_NONE}:
         return [0] * len(lists), [-1] * len(lists)
-    if set(map(type, lists)) != {list} or not set(map(type, chain.from_iterable(lists))) <= {str}:
-        for row, listed in enumerate(lists):
-            try:
-                if listed is not None:
-                    entities = as_list("predictions", listed)
-                    lists[row] = [name_of(entity, "a prediction", row) for entity in entities]
-            except InputError as error:
-                raise ItemError(str(error), row) from None
-    return list(map(_place, answers, lists)), [-1 if x is None else len(x) for x in lists]
+    if kinds != {list} or not _are_ascii(chain(answers, *lists)):
+        answers = list(map(composed, answers))
+        lists[:] = [None if x is None else _entities(x, row) for row, x in enumerate(lists)]
+    pairs = zip(answers, lists, strict=True)
+    places = [
+        listed.index(answer) + 1 if listed and answer in listed else 0 for answer, listed in pairs
+    ]
+    return places, [-1 if listed is None else len(listed) for listed in lists]
 
 
-def _place(answer: str, listed: list[str] | None) -> int:
-    if not listed:
-        return 0
-    if answer not in listed:
-        if "".join([answer, *listed]).isascii():
-            return 0
-        answer, listed = composed(answer), list(map(composed, listed))
-    return listed.index(answer) + 1 if answer in listed else 0
+def _entities(listed: Any, row: int) -> list[str]:
+    if type(listed) is list and _are_ascii(listed):
+        return listed
+    try:
+        return [composed(name_of(x, "a prediction", row)) for x in as_list("predictions", listed)]
+    except InputError as error:
+        raise ItemError(str(error), row) from None
+
+
+def _are_ascii(values: Iterable[Any]) -> bool:
+    """Whether all are strings that need no normalising."""
+    try:
+        return "".join(values).isascii()
+    except TypeError:
+        return False
 
 
 def _ranks(values: list[Any]) -> NDArray[np.float64]:
@@ -231,7 +237,7 @@ def _number(value: Any, row: int) -> float | None:
 
 
 def _feature_values(name: str, values: list[Any]) -> list[Any]:
-    if (kinds := set(map(type, values))) == {int} or (kinds == {str} and "".join(values).isascii()):
+    if _are_ascii(values) or set(map(type, values)) == {int}:
         return values
     plain = []
     for row, value in enumerate(values):

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 
+import numpy as np
+
 from semgauge.errors import InputError
 from semgauge.kg.output import Output
 from semgauge.kg.triples import SIDES
@@ -16,7 +18,7 @@ def check_vocabulary(output: Output, train_names: Iterable[str]) -> None:
     if not (predicted := output.predicted):
         return
     gold = output.gold
-    answers = {gold.names[i] for i in set(gold.ids[range(len(gold.ids)), output.sides].tolist())}
+    answers = {gold.names[i] for i in set(np.choose(output.sides, gold.ids.T).tolist())}
     strangers = predicted.difference(gold.names, train_names)
     shared = len(predicted) - len(strangers)
     unseen = {_folded(answer): answer for answer in answers - predicted}
