@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 
 import pytest
 
@@ -59,12 +60,13 @@ def outputs(write):
             "\ufeffThe test set\r\n\r\n" + CSV.replace("mr,ref", "MR,Ref").replace("\n", "\r\n"),
             PAIRS,
         ),
+        (re.sub(r'(?m)^(mr|".*?"),(.*)', r"\2,\1", CSV), PAIRS),
         (XML, TRIPLES),
         (json.dumps(DART), TRIPLES),
         (json.dumps(DART, indent=1), TRIPLES),
         ("\n".join(map(json.dumps, DART)), TRIPLES),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_data_sets(write, outputs, content, tables, small_blocks, request):
     if small_blocks:

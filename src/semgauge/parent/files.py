@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, cast
 
 from semgauge.errors import InputError
 from semgauge.io.blocks import Block, peeked, split_filled_lines, split_lines
-from semgauge.io.inputs import FilePath
+from semgauge.io.inputs import FilePath, source_name
 from semgauge.options import one_of
 from semgauge.parent.batch import Batch, fill
 from semgauge.parent.formats import E2E_HEADER, FORMATS, Blocks, detect, examples_of
@@ -67,14 +67,15 @@ class Files(ExitStack):
         paths = [references] if isinstance(references, str | os.PathLike) else references or []
         name = self._open_tables("tables", tables, not paths)
         if FORMATS[name].has_references and precision_tables is not None:
-            raise InputError(f"the {name} format takes no precision tables", os.fspath(tables))
+            raise InputError(f"the {name} format takes no precision tables", source_name(tables))
         if name == "totto" and paths:
             raise InputError(
                 "ToTTo's JSON Lines hold the references and both tables; "
                 "for separate files, set the format to kaijuml or google"
             )
         if needs_references and not paths and not FORMATS[name].has_references:
-            raise InputError(f"the {name} format needs a file of references")
+            cause = f"this is read in the {name} format, which needs a file of references"
+            raise InputError(cause, source_name(tables))
         if precision_tables is not None:
             self._open_tables("precision_tables", precision_tables, False)
         separator = self._options.reference_separator
@@ -152,9 +153,9 @@ def _outputs(
 
         if texts.is_json(first):
             return texts.text_blocks(texts.json_outputs(blocks, first.source, key), first.source)
-    if ("[" in head and re.match(f"{MEANING}[\"']?\t", head)) or (
-        "[" in head and (header := re.search(E2E_HEADER, head)) and header[2]
-    ):
+    header = "[" in head and re.search(E2E_HEADER, head)
+    has_columns = header and (header[1] or header[3])
+    if has_columns or ("[" in head and re.match(f"{MEANING}[\"']?\t", head)):
         from semgauge.parent.e2e import read_outputs
 
         return (block for block in [read_outputs(blocks, first.source, key, meanings)])

@@ -17,7 +17,7 @@ from semgauge.parent.records import MEANING, Example, add_records, is_record
 FormatName = Literal["kaijuml", "google", "totto", "e2e", "webnlg", "dart", "wikibio"]
 Blocks = Generator[Block, None, None]
 
-E2E_HEADER = r"""(?im)^["' ]*(mr|meaning.representation)["' ]*([\t,;]|$)"""
+E2E_HEADER = r"""(?im)^([\w"' ]*[\t,;])*?["' ]*(mr|meaning.representation)["' ]*([\t,;].*)?$"""
 _BLANK = "the line is blank, but every example needs a table"
 
 
