@@ -162,6 +162,14 @@ def test_ids_get_their_names_from_two_mappings(entities):
         assert sizes(result, "relation_category") == {"N-N": 30}
 
 
+def test_the_relations_alone_may_have_names():
+    ranker = kg.Ranker(TRAIN, TEST, relations=RELATIONS)
+    ranker.add(SCORES, TEST)
+    result = ranker.score(train=TRAIN)
+    assert list(sizes(result, "true_link")) == RELATIONS
+    assert sizes(result, "relation_category") == {"N-N": 30}
+
+
 def test_integers_are_never_taken_for_names_in_silence():
     with pytest.raises(InputError, match="could be ids, or the names"):
         kg.Ranker(TRAIN, TEST, entities=sorted(map(str, range(15))))

@@ -86,8 +86,8 @@ class Numbering:
         return Triples.of(source, names, ids)
 
     def named(self, triples: Triples) -> Triples:
-        """With names in place of ids, if they are ids and the entities have names."""
-        if not self.entities.listed or triples.numbers() is None:
+        """With names in place of ids, if they are ids and there are names to give."""
+        if not (self.entities.listed or self.relations.listed) or triples.numbers() is None:
             return triples
         return self.spelled(triples.source, self.numbered(triples.source, triples))
 
