@@ -93,7 +93,7 @@ def test_deep_json_through_every_reader(write):
 def test_200_000_nested_nodes(write):
     nested = "".join(f"(v{i} / c :r\n " for i in range(200_000)) + "(z / z)" + ")" * 200_000
     [error] = capped(write("deep.amr", nested), "smatch.score_files(path, path, n_jobs=1)")
-    assert "past the limit of 5,000 nodes" in error
+    assert "past the limit of" in error
 
 
 @needs_cap
@@ -102,9 +102,8 @@ def test_ten_thousand_edges_with_one_role(write, role, fine):
     """Without its labels, a graph with many roles has only one."""
     edges = "".join(f" {role.format(i)} v{i}" for i in range(100))
     graph = "(r / root" + "".join(f" :op (v{i} / a{edges})" for i in range(100)) + ")"
-    call = f"smatch.score_files(path, path, fine={fine}, n_jobs=1)"
-    [error] = capped(write("crowded.amr", graph), call)
-    assert "same role, past the limit of 25,000,000" in error
+    call = f"smatch.score_files(path, path, fine={fine}, n_jobs=1).f1"
+    assert capped(write("crowded.amr", graph), call) == ["1.0"]
 
 
 def test_the_budget_counts_the_work_of_long_steps():

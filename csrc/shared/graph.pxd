@@ -12,8 +12,8 @@ cdef enum Kind:
     RELATION            # role, and target: a node
 
 cdef enum:
-    NODE_LIMIT = 5_000  # the solvers keep tables of nodes by nodes
-    TRIPLE_LIMIT = 50_000
+    NODE_LIMIT = 50_000  # the solver lists nodes in 16 bits
+    TRIPLE_LIMIT = 250_000
 
 
 cdef struct Triple:

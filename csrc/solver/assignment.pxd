@@ -1,36 +1,61 @@
 # A heaviest matching of rows to columns that can be mended after its profits change.
 #
+# In a dense table most profits are 0, but to scan them all as vectors is quicker than to branch.
+#
 # Duals are never negative, and a row's plus a column's is at least their profit. The matching is
 # heaviest when that sum equals the profit for each matched pair, and unmatched nodes' duals are 0.
 
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memset
 
-from shared.memory cimport Arena, take_lines
+from shared.memory cimport Arena, take, take_lines
+from solver.cells cimport Cells, cell_of, count_cells, line_starts, new_table, node_of
 from solver.meter cimport Meter, spend
+
+
+cdef struct Entry:          # of a sparse table
+    int32_t far, cell
 
 
 cdef struct Side:           # the rows, or the columns
     int32_t count
-    int32_t* profits        # for each of these nodes, a line with all the far ones
-    Py_ssize_t line         # its length; it and the arrays by node are padded to whole blocks
     int32_t* duals
     int32_t* mates          # -1 for none
+    int32_t* profits        # dense: for each node, a line with all the far ones; sparse: by cell
+    Py_ssize_t line         # dense: its length, padded to whole blocks like the arrays by node
+    const Entry* entries    # sparse: node i has those from starts[i] to starts[i + 1]
+    const int32_t* starts
+
+
+cdef struct Reached:        # a far node, and its distance in a search
+    int32_t node, distance
 
 
 cdef struct Assignment:
+    Cells cells
     Side[2] sides
     int32_t* distances      # of a search, by node of the far side
     int32_t* parents
-    int32_t* settled        # each far node that it has settled, and then the node's distance
+    Reached* settled
+    int32_t* frontier       # sparse: the far nodes that are reached, and not yet settled
+    int32_t frontier_size
     int instructions        # the processor's, as widest_instructions() numbers them
     Py_ssize_t work         # not yet paid for
+
+
+cdef inline int32_t profit_from(
+    const Assignment* assignment, int side, int32_t node, int32_t far
+) noexcept nogil:
+    cdef const Side* near = &assignment.sides[side]
+    if assignment.cells.sparse == NULL:
+        return near.profits[node * near.line + far]
+    return near.profits[cell_of(&assignment.cells, far if side else node, node if side else far)]
 
 
 cdef inline int32_t profit_of(
     const Assignment* assignment, int32_t row, int32_t column
 ) noexcept nogil:
-    return assignment.sides[0].profits[row * assignment.sides[0].line + column]
+    return profit_from(assignment, 0, row, column)
 
 
 cdef inline int32_t slack_of(
@@ -43,6 +68,9 @@ cdef inline int32_t slack_of(
 cdef inline void set_profit(
     Assignment* assignment, int32_t row, int32_t column, int32_t profit
 ) noexcept nogil:
+    if assignment.cells.sparse != NULL:
+        assignment.sides[0].profits[cell_of(&assignment.cells, row, column)] = profit
+        return
     assignment.sides[0].profits[row * assignment.sides[0].line + column] = profit
     assignment.sides[1].profits[column * assignment.sides[1].line + row] = profit
 
@@ -59,6 +87,7 @@ cdef extern from "solver/slacks.h" nogil:
         KEY_MATCHED
         KEY_STEP
         KEY_REACH
+        UNREACHED
     int32_t best_gain(int width, int32_t blocks, const int32_t* profits, const int32_t* duals)
     int32_t relax(
         int width,
@@ -78,26 +107,49 @@ cdef enum:
     BLOCK_WORK = 4  # a block takes about as long as this many turns of a scalar loop
 
 
+cdef inline int list_entries(Assignment* assignment, int side, Arena* arena) except -1 nogil:
+    cdef const Cells* cells = &assignment.cells
+    cdef Side* near = &assignment.sides[side]
+    cdef Entry* entries = <Entry*>take(arena, count_cells(cells), sizeof(Entry))
+    cdef int32_t* places = line_starts(cells, side, arena)
+    cdef int32_t cell, node
+    for cell in range(count_cells(cells)):
+        node = node_of(cells, cell, side)
+        entries[places[node]] = Entry(node_of(cells, cell, 1 - side), cell)
+        places[node] += 1
+    near.entries, near.starts = entries, line_starts(cells, side, arena)
+    return 0
+
+
 cdef inline int begin_assignment(
-    Assignment* assignment, int32_t rows, int32_t columns, int instructions, Arena* arena
+    Assignment* assignment, Cells cells, int instructions, Arena* arena
 ) except -1 nogil:
     """Start with nothing matched, and all profits 0. Set those, and then reprice every row."""
-    cdef Py_ssize_t most
+    cdef Py_ssize_t i, most, table
     cdef Side* near
     cdef int side
-    assignment.sides[0].count, assignment.sides[1].count = rows, columns
-    assignment.sides[0].line = (columns + BLOCK - 1) // BLOCK * BLOCK
-    assignment.sides[1].line = (rows + BLOCK - 1) // BLOCK * BLOCK
+    assignment.cells, assignment.instructions, assignment.work = cells, instructions, 0
+    assignment.sides[0].count, assignment.sides[1].count = cells.rows, cells.columns
+    assignment.sides[0].line = (cells.columns + BLOCK - 1) // BLOCK * BLOCK
+    assignment.sides[1].line = (cells.rows + BLOCK - 1) // BLOCK * BLOCK
     most = max(assignment.sides[0].line, assignment.sides[1].line)
     for side in range(2):
         near = &assignment.sides[side]
-        near.duals = <int32_t*>take_lines(arena, 2 * most + near.count * near.line, sizeof(int32_t))
+        table = near.count * near.line if cells.sparse == NULL else 0
+        near.duals = <int32_t*>take_lines(arena, 2 * most + table, sizeof(int32_t))
         near.mates, near.profits = near.duals + most, near.duals + 2 * most
         memset(near.mates, 0xFF, most * sizeof(int32_t))
-    assignment.distances = <int32_t*>take_lines(arena, 4 * most, sizeof(int32_t))
+    assignment.distances = <int32_t*>take_lines(arena, 2 * most, sizeof(int32_t))
     assignment.parents = assignment.distances + most
-    assignment.settled = assignment.parents + most
-    assignment.instructions, assignment.work = instructions, 0
+    assignment.settled = <Reached*>take(arena, most, sizeof(Reached))
+    if cells.sparse != NULL:
+        assignment.sides[0].profits = assignment.sides[1].profits = new_table(&cells, arena)
+        assignment.frontier = <int32_t*>take(arena, most, sizeof(int32_t))
+        assignment.frontier_size = 0
+        for i in range(most):
+            assignment.distances[i] = UNREACHED
+        for side in range(2):
+            list_entries(assignment, side, arena)
     return 0
 
 
@@ -105,12 +157,84 @@ cdef inline void reprice_row(Assignment* assignment, int32_t row) noexcept nogil
     """Call this after a row's profits have changed, and then `mend`."""
     cdef Side* rows = &assignment.sides[0]
     cdef Side* columns = &assignment.sides[1]
-    cdef const int32_t* profits = rows.profits + row * rows.line
-    cdef int32_t mate = rows.mates[row], blocks = rows.line // BLOCK
-    rows.duals[row] = best_gain(assignment.instructions, blocks, profits, columns.duals)
-    assignment.work += BLOCK_WORK * blocks
-    if mate >= 0 and profits[mate] - columns.duals[mate] != rows.duals[row]:
+    cdef Entry entry
+    cdef int32_t i, best = 0, mate = rows.mates[row], blocks = rows.line // BLOCK
+    if assignment.cells.sparse == NULL:
+        best = best_gain(
+            assignment.instructions, blocks, rows.profits + row * rows.line, columns.duals
+        )
+        assignment.work += BLOCK_WORK * blocks
+    else:
+        for i in range(rows.starts[row], rows.starts[row + 1]):
+            entry = rows.entries[i]
+            best = max(best, rows.profits[entry.cell] - columns.duals[entry.far])
+        assignment.work += rows.starts[row + 1] - rows.starts[row]
+    rows.duals[row] = best
+    if mate >= 0 and slack_of(assignment, row, mate):
         rows.mates[row] = columns.mates[mate] = -1
+
+
+cdef inline Reached nearest_dense(
+    Assignment* assignment, Side* near, Side* far, int32_t node, Reached latest, int32_t limit
+) noexcept nogil:
+    """Shorten the distances by way of a near node, the mate of `latest`, and find the least."""
+    cdef int32_t key, blocks = near.line // BLOCK, distance = latest.distance
+    while True:
+        key = relax(
+            assignment.instructions,
+            blocks,
+            near.profits + node * near.line,
+            far.duals,
+            far.mates,
+            assignment.distances,
+            assignment.parents,
+            latest.node,
+            node,
+            latest.distance + near.duals[node],
+            distance,
+        )
+        assignment.work += BLOCK_WORK * blocks
+        distance += key // KEY_STEP
+        # If none is within reach of the keys, look again from here.
+        if key < KEY_REACH * KEY_STEP or distance >= limit:
+            return Reached(key & KEY_MATCHED - 1, distance)
+
+
+cdef inline Reached nearest_sparse(
+    Assignment* assignment, Side* near, Side* far, int32_t node, Reached latest, int32_t limit
+) noexcept nogil:
+    """The same for a sparse table. A node that it returns within the limit leaves the frontier."""
+    cdef int32_t* distances = assignment.distances
+    cdef int32_t* frontier = assignment.frontier
+    cdef int32_t i, other, length, place = -1, base = latest.distance + near.duals[node]
+    cdef int64_t key, least = 2 * <int64_t>limit
+    for i in range(near.starts[node], near.starts[node + 1]):
+        other = near.entries[i].far
+        length = base + far.duals[other] - near.profits[near.entries[i].cell]
+        if length < limit and length < distances[other]:
+            if distances[other] == UNREACHED:
+                frontier[assignment.frontier_size] = other
+                assignment.frontier_size += 1
+            distances[other], assignment.parents[other] = length, node
+    for i in range(assignment.frontier_size):
+        key = 2 * <int64_t>distances[frontier[i]] + (far.mates[frontier[i]] >= 0)
+        if key < least:
+            least, place = key, i
+    assignment.work += 3 * (near.starts[node + 1] - near.starts[node]) + assignment.frontier_size
+    if place < 0:
+        return Reached(-1, limit)
+    assignment.frontier_size -= 1
+    other, frontier[place] = frontier[place], frontier[assignment.frontier_size]
+    return Reached(other, distances[other])
+
+
+cdef inline void forget_distances(Assignment* assignment, int32_t settled) noexcept nogil:
+    cdef int32_t i
+    for i in range(settled):
+        assignment.distances[assignment.settled[i].node] = UNREACHED
+    for i in range(assignment.frontier_size):
+        assignment.distances[assignment.frontier[i]] = UNREACHED
+    assignment.frontier_size = 0
 
 
 cdef inline void augment(
@@ -121,46 +245,33 @@ cdef inline void augment(
     This is Dijkstra's search over slacks. A path ends at an unmatched far node, or at a near node
     that gives up its mate, at the cost of its dual.
     """
-    cdef int32_t* settled = assignment.settled
-    cdef int32_t count = 0, node = start, other = -1, distance = 0, base = near.duals[start]
-    cdef int32_t shortest = base, last_near = start, last_far = -1, i, key
-    cdef int32_t blocks = near.line // BLOCK
+    cdef Reached* settled = assignment.settled
+    cdef Reached latest = Reached(-1, 0)
+    cdef int32_t i, other, count = 0, node = start
+    cdef int32_t shortest = near.duals[start], last_near = start, last_far = -1
+    cdef bint is_sparse = assignment.cells.sparse != NULL
     while True:
-        key = relax(
-            assignment.instructions,
-            blocks,
-            near.profits + node * near.line,
-            far.duals,
-            far.mates,
-            assignment.distances,
-            assignment.parents,
-            other,
-            node,
-            base,
-            distance,
-        )
-        assignment.work += BLOCK_WORK * blocks
-        distance += key // KEY_STEP
-        if distance >= shortest:
+        if is_sparse:
+            latest = nearest_sparse(assignment, near, far, node, latest, shortest)
+        else:
+            latest = nearest_dense(assignment, near, far, node, latest, shortest)
+        if latest.distance >= shortest:
             break
-        if key >= KEY_REACH * KEY_STEP:  # none is within reach of the keys: look again from here
-            continue
-        other = key & KEY_MATCHED - 1
-        if not key & KEY_MATCHED:
-            shortest, last_near, last_far = distance, assignment.parents[other], other
+        settled[count], node = latest, far.mates[latest.node]
+        if node < 0:
+            shortest, last_far = latest.distance, latest.node
+            last_near = assignment.parents[last_far]
             break
-        settled[2 * count], settled[2 * count + 1] = other, distance
         count += 1
-        node = far.mates[other]
-        base = distance + near.duals[node]
-        if base < shortest:
-            shortest, last_near = base, node
+        if latest.distance + near.duals[node] < shortest:
+            shortest, last_near = latest.distance + near.duals[node], node
+    if is_sparse:
+        forget_distances(assignment, count + (last_far >= 0))
 
     near.duals[start] -= shortest
     for i in range(count):
-        other = settled[2 * i]
-        far.duals[other] += shortest - settled[2 * i + 1]
-        near.duals[far.mates[other]] -= shortest - settled[2 * i + 1]
+        far.duals[settled[i].node] += shortest - settled[i].distance
+        near.duals[far.mates[settled[i].node]] -= shortest - settled[i].distance
     while True:
         other, near.mates[last_near] = near.mates[last_near], last_far
         if last_far >= 0:

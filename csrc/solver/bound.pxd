@@ -8,21 +8,22 @@
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
 from libc.stdlib cimport free
 
-from shared.memory cimport Arena, Ints, free_arena, reserve_ints, reset_arena, take, take_zeroed
+from shared.memory cimport Arena, free_arena, reset_arena, take, take_zeroed, with_room
 from solver.assignment cimport (
     Assignment,
-    Side,
     add_profit,
     begin_assignment,
     mend,
+    profit_from,
     profit_of,
     reprice_row,
     set_profit,
     slack_of,
 )
 from solver.buckets cimport Bucket, Member, agreement
+from solver.cells cimport NOWHERE, Cells, cell_of
 from solver.meter cimport Meter, spend
-from solver.problem cimport Group, Options, Problem, Spoke, add_option
+from solver.problem cimport Group, Options, Problem, Spoke, add_option, options_of
 
 cdef enum:
     UNIT = 1024
@@ -36,6 +37,21 @@ cdef struct Conflict:      # a chosen candidate counts a share whose square's fa
     End near, far
 
 
+cdef struct Change:        # a share that forbidding took from an end; or the candidate itself
+    End end                # for the candidate, its index is A_CANDIDATE
+    int32_t share
+
+
+cdef struct Changes:       # a vector, like those of memory.pxd
+    Change* data
+    Py_ssize_t size, capacity
+
+
+cdef struct Ends:          # another
+    End* data
+    Py_ssize_t size, capacity
+
+
 cdef struct Bound:
     Problem* problem
     int32_t* shares        # by square end
@@ -47,8 +63,8 @@ cdef struct Bound:
     int32_t conflict_count
     uint8_t* is_stale      # by group: its shares changed after its value was found
     uint8_t* row_is_stale
-    Ints stale             # for each such group: it, its row, its column
-    Ints trail             # what forbidding has changed, to be undone from the end
+    Ends stale             # an end of each such group
+    Changes trail          # what forbidding has changed, to be undone from the end
     Arena scratch          # for the matching within one group
     int instructions       # for each assignment; this is set once, before the first pair
     Meter meter            # once it is spent, `value` is still a bound, but the search must stop
@@ -56,7 +72,7 @@ cdef struct Bound:
 
 cdef enum:
     FORBIDDEN = 1 << 30  # taken off a candidate's profit, which is otherwise kept up to date
-    A_CANDIDATE = -1     # marks a trail entry that is not about a share
+    A_CANDIDATE = -1     # marks a change that is not about a share
 
 
 cdef inline int32_t assign_group(
@@ -65,7 +81,7 @@ cdef inline int32_t assign_group(
     cdef Assignment assignment
     cdef int32_t i, k, value
     reset_arena(&bound.scratch)
-    begin_assignment(&assignment, rows, columns, bound.instructions, &bound.scratch)
+    begin_assignment(&assignment, Cells(rows, columns, NULL), bound.instructions, &bound.scratch)
     for i in range(rows):
         for k in range(columns):
             set_profit(&assignment, i, k, bound.shares[tests[i].end + golds[k].end])
@@ -119,17 +135,19 @@ cdef inline void split_squares(Bound* bound, const Bucket* bucket, int32_t* shar
     cdef const Problem* problem = bound.problem
     cdef const Member* test
     cdef const Member* gold
-    cdef const int32_t* at_source
-    cdef const int32_t* at_target
-    cdef int32_t i, k, lean, quarter
+    cdef const int32_t* unary = problem.unary
+    cdef Cells cells = problem.cells
+    cdef int32_t i, k, source, target, lean, quarter
     for i in range(bucket.sizes[0]):
         test = bucket.members[0] + i
-        at_source = problem.unary + test.ends[0] * problem.columns
-        at_target = problem.unary + test.ends[1] * problem.columns
         for k in range(bucket.sizes[1]):
             gold = bucket.members[1] + k
-            lean = (at_source[gold.ends[0]] > 0) - (at_target[gold.ends[1]] > 0)
+            source = cell_of(&cells, test.ends[0], gold.ends[0])
+            target = cell_of(&cells, test.ends[1], gold.ends[1])
+            lean = (unary[source] > 0) - (unary[target] > 0)
             quarter = UNIT // 4 * agreement(problem.multiplies, test.count, gold.count)
+            if cells.sparse != NULL and NOWHERE in (source, target):
+                quarter = 0
             shares[0], shares[1] = (2 + lean) * quarter, (2 - lean) * quarter
             shares += 2
 
@@ -137,7 +155,7 @@ cdef inline void split_squares(Bound* bound, const Bucket* bucket, int32_t* shar
 cdef inline int begin_bound(
     Bound* bound, Problem* problem, Arena* arena, Meter meter
 ) except -1 nogil:
-    cdef int32_t rows = problem.rows, columns = problem.columns, ends = 2 * problem.square_count
+    cdef int32_t rows = problem.rows, ends = 2 * problem.square_count
     cdef int32_t i, row, candidate, number, profit, spokes = 0
     cdef const Bucket* bucket
     cdef const uint16_t* options
@@ -158,11 +176,11 @@ cdef inline int begin_bound(
     bound.conflicts = <Conflict*>take(arena, spokes, sizeof(Conflict))
     for number in range(1, problem.group_count):
         bound.values[number] = match_group(bound, problem.groups + number)
-    begin_assignment(&bound.assignment, rows, columns, bound.instructions, arena)
+    begin_assignment(&bound.assignment, problem.cells, bound.instructions, arena)
     for row in range(rows):
-        options = problem.options[0].nodes + row * problem.options[0].stride
+        options = options_of(problem, 0, row)
         for i in range(problem.options[0].sizes[row]):
-            candidate = row * columns + options[i]
+            candidate = cell_of(&problem.cells, row, options[i])
             profit, number = UNIT * problem.unary[candidate], problem.first_group[candidate]
             while number:
                 profit += bound.values[number]
@@ -178,20 +196,21 @@ cdef inline void free_bound(Bound* bound) noexcept nogil:
     free_arena(&bound.scratch)
 
 
-cdef inline int push_three(
-    Ints* ints, int32_t first, int32_t second, int32_t third
-) except -1 nogil:
-    reserve_ints(ints, 3)
-    ints.data[ints.size], ints.data[ints.size + 1], ints.data[ints.size + 2] = first, second, third
-    ints.size += 3
+cdef inline int note_change(Changes* trail, End end, int32_t share) except -1 nogil:
+    trail.data = <Change*>with_room(trail.data, &trail.capacity, trail.size + 1, sizeof(Change))
+    trail.data[trail.size] = Change(end, share)
+    trail.size += 1
     return 0
 
 
 cdef inline int add_share(Bound* bound, End end, int32_t amount) except -1 nogil:
+    cdef Ends* stale = &bound.stale
     bound.shares[end.index] += amount
     if not bound.is_stale[end.group]:
         bound.is_stale[end.group] = True
-        push_three(&bound.stale, end.group, end.row, end.column)
+        stale.data = <End*>with_room(stale.data, &stale.capacity, stale.size + 1, sizeof(End))
+        stale.data[stale.size] = end
+        stale.size += 1
     return 0
 
 
@@ -202,8 +221,10 @@ cdef inline int update(Bound* bound) except -1 nogil:
     cdef const Group* group
     cdef int32_t number, row, column, value
     cdef Py_ssize_t i
-    for i in range(0, bound.stale.size, 3):
-        number, row, column = bound.stale.data[i], bound.stale.data[i + 1], bound.stale.data[i + 2]
+    cdef End end
+    for i in range(bound.stale.size):
+        end = bound.stale.data[i]
+        number, row, column = end.group, end.row, end.column
         bound.is_stale[number] = False
         group = problem.groups + number
         value = match_group(bound, group)
@@ -218,7 +239,7 @@ cdef inline int update(Bound* bound) except -1 nogil:
             bound.row_is_stale[row] = False
             reprice_row(assignment, row)
     bound.value = mend(assignment, &bound.meter)
-    spend(&bound.meter, assignment.work + 5 * bound.stale.size + 8 * problem.rows)
+    spend(&bound.meter, assignment.work + 15 * bound.stale.size + 8 * problem.rows)
     bound.stale.size = assignment.work = 0
     return 0
 
@@ -237,14 +258,15 @@ cdef inline int32_t inspect(Bound* bound) noexcept nogil:
     cdef const Spoke* test
     cdef const Spoke* gold
     cdef Conflict* conflict = bound.conflicts
-    cdef int32_t row, column, number, i, k, end, twice = 0
+    cdef int32_t row, column, candidate, number, i, k, end, twice = 0
     cdef bint is_matched
     for row in range(problem.rows):
         column = mapping[row]
         if column < 0:
             continue
-        twice += 2 * problem.unary[row * problem.columns + column]
-        number = problem.first_group[row * problem.columns + column]
+        candidate = cell_of(&problem.cells, row, column)
+        twice += 2 * problem.unary[candidate]
+        number = problem.first_group[candidate]
         while number:
             group = problem.groups + number
             for i in range(group.sizes[0]):
@@ -290,11 +312,10 @@ cdef inline int forbid(Bound* bound, int32_t row, int32_t column) except -1 nogi
     cdef const Problem* problem = bound.problem
     cdef const Group* group
     cdef End far
-    cdef int32_t i, k, share, number = problem.first_group[row * problem.columns + column]
+    cdef int32_t i, k, share, number = problem.first_group[cell_of(&problem.cells, row, column)]
     add_profit(&bound.assignment, row, column, -FORBIDDEN)
     bound.row_is_stale[row] |= bound.assignment.sides[0].mates[row] == column
-    push_three(&bound.trail, 0, row, column)
-    push_three(&bound.trail, A_CANDIDATE, 0, 0)
+    note_change(&bound.trail, End(A_CANDIDATE, 0, row, column), 0)
     while number:
         group = problem.groups + number
         for i in range(group.sizes[0]):
@@ -304,8 +325,7 @@ cdef inline int forbid(Bound* bound, int32_t row, int32_t column) except -1 nogi
                 )
                 share = bound.shares[far.index]
                 if share and profit_of(&bound.assignment, far.row, far.column) >= 0:
-                    push_three(&bound.trail, far.group, far.row, far.column)
-                    push_three(&bound.trail, far.index, share, 0)
+                    note_change(&bound.trail, far, share)
                     add_share(bound, far, -share)
         bound.assignment.work += <Py_ssize_t>group.sizes[0] * group.sizes[1]
         number = group.next
@@ -319,7 +339,7 @@ cdef inline int forbid_hopeless(Bound* bound, int64_t margin) except -1 nogil:
     cdef int32_t row, i, column
     cdef Py_ssize_t before = bound.trail.size
     for row in range(problem.rows):
-        options = problem.options[0].nodes + row * problem.options[0].stride
+        options = options_of(problem, 0, row)
         for i in range(problem.options[0].sizes[row]):
             column = options[i]
             if slack_of(&bound.assignment, row, column) > margin:
@@ -332,33 +352,29 @@ cdef inline int forbid_hopeless(Bound* bound, int64_t margin) except -1 nogil:
 cdef inline void drop_forbidden(Bound* bound) noexcept nogil:
     cdef Problem* problem = bound.problem
     cdef Options* options
-    cdef const Side* near
-    cdef const int32_t* profits
     cdef uint16_t* nodes
-    cdef int32_t side, node, i, kept
+    cdef int32_t side, node, far, i, kept
     for side in range(2):
-        options, near = &problem.options[side], &bound.assignment.sides[side]
-        for node in range(near.count):
-            nodes = options.nodes + node * options.stride
-            profits = near.profits + node * near.line
-            kept = 0
+        options = &problem.options[side]
+        for node in range(bound.assignment.sides[side].count):
+            nodes, kept = options_of(problem, side, node), 0
             for i in range(options.sizes[node]):
-                nodes[kept] = nodes[i]
-                kept += profits[nodes[i]] >= 0
+                far = nodes[kept] = nodes[i]
+                kept += profit_from(&bound.assignment, side, node, far) >= 0
             bound.assignment.work += options.sizes[node]
             options.sizes[node] = kept
 
 
 cdef inline int undo(Bound* bound, Py_ssize_t trail_size) except -1 nogil:
     """Allow again all that was forbidden since the trail had this size."""
-    cdef const int32_t* entry
+    cdef Change change
     while bound.trail.size > trail_size:
-        bound.trail.size -= 6
-        entry = bound.trail.data + bound.trail.size
-        if entry[3] == A_CANDIDATE:
-            add_profit(&bound.assignment, entry[1], entry[2], FORBIDDEN)
-            bound.row_is_stale[entry[1]] = True
-            add_option(bound.problem.options, entry[1], entry[2])
+        bound.trail.size -= 1
+        change = bound.trail.data[bound.trail.size]
+        if change.end.index == A_CANDIDATE:
+            add_profit(&bound.assignment, change.end.row, change.end.column, FORBIDDEN)
+            bound.row_is_stale[change.end.row] = True
+            add_option(bound.problem.options, change.end.row, change.end.column)
         else:
-            add_share(bound, End(entry[3], entry[0], entry[1], entry[2]), entry[4])
+            add_share(bound, change.end, change.share)
     return 0

@@ -21,17 +21,52 @@ cdef struct Bucket:         # the triples of both graphs that have one label
     bint is_edge            # its triples join two different nodes
 
 
+cdef struct Sentences:      # those that a node is in
+    const int32_t* numbers  # ascending
+    int32_t size
+
+
 cdef struct Buckets:        # labels that both graphs have, in the order of the test graph
     Bucket* buckets
     int32_t count
     int32_t[2] nodes
+    int32_t triples         # of the larger graph
+    int32_t scale           # how many matches an ordinary triple stands for
+    const Sentences* sentences[2]  # by node; mapped nodes must share one. NULL if they need not.
     bint multiplies         # a triple there a and b times gives a * b matches, not min(a, b)
     int64_t bound           # no mapping matches more than this
     int64_t squares         # pairs of a test edge and a gold edge with the same role
 
 
+cdef struct Best:           # the best mapping found
+    int32_t score
+    int32_t* mapping        # by test node: its gold node, or -1
+
+
 cdef inline int32_t agreement(bint multiplies, int32_t a, int32_t b) noexcept nogil:
     return a * b if multiplies else min(a, b)
+
+
+cdef inline bint overlap(Sentences one, Sentences other) noexcept nogil:
+    cdef int32_t i = 0, k = 0
+    while i < one.size and k < other.size:
+        if one.numbers[i] == other.numbers[k]:
+            return True
+        if one.numbers[i] < other.numbers[k]:
+            i += 1
+        else:
+            k += 1
+    return False
+
+
+cdef inline bint is_restricted(const Buckets* buckets) noexcept nogil:
+    return buckets.sentences[0] != NULL
+
+
+cdef inline bint may_map(const Buckets* buckets, int32_t row, int32_t column) noexcept nogil:
+    if not is_restricted(buckets):
+        return True
+    return overlap(buckets.sentences[0][row], buckets.sentences[1][column])
 
 
 cdef inline bint is_edge(const Triple* triple) noexcept nogil:
@@ -43,32 +78,80 @@ cdef inline Key label_key(const Triple* triple) noexcept nogil:
     return number_key(<uint64_t>triple.kind << 60 | <uint64_t>triple.role << 30 | target)
 
 
+cdef inline int32_t* new_chains(const int32_t* nodes, Arena* arena) except NULL nogil:
+    """Members are found by the sum of their ends, which differs even among the edges of a hub.
+
+    By that sum this holds the latest such member + 1, and `earlier` chains it to the others.
+    """
+    return <int32_t*>take_zeroed(arena, 2 * max(nodes[0], nodes[1]), sizeof(int32_t))
+
+
+cdef inline int32_t find_member(
+    const Member* members, int32_t source, int32_t target, int32_t* latest, int32_t* earlier
+) noexcept nogil:
+    """Its index, or -1."""
+    cdef int32_t found = latest[source + target]
+    while found and members[found - 1].ends[0] != source:
+        found = earlier[found - 1]
+    return found - 1
+
+
+cdef inline void chain_member(
+    const Member* members, int32_t index, int32_t* latest, int32_t* earlier
+) noexcept nogil:
+    latest += members[index].ends[0] + members[index].ends[1]
+    earlier[index], latest[0] = latest[0], index + 1
+
+
+cdef inline void clear_chains(const Member* members, int32_t size, int32_t* latest) noexcept nogil:
+    cdef int32_t i
+    for i in range(size):
+        latest[members[i].ends[0] + members[i].ends[1]] = 0
+
+
 cdef inline int32_t merge_repeats(
     Member* members, int32_t size, int32_t* latest, int32_t* earlier
 ) noexcept nogil:
-    """Count each repeated member once, and return how many are left.
-
-    `latest`, by node, is zero before and after. It heads a chain of the node's members.
-    """
+    """Keep each repeated member once, and return how many are left."""
     cdef int32_t i, found, kept = 0
-    cdef Member member
     for i in range(size):
-        member = members[i]
-        found = latest[member.ends[0]]
-        while found and members[found - 1].ends[1] != member.ends[1]:
-            found = earlier[found - 1]
-        if found:
-            members[found - 1].count += 1
+        found = find_member(members, members[i].ends[0], members[i].ends[1], latest, earlier)
+        if found >= 0:
+            members[found].count += members[i].count
         else:
-            members[kept], earlier[kept] = member, latest[member.ends[0]]
+            members[kept] = members[i]
+            chain_member(members, kept, latest, earlier)
             kept += 1
-            latest[member.ends[0]] = kept
-    for i in range(kept):
-        latest[members[i].ends[0]] = 0
+    clear_chains(members, kept, latest)
     return kept
 
 
-cdef inline int64_t product_bound(const Bucket* bucket) noexcept nogil:
+cdef inline int32_t score_of(
+    const Buckets* buckets, const int32_t* mapping, Arena* arena
+) except -1 nogil:
+    cdef const Bucket* bucket
+    cdef const Member* golds
+    cdef Member test
+    cdef int32_t number, i, source, target, found, total = 0
+    cdef int32_t* latest = new_chains(buckets.nodes, arena)
+    cdef int32_t* earlier = <int32_t*>take(arena, buckets.triples, sizeof(int32_t))
+    for number in range(buckets.count):
+        bucket = buckets.buckets + number
+        golds = bucket.members[1]
+        for i in range(bucket.sizes[1]):
+            chain_member(golds, i, latest, earlier)
+        for i in range(bucket.sizes[0]):
+            test = bucket.members[0][i]
+            source, target = mapping[test.ends[0]], mapping[test.ends[1]]
+            if (source | target) >= 0:
+                found = find_member(golds, source, target, latest, earlier)
+                if found >= 0:
+                    total += agreement(buckets.multiplies, test.count, golds[found].count)
+        clear_chains(golds, bucket.sizes[1], latest)
+    return total
+
+
+cdef inline int64_t most_matches(const Bucket* bucket, bint multiplies) noexcept nogil:
     """Each member matches at most one, which is there no more often than the most repeated."""
     cdef int64_t[2] totals = [0, 0]
     cdef int64_t[2] most = [0, 0]
@@ -77,18 +160,45 @@ cdef inline int64_t product_bound(const Bucket* bucket) noexcept nogil:
         for i in range(bucket.sizes[side]):
             totals[side] += bucket.members[side][i].count
             most[side] = max(most[side], bucket.members[side][i].count)
-    return min(totals[0] * most[1], totals[1] * most[0])
+    if multiplies:
+        return min(totals[0] * most[1], totals[1] * most[0])
+    return min(totals[0], totals[1])
+
+
+cdef inline void measure(Buckets* buckets) noexcept nogil:
+    """Set `bound` and `squares`."""
+    cdef const Bucket* bucket
+    cdef int32_t number
+    buckets.bound = buckets.squares = 0
+    for number in range(buckets.count):
+        bucket = buckets.buckets + number
+        buckets.bound += most_matches(bucket, buckets.multiplies)
+        buckets.squares += bucket.is_edge * <int64_t>bucket.sizes[0] * bucket.sizes[1]
+
+
+cdef inline int64_t count_matches(const Buckets* buckets) noexcept nogil:
+    """The pairs of a test triple and a gold triple that are in one bucket."""
+    cdef int64_t total = 0
+    cdef int32_t number
+    for number in range(buckets.count):
+        total += <int64_t>buckets.buckets[number].sizes[0] * buckets.buckets[number].sizes[1]
+    return total
 
 
 cdef inline int fill_buckets(
-    Buckets* out, const Graph* graphs, bint multiplies, Vocabulary* labels, Arena* arena
+    Buckets* out,
+    const Graph* graphs,
+    int32_t** counts,
+    bint multiplies,
+    Vocabulary* labels,
+    Arena* arena,
 ) except -1 nogil:
+    """`counts` says, by side and triple, how many that one stands for. NULL means one each."""
+    out.nodes[0], out.nodes[1] = graphs[0].nodes, graphs[1].nodes
     cdef int32_t triples = graphs[0].size + graphs[1].size
     cdef int32_t* label_ids = <int32_t*>take(arena, triples, sizeof(int32_t))
     cdef int32_t* ids = label_ids
-    cdef int32_t* latest = <int32_t*>take_zeroed(
-        arena, max(graphs[0].nodes, graphs[1].nodes), sizeof(int32_t)
-    )
+    cdef int32_t* latest = new_chains(out.nodes, arena)
     cdef Member* members = <Member*>take(arena, triples, sizeof(Member))
     cdef Bucket* buckets = <Bucket*>take_zeroed(arena, graphs[0].size + 1, sizeof(Bucket))
     cdef Bucket* bucket
@@ -118,10 +228,11 @@ cdef inline int fill_buckets(
             member = bucket.members[side]
             member.ends[0] = triple.source
             member.ends[1] = triple.target if triple.kind == RELATION else triple.source
-            member.count = 1
+            member.count = 1 if counts == NULL else counts[side][i]
 
     out.buckets, out.count, out.multiplies = buckets, 0, multiplies
-    out.nodes[0], out.nodes[1] = graphs[0].nodes, graphs[1].nodes
+    out.triples, out.scale = max(graphs[0].size, graphs[1].size), 1
+    out.sentences[0] = out.sentences[1] = NULL
     out.bound = out.squares = 0
     for i in range(1, count_ids(labels) + 1):
         bucket = buckets + out.count
@@ -129,14 +240,13 @@ cdef inline int fill_buckets(
         if bucket.sizes[1] == 0:
             continue
         out.count += 1
-        if not multiplies:
-            out.bound += min(bucket.sizes[0], bucket.sizes[1])
+        out.bound += min(bucket.sizes[0], bucket.sizes[1])
         for side in range(2):
             if bucket.sizes[side] > 1:
                 bucket.sizes[side] = merge_repeats(
                     bucket.members[side], bucket.sizes[side], latest, label_ids
                 )
-        if multiplies:
-            out.bound += product_bound(bucket)
         out.squares += bucket.is_edge * <int64_t>bucket.sizes[0] * bucket.sizes[1]
+    if multiplies or counts != NULL:
+        measure(out)
     return 0

@@ -6,17 +6,13 @@ from libc.string cimport memcpy, memset
 from shared.memory cimport Arena, take, take_zeroed
 from shared.random cimport random_below
 from shared.watch cimport Watch
-from solver.buckets cimport Bucket, Member, agreement
+from solver.buckets cimport Best, Bucket, Member, agreement
+from solver.cells cimport NOWHERE, Cells, cell_of, count_cells
 from solver.meter cimport Meter, spend
-from solver.problem cimport Group, Problem, Spoke
+from solver.problem cimport Group, Problem, Spoke, options_of
 
 cdef enum:
     CLIMB_WORK = 1 << 28  # the allowance for one climb
-
-
-cdef struct Best:          # the best mapping found
-    int32_t score
-    int32_t* mapping       # by row: its column, or -1
 
 
 cdef struct Climber:
@@ -38,7 +34,7 @@ cdef struct Climber:
 
 cdef inline int32_t gain(const Climber* climber, int32_t row, int32_t column) noexcept nogil:
     """Either node may be -1, for none."""
-    return climber.gains[row * climber.problem.columns + column] if (row | column) >= 0 else 0
+    return climber.gains[cell_of(&climber.problem.cells, row, column)] if (row | column) >= 0 else 0
 
 
 cdef inline bint may_go_on(Climber* climber) except -1 nogil:
@@ -55,29 +51,30 @@ cdef inline void spread(Climber* climber, int32_t candidate, int32_t sign) noexc
     cdef const Group* group
     cdef const Spoke* test
     cdef const Spoke* gold
-    cdef int32_t* gains
-    cdef int32_t i, k, row, number = problem.first_group[candidate]
+    cdef Cells cells = problem.cells
+    cdef int32_t i, k, row, weight, number = problem.first_group[candidate]
     climber.score += sign * climber.gains[candidate]
     while number:
         group = problem.groups + number
         for i in range(group.sizes[0]):
             test = problem.spokes + group.spokes[0] + i
             row = test.far_node
-            gains = climber.gains + row * problem.columns
             for k in range(group.sizes[1]):
                 gold = problem.spokes + group.spokes[1] + k
-                gains[gold.far_node] += sign * agreement(problem.multiplies, test.count, gold.count)
+                weight = agreement(problem.multiplies, test.count, gold.count)
+                climber.gains[cell_of(&cells, row, gold.far_node)] += sign * weight
             climber.pending[climber.pending_count] = row
             climber.pending_count += not climber.is_pending[row]
             climber.is_pending[row] = True
         climber.work += <Py_ssize_t>group.sizes[0] * group.sizes[1]
         number = group.next
+    climber.gains[NOWHERE] = 0
 
 
 cdef inline void release(Climber* climber, int32_t row) noexcept nogil:
     cdef int32_t column = climber.mapping[row] if row >= 0 else -1
     if column >= 0:
-        spread(climber, row * climber.problem.columns + column, -1)
+        spread(climber, cell_of(&climber.problem.cells, row, column), -1)
         climber.mapping[row] = climber.owners[column] = -1
 
 
@@ -86,9 +83,12 @@ cdef inline void choose(Climber* climber, int32_t row, int32_t column) noexcept 
     if row < 0 or climber.mapping[row] == column:
         return
     release(climber, row)
-    if column >= 0:
+    if column < 0:
+        return
+    cdef int32_t candidate = cell_of(&climber.problem.cells, row, column)
+    if candidate != NOWHERE:
         release(climber, climber.owners[column])
-        spread(climber, row * climber.problem.columns + column, 1)
+        spread(climber, candidate, 1)
         climber.mapping[row], climber.owners[column] = column, row
 
 
@@ -99,7 +99,10 @@ cdef inline int32_t link(
     cdef const Group* group
     cdef const Spoke* test
     cdef const Spoke* gold
-    cdef int32_t i, k, weight = 0, number = problem.first_group[row * problem.columns + column]
+    cdef int32_t number = problem.first_group[cell_of(&problem.cells, row, column)]
+    cdef int32_t i, k, weight = 0
+    if cell_of(&problem.cells, far_row, far_column) == NOWHERE:
+        return 0
     while number:
         group = problem.groups + number
         for i in range(group.sizes[0]):
@@ -116,17 +119,18 @@ cdef inline int32_t link(
 cdef inline bint improve_row(Climber* climber, int32_t row, bint at_random) noexcept nogil:
     """Make the row's best move or swap, if one raises the score."""
     cdef const Problem* problem = climber.problem
-    cdef const uint16_t* options = problem.options[0].nodes + row * problem.options[0].stride
-    cdef const int32_t* gains = climber.gains + row * problem.columns
+    cdef const uint16_t* options = options_of(problem, 0, row)
+    cdef Cells cells = problem.cells
     cdef int32_t current = climber.mapping[row], held = gain(climber, row, current)
     cdef int32_t i, column, owner, rise, best_rise = 0, best_column = -1, ties = 0
     climber.work += problem.options[0].sizes[row] + 8
     for i in range(problem.options[0].sizes[row]):
         column = options[i]
-        if gains[column] <= held:  # a swap that pays is found from the row that gains by it
+        rise = climber.gains[cell_of(&cells, row, column)] - held
+        if rise <= 0:  # a swap that pays is found from the row that gains by it
             continue
         owner = climber.owners[column]
-        rise = gains[column] - held + gain(climber, owner, current) - gain(climber, owner, column)
+        rise += gain(climber, owner, current) - gain(climber, owner, column)
         if owner >= 0 and current >= 0 and rise > -2:
             # Between neighbours, the old link was counted twice and the new one not at all.
             rise += link(problem, row, current, owner, column)
@@ -259,8 +263,9 @@ cdef inline int begin_climbing(
     cdef int32_t i, rows = problem.rows, columns = problem.columns, most_edges = 0
     climber.problem, climber.meter, climber.random = problem, Meter(0, watch), seed
     climber.score = climber.pending_count = climber.climbs = climber.work = 0
-    climber.gains = <int32_t*>take(arena, rows * columns, sizeof(int32_t))
-    memcpy(climber.gains, problem.unary, rows * columns * sizeof(int32_t))
+    cdef size_t cells = count_cells(&problem.cells) + 1
+    climber.gains = <int32_t*>take(arena, cells, sizeof(int32_t)) - NOWHERE
+    memcpy(climber.gains + NOWHERE, problem.unary + NOWHERE, cells * sizeof(int32_t))
     climber.mapping = <int32_t*>take(arena, rows + columns, sizeof(int32_t))
     climber.owners = climber.mapping + rows
     memset(climber.mapping, 0xFF, (rows + columns) * sizeof(int32_t))
@@ -301,8 +306,7 @@ cdef inline int climb_from_random(
         row = climber.order[0]
         size = problem.options[0].sizes[row]
         if size:
-            other = row * problem.options[0].stride + random_below(&climber.random, size)
-            choose(climber, row, problem.options[0].nodes[other])
+            choose(climber, row, options_of(problem, 0, row)[random_below(&climber.random, size)])
         climb(climber, True, best)
         climber.work += problem.rows
     return 0

@@ -9,8 +9,7 @@ from libc.string cimport memset
 
 from shared.memory cimport Arena, take_zeroed
 from shared.portable cimport lowest_bit
-from solver.buckets cimport Bucket, Buckets, Member, agreement
-from solver.climb cimport Best
+from solver.buckets cimport Best, Bucket, Buckets, Member, agreement
 
 cdef enum:
     MOST_BRANCHES = 1000  # past these, the Lagrangian bound is the quicker proof

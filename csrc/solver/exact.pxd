@@ -4,7 +4,8 @@ from libc.stdint cimport int32_t, int64_t, uint16_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
-from shared.memory cimport Arena, Sizes, push_size, take_zeroed
+from shared.memory cimport Arena, free_arena, with_room
+from shared.vocabulary cimport Vocabulary, free_vocabulary
 from shared.watch cimport Watch
 from solver.bound cimport (
     UNIT,
@@ -20,27 +21,45 @@ from solver.bound cimport (
     undo,
     update,
 )
-from solver.climb cimport CLIMB_WORK, Best, Climber, begin_climbing, climb_from, climb_from_random
+from solver.buckets cimport Best
+from solver.cells cimport Cells, cell_of, new_table
+from solver.climb cimport CLIMB_WORK, Climber, begin_climbing, climb_from, climb_from_random
 from solver.meter cimport Meter
-from solver.problem cimport Options, Problem
+from solver.problem cimport Options, Problem, options_of
+
+
+cdef struct Candidate:
+    int32_t row, column
+
+
+cdef struct Branch:         # one whose candidate is kept for now, and is yet to be forbidden
+    Candidate candidate
+    Py_ssize_t trail_size
+    int64_t lowest, pace    # its parent's
+
+
+cdef struct Branches:       # a vector, like those of memory.pxd
+    Branch* data
+    Py_ssize_t size, capacity
 
 
 cdef struct Search:         # all zero before its first use, and then kept from pair to pair
-    Py_ssize_t budget       # in bound steps
-    Py_ssize_t restarts     # to try if the budget runs out
+    bint is_exact           # or else it only climbs
     uint64_t seed
-    Arena* arena
     Watch* watch
+    Arena arena
+    Vocabulary labels, cells
 
-    Problem* problem
+    Problem problem
     Best* best
     Bound bound
     Climber climber         # its `problem` is NULL until a climb is needed
-    Py_ssize_t steps
+    int64_t lowest          # of the bounds so far
+    Py_ssize_t steps, most_steps
     Py_ssize_t next_climb   # the step at which to climb from the assignment again
     int64_t pace
     int32_t* disputes       # by candidate: how often it was in conflict; NULL until a branch
-    Sizes branches          # each open one: trail size, candidate, and its parent's bound and pace
+    Branches branches
 
 
 # These were tuned on real and on joined graphs. They change the speed, never a proven score.
@@ -51,10 +70,6 @@ cdef enum:
     FIRST_CLIMB = 2            # most pairs are proven before this step, with no climb
     FIRST_PRUNING = 20
     FEW_NODES = 64             # up to here, branching early costs less than a tight first bound
-
-cdef enum:  # a step on a huge pair can take a second, so the budget also limits the work in all
-    STEP_WORK = 100_000
-    LEAST_PAID_STEPS = 10_000
 
 
 cdef struct Effort:
@@ -68,13 +83,21 @@ cdef inline int64_t margin(const Search* search, int64_t bound) noexcept nogil:
     return bound - <int64_t>UNIT * (search.best.score + 1)
 
 
+cdef inline bint is_proven(const Search* search) noexcept nogil:
+    return margin(search, search.lowest) < 0
+
+
+cdef inline int32_t upper_bound(const Search* search) noexcept nogil:
+    return max(search.lowest // UNIT, search.best.score)
+
+
 cdef inline bint is_spent(const Search* search) noexcept nogil:
-    return search.steps >= search.budget or search.bound.meter.left <= 0
+    return search.steps >= search.most_steps or search.bound.meter.left <= 0
 
 
 cdef inline int climb_from_assignment(Search* search) except -1 nogil:
     if search.climber.problem == NULL:
-        begin_climbing(&search.climber, search.problem, search.seed, search.arena, search.watch)
+        begin_climbing(&search.climber, &search.problem, search.seed, &search.arena, search.watch)
     search.next_climb = search.steps + min(4 + search.steps // 8, 20)
     climb_from(&search.climber, search.bound.assignment.sides[0].mates, search.best)
     search.bound.meter.left -= CLIMB_WORK - search.climber.meter.left
@@ -83,19 +106,21 @@ cdef inline int climb_from_assignment(Search* search) except -1 nogil:
 
 cdef inline void note_disputes(Search* search) noexcept nogil:
     cdef const Bound* bound = &search.bound
-    cdef int32_t i, columns = search.problem.columns
+    cdef const Cells* cells = &search.problem.cells
+    cdef int32_t i
     cdef End near, far
     for i in range(bound.conflict_count):
         near, far = bound.conflicts[i].near, bound.conflicts[i].far
-        search.disputes[near.row * columns + near.column] += 16
-        search.disputes[far.row * columns + far.column] += 16
+        search.disputes[cell_of(cells, near.row, near.column)] += 16
+        search.disputes[cell_of(cells, far.row, far.column)] += 16
 
 
 cdef inline int64_t tighten(Search* search, int64_t lowest, Effort effort) except -1 nogil:
     """Take subgradient steps, and return the lowest of `lowest` and the bounds that they give."""
     cdef Bound* bound = &search.bound
     cdef Best* best = search.best
-    cdef int64_t gap, amount, own_lowest = bound.value + 1, prune_below = UNIT
+    cdef int64_t triple = UNIT * search.problem.buckets.scale
+    cdef int64_t gap, amount, own_lowest = bound.value + 1, prune_below = triple
     cdef int32_t score, stalled = 0
     for _ in range(effort.steps):
         search.steps += 1
@@ -123,32 +148,40 @@ cdef inline int64_t tighten(Search* search, int64_t lowest, Effort effort) excep
         # With no conflict the bound would equal the assignment's score, and have no margin.
         gap = bound.value - <int64_t>UNIT * best.score - AIM
         amount = search.pace * gap // (UNIT * bound.conflict_count)
-        move_shares(bound, max(1, min(amount, UNIT // 2)))
+        move_shares(bound, max(1, min(amount, triple // 2)))
         update(bound)
     return lowest
 
 
-cdef inline int32_t pick_branch(Search* search) noexcept nogil:
-    """The candidate most disputed of late that has a rival in its row or column, or -1."""
-    cdef Problem* problem = search.problem
+cdef inline Candidate pick_branch(Search* search) noexcept nogil:
+    """The candidate most disputed of late that has a rival in its row or column; or row -1."""
+    cdef Problem* problem = &search.problem
     cdef const Options* options = problem.options
-    cdef int32_t row, column, i, candidate, picked = -1, most = -1
+    cdef Candidate picked = Candidate(-1, -1)
+    cdef int32_t row, column, i, cell, most = -1
     for row in range(problem.rows):
         for i in range(options[0].sizes[row]):
-            column = options[0].nodes[row * options[0].stride + i]
-            candidate = row * problem.columns + column
-            if search.disputes[candidate] > most:
+            column = options_of(problem, 0, row)[i]
+            cell = cell_of(&problem.cells, row, column)
+            if search.disputes[cell] > most:
                 if options[0].sizes[row] > 1 or options[1].sizes[column] > 1:
-                    picked, most = candidate, search.disputes[candidate]
-            search.disputes[candidate] //= 2
+                    picked, most = Candidate(row, column), search.disputes[cell]
+            search.disputes[cell] //= 2
     return picked
 
 
-cdef inline int forbid_rivals(Search* search, int32_t row, int32_t column) except -1 nogil:
+cdef inline int keep(Search* search, Candidate candidate, int64_t lowest) except -1 nogil:
+    """Open a branch, in which the candidate's rivals are forbidden."""
+    cdef Branches* branches = &search.branches
     cdef const Options* options = search.problem.options
-    cdef const uint16_t* columns = options[0].nodes + row * options[0].stride
-    cdef const uint16_t* rows = options[1].nodes + column * options[1].stride
-    cdef int32_t i
+    cdef int32_t i, row = candidate.row, column = candidate.column
+    cdef const uint16_t* columns = options_of(&search.problem, 0, row)
+    cdef const uint16_t* rows = options_of(&search.problem, 1, column)
+    branches.data = <Branch*>with_room(
+        branches.data, &branches.capacity, branches.size + 1, sizeof(Branch)
+    )
+    branches.data[branches.size] = Branch(candidate, search.bound.trail.size, lowest, search.pace)
+    branches.size += 1
     for i in range(options[0].sizes[row]):
         if columns[i] != column:
             forbid(&search.bound, row, columns[i])
@@ -158,65 +191,70 @@ cdef inline int forbid_rivals(Search* search, int32_t row, int32_t column) excep
     return 0
 
 
-cdef inline int64_t branch(Search* search, int64_t lowest) except -1 nogil:
-    """Search depth first, keeping a candidate and then forbidding it. Returns the bound left."""
+cdef inline int branch(Search* search) except -1 nogil:
+    """Search depth first, keeping a candidate and then forbidding it."""
     cdef Bound* bound = &search.bound
-    cdef int32_t candidate, columns = search.problem.columns
-    cdef const Py_ssize_t* entry
+    cdef Branches* branches = &search.branches
+    cdef int64_t lowest = search.lowest
+    cdef Candidate candidate
+    cdef Branch latest
     cdef Py_ssize_t i
-    search.disputes = <int32_t*>take_zeroed(
-        search.arena, search.problem.rows * columns, sizeof(int32_t)
-    )
-    search.branches.size = 0
+    if is_proven(search) or is_spent(search):
+        return 0
+    search.disputes, branches.size = new_table(&search.problem.cells, &search.arena), 0
     while not is_spent(search):
         search.pace = min(3 * search.pace, <int64_t>FULL_PACE)
         lowest = tighten(search, lowest, Effort(25, 2, 3))
         if margin(search, lowest) >= 0:
             candidate = pick_branch(search)
-            if candidate < 0:
+            if candidate.row < 0:
                 continue  # with no rivals left, the next climb takes every candidate
-            push_size(&search.branches, bound.trail.size)
-            push_size(&search.branches, candidate)
-            push_size(&search.branches, lowest)
-            push_size(&search.branches, search.pace)
-            forbid_rivals(search, candidate // columns, candidate % columns)
+            keep(search, candidate, lowest)
         else:
             while margin(search, lowest) < 0:
-                if search.branches.size == 0:
-                    return lowest
-                search.branches.size -= 4
-                entry = search.branches.data + search.branches.size
-                candidate, lowest, search.pace = entry[1], entry[2], entry[3]
-            undo(bound, entry[0])
-            forbid(bound, candidate // columns, candidate % columns)
+                if branches.size == 0:
+                    search.lowest = lowest
+                    return 0
+                branches.size -= 1
+                latest = branches.data[branches.size]
+                lowest, search.pace = latest.lowest, latest.pace
+            undo(bound, latest.trail_size)
+            forbid(bound, latest.candidate.row, latest.candidate.column)
         drop_forbidden(bound)
         update(bound)
-    for i in range(2, search.branches.size, 4):
-        lowest = max(lowest, search.branches.data[i])
-    return lowest
+    for i in range(branches.size):
+        lowest = max(lowest, branches.data[i].lowest)
+    search.lowest = lowest
+    return 0
 
 
-cdef inline int32_t prove(Search* search, Problem* problem, Best* best) except -1 nogil:
-    """Improve `best`, and return an upper bound, which is its score unless the budget ran out."""
-    cdef int64_t lowest = UNIT * problem.buckets.bound
-    cdef int64_t work = STEP_WORK * max(search.budget, <Py_ssize_t>LEAST_PAID_STEPS)
-    search.problem, search.best = problem, best
+cdef inline int begin_search(
+    Search* search, Best* best, int32_t known_bound, Py_ssize_t most_steps, int64_t work
+) except -1 nogil:
+    """Of `problem`, which is built. The search improves `best` as it goes."""
+    search.best, search.lowest, search.most_steps = best, <int64_t>UNIT * known_bound, most_steps
     search.steps, search.next_climb, search.pace = 0, FIRST_CLIMB, FULL_PACE
-    search.climber.problem, search.disputes = NULL, NULL
-    begin_bound(&search.bound, problem, search.arena, Meter(work, search.watch))
-    if max(problem.rows, problem.columns) <= FEW_NODES:
-        lowest = tighten(search, lowest, Effort(1000, 3, 2))
-    else:
-        lowest = tighten(search, lowest, Effort(1000, 8, 6))
-    if margin(search, lowest) >= 0:
-        lowest = branch(search, lowest)
-    if margin(search, lowest) >= 0:
-        undo(&search.bound, 0)
-        climb_from_assignment(search)
-        climb_from_random(&search.climber, search.restarts, lowest // UNIT, best)
-    return max(lowest // UNIT, best.score)
+    search.climber.problem, search.climber.climbs, search.disputes = NULL, 0, NULL
+    return begin_bound(&search.bound, &search.problem, &search.arena, Meter(work, search.watch))
+
+
+cdef inline int tighten_root(Search* search) except -1 nogil:
+    cdef bint is_small = max(search.problem.rows, search.problem.columns) <= FEW_NODES
+    cdef Effort effort = Effort(1000, 3, 2) if is_small else Effort(1000, 8, 6)
+    search.lowest = tighten(search, search.lowest, effort)
+    return 0
+
+
+cdef inline int restart(Search* search, Py_ssize_t restarts) except -1 nogil:
+    """A last try for a better mapping, once the search has given up on a proof."""
+    undo(&search.bound, 0)
+    climb_from_assignment(search)
+    return climb_from_random(&search.climber, restarts, upper_bound(search), search.best)
 
 
 cdef inline void free_search(Search* search) noexcept nogil:
     free_bound(&search.bound)
+    free_arena(&search.arena)
+    free_vocabulary(&search.labels)
+    free_vocabulary(&search.cells)
     free(search.branches.data)

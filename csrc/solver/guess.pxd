@@ -6,8 +6,7 @@ from libc.string cimport memset
 from shared.keys cimport number_key, scramble
 from shared.memory cimport Arena, take, take_zeroed
 from shared.vocabulary cimport Vocabulary, find_id, intern, restart_ids
-from solver.buckets cimport Bucket, Buckets, Member, agreement
-from solver.climb cimport Best
+from solver.buckets cimport Best, Bucket, Buckets, Member, score_of
 
 cdef enum:
     VIEWS = 3
@@ -44,31 +43,6 @@ cdef inline void colour(Colours* nodes, const Buckets* buckets, int side) noexce
                 nodes[member.ends[end]].views[2] += mixed(label)
 
 
-cdef inline int32_t score(
-    const Buckets* buckets, const int32_t* mapping, int32_t* latest, int32_t* earlier
-) noexcept nogil:
-    """`latest`, by gold node, is zero before and after. It heads a chain of the node's members."""
-    cdef const Bucket* bucket
-    cdef const Member* golds
-    cdef Member test
-    cdef int32_t number, i, found, total = 0
-    for number in range(buckets.count):
-        bucket = buckets.buckets + number
-        golds = bucket.members[1]
-        for i in range(bucket.sizes[1]):
-            earlier[i], latest[golds[i].ends[0]] = latest[golds[i].ends[0]], i + 1
-        for i in range(bucket.sizes[0]):
-            test = bucket.members[0][i]
-            found = latest[mapping[test.ends[0]]] if mapping[test.ends[0]] >= 0 else 0
-            while found and golds[found - 1].ends[1] != mapping[test.ends[1]]:
-                found = earlier[found - 1]
-            if found:
-                total += agreement(buckets.multiplies, test.count, golds[found - 1].count)
-        for i in range(bucket.sizes[1]):
-            latest[golds[i].ends[0]] = 0
-    return total
-
-
 cdef inline int guess(
     Best* best, const Buckets* buckets, Vocabulary* scratch, Arena* arena
 ) except -1 nogil:
@@ -76,7 +50,7 @@ cdef inline int guess(
 
     `best` is the empty mapping before. A clash of hashes can only make the guess worse.
     """
-    cdef int32_t rows = buckets.nodes[0], columns = buckets.nodes[1], i, view, shade, most = 0
+    cdef int32_t rows = buckets.nodes[0], columns = buckets.nodes[1], i, view, shade
     cdef int32_t left = min(rows, columns)
     cdef Colours* tests = <Colours*>take_zeroed(arena, rows + columns, sizeof(Colours))
     cdef Colours* golds = tests + rows
@@ -100,8 +74,5 @@ cdef inline int guess(
                     best.mapping[i] = first[shade] - 1
                     first[shade], following[best.mapping[i]] = following[best.mapping[i]], -1
                     left -= 1
-    for i in range(buckets.count):
-        most = max(most, buckets.buckets[i].sizes[1])
-    memset(first, 0, columns * sizeof(int32_t))
-    best.score = score(buckets, best.mapping, first, <int32_t*>take(arena, most, sizeof(int32_t)))
+    best.score = score_of(buckets, best.mapping, arena)
     return 0

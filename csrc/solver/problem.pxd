@@ -1,14 +1,20 @@
 # The alignment of two graphs, as arrays.
 #
-# A *candidate* maps a test node (a row) to a gold node (a column); its index is row * columns +
-# column. A *square* is a test edge and a gold edge with the same role. It links two candidates,
-# its *ends*, and pays if both are chosen. At a candidate, the squares of one role and direction
-# form a *group*: every such test edge there with every such gold edge.
+# A *candidate* maps a test node (a row) to a gold node (a column); its index is their cell.
+# A *square* is a test edge and a gold edge with the same role. It links two candidates, its *ends*,
+# and pays if both are chosen. At a candidate, the squares of one role and direction form a *group*:
+# every such test edge there with every such gold edge.
+#
+# If mapped nodes must share a sentence, the tables are sparse, and other pairs have no cell.
 
 from libc.stdint cimport int32_t, uint16_t
 
 from shared.memory cimport Arena, take, take_zeroed
-from solver.buckets cimport Bucket, Buckets, Member, agreement
+from shared.vocabulary cimport Vocabulary
+from solver.buckets cimport Bucket, Buckets, Member, agreement, is_restricted, may_map
+from solver.cells cimport (
+    NOWHERE, Cells, add_cell, begin_cells, cell_of, count_cells, line_starts, new_table
+)
 
 
 cdef struct Spoke:     # an edge, seen from one of its nodes
@@ -26,13 +32,14 @@ cdef struct Group:
 
 
 cdef struct Options:       # for each node of one graph, the nodes of the other that it may take
-    uint16_t* nodes        # node i's are from nodes[i * stride]
+    uint16_t* nodes        # node i's are from nodes[starts[i]]
     int32_t* sizes
-    Py_ssize_t stride
+    const int32_t* starts
 
 
 cdef struct Problem:
     int32_t rows, columns
+    Cells cells
     bint multiplies        # see Buckets
     int32_t* unary         # by candidate: the triples that it matches by itself
     int32_t* first_group   # by candidate; groups count from 1
@@ -44,9 +51,9 @@ cdef struct Problem:
 
 
 cdef inline void add_option(Options* options, int32_t row, int32_t column) noexcept nogil:
-    options[0].nodes[row * options[0].stride + options[0].sizes[row]] = column
+    options[0].nodes[options[0].starts[row] + options[0].sizes[row]] = column
     options[0].sizes[row] += 1
-    options[1].nodes[column * options[1].stride + options[1].sizes[column]] = row
+    options[1].nodes[options[1].starts[column] + options[1].sizes[column]] = row
     options[1].sizes[column] += 1
 
 
@@ -60,16 +67,41 @@ cdef struct Fans:  # all those of one role, graph and direction
     int32_t* of_edge
 
 
-cdef inline int make_options(
-    Options* options, int32_t rows, int32_t columns, Arena* arena
-) except -1 nogil:
+cdef inline uint16_t* options_of(const Problem* problem, int side, int32_t node) noexcept nogil:
+    return problem.options[side].nodes + problem.options[side].starts[node]
+
+
+cdef inline int add_allowed_cells(Cells* cells, const Buckets* buckets) except -1 nogil:
+    """For the ends of each match that the sentences allow."""
+    cdef const Bucket* bucket
+    cdef Member test, gold
+    cdef int32_t number, i, k, end
+    for number in range(buckets.count):
+        bucket = buckets.buckets + number
+        for i in range(bucket.sizes[0]):
+            for k in range(bucket.sizes[1]):
+                test, gold = bucket.members[0][i], bucket.members[1][k]
+                if may_map(buckets, test.ends[0], gold.ends[0]):
+                    if may_map(buckets, test.ends[1], gold.ends[1]):
+                        for end in range(1 + bucket.is_edge):
+                            add_cell(cells, test.ends[end], gold.ends[end])
+    return 0
+
+
+cdef inline int make_tables(Problem* problem, Vocabulary* sparse, Arena* arena) except -1 nogil:
+    cdef const Buckets* buckets = problem.buckets
+    cdef Cells* cells = &problem.cells
     cdef int side
+    begin_cells(cells, problem.rows, problem.columns, sparse if is_restricted(buckets) else NULL)
+    if is_restricted(buckets):
+        add_allowed_cells(cells, buckets)
+    problem.unary, problem.first_group = new_table(cells, arena), new_table(cells, arena)
     for side in range(2):
-        options[side].nodes = <uint16_t*>take(arena, rows * columns, sizeof(uint16_t))
-        options[side].sizes = <int32_t*>take_zeroed(
-            arena, columns if side else rows, sizeof(int32_t)
+        problem.options[side] = Options(
+            <uint16_t*>take(arena, count_cells(cells), sizeof(uint16_t)),
+            <int32_t*>take_zeroed(arena, buckets.nodes[side], sizeof(int32_t)),
+            line_starts(cells, side, arena),
         )
-        options[side].stride = rows if side else columns
     return 0
 
 
@@ -81,7 +113,9 @@ cdef inline void add_unary(Problem* problem, const Bucket* bucket) noexcept nogi
         test = bucket.members[0] + i
         for k in range(bucket.sizes[1]):
             gold = bucket.members[1] + k
-            candidate = test.ends[0] * problem.columns + gold.ends[0]
+            candidate = cell_of(&problem.cells, test.ends[0], gold.ends[0])
+            if candidate == NOWHERE:
+                continue
             if problem.unary[candidate] == 0:
                 add_option(problem.options, test.ends[0], gold.ends[0])
             problem.unary[candidate] += agreement(problem.multiplies, test.count, gold.count)
@@ -115,14 +149,14 @@ cdef inline void add_groups(Problem* problem, const Fans* tests, const Fans* gol
         test = tests.fans[i]
         for k in range(golds.count):
             gold = golds.fans[k]
-            candidate = test.node * problem.columns + gold.node
-            if problem.unary[candidate] | problem.first_group[candidate] == 0:
-                add_option(problem.options, test.node, gold.node)
             group = problem.groups + number
-            group.next = problem.first_group[candidate]
             group.spokes[0], group.spokes[1] = test.first_spoke, gold.first_spoke
             group.sizes[0], group.sizes[1] = test.size, gold.size
-            problem.first_group[candidate] = number
+            candidate = cell_of(&problem.cells, test.node, gold.node)
+            if candidate != NOWHERE:
+                if problem.unary[candidate] | problem.first_group[candidate] == 0:
+                    add_option(problem.options, test.node, gold.node)
+                group.next, problem.first_group[candidate] = problem.first_group[candidate], number
             number += 1
     problem.group_count = number
 
@@ -164,7 +198,7 @@ cdef inline void add_edges(
 
 
 cdef inline int build_problem(
-    Problem* problem, const Buckets* buckets, Arena* arena
+    Problem* problem, const Buckets* buckets, Vocabulary* sparse, Arena* arena
 ) except -1 nogil:
     cdef int32_t rows = buckets.nodes[0], columns = buckets.nodes[1]
     cdef int32_t i, edges = 0, spoke_count = 0
@@ -172,9 +206,7 @@ cdef inline int build_problem(
     cdef Fans[4] fans
     problem.rows, problem.columns = rows, columns
     problem.multiplies, problem.buckets = buckets.multiplies, buckets
-    problem.unary = <int32_t*>take_zeroed(arena, rows * columns, sizeof(int32_t))
-    problem.first_group = <int32_t*>take_zeroed(arena, rows * columns, sizeof(int32_t))
-    make_options(problem.options, rows, columns, arena)
+    make_tables(problem, sparse, arena)
     for i in range(buckets.count):
         if buckets.buckets[i].is_edge:
             edges += buckets.buckets[i].sizes[0] + buckets.buckets[i].sizes[1]

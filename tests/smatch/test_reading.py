@@ -172,11 +172,11 @@ def test_the_same_ids_in_another_order_are_refused(write, tiny_blocks):
 
 @pytest.mark.parametrize(
     "text",
-    ["".join(f"(v{i} / a :r " for i in range(200_000)), "(a / b" + " :r 1" * 60_000 + ")"],
+    ["".join(f"(v{i} / a :r " for i in range(200_000)), "(a / b" + " :r 1" * 260_000 + ")"],
     ids=["nodes", "triples"],
 )
 def test_a_graph_past_the_limits_is_refused_even_where_broken_ones_score_zero(text):
-    with pytest.raises(InputError, match="past the limit of 5,000 nodes or 50,000 triples"):
+    with pytest.raises(InputError, match="past the limit of 50,000 nodes or 250,000 triples"):
         smatch.score(text, GOOD, on_error="zero")
 
 

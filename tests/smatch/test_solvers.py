@@ -166,11 +166,7 @@ def test_large_graphs(solver):
     assert result.matched == 2 + 500 + 5 * 86
 
 
-def test_a_pair_past_the_limits_is_refused():
-    roles = "".join(f" :r v{i}" for i in range(80))
-    crowded = "(r / root " + " ".join(f":op (v{i} / a{roles})" for i in range(80)) + ")"
-    with pytest.raises(InputError, match=r"test_graphs\[1\]: .* same role, past the limit"):
-        smatch.score(["(a / b)", crowded], ["(a / b)", crowded])
+def test_too_many_matches_of_repeated_triples_are_refused():
     repeated = f"(a / b{' :r 1' * 1000})"
     assert smatch.score(repeated, repeated).f1 == 1
     with pytest.raises(InputError, match="past the limit"):

@@ -23,6 +23,8 @@ class Aligner:
         extents: _Ints,
         pairs: _Ints | None = None,
         searches: list[tuple[list[int], int, int]] | None = None,
+        sentences: tuple[_Ints, _Ints] | None = None,
+        priorities: bytes | bytearray | _Ints | None = None,
     ) -> tuple[array[int], array[int], array[int], array[int]]: ...
 
 def total(counts: array[int]) -> int: ...

@@ -1,0 +1,204 @@
+# Chooses how to solve a pair: whole, in independent pieces, or by parts.
+
+from cpython.pyport cimport PY_SSIZE_T_MAX
+from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.string cimport memset
+
+from shared.memory cimport Arena, reset_arena, take, take_zeroed
+from solver.buckets cimport Best, Bucket, Buckets, count_matches, is_restricted, score_of
+from solver.climb cimport CLIMB_WORK, begin_climbing, climb_from, climb_from_random
+from solver.clique cimport solve_small
+from solver.exact cimport (
+    Search, begin_search, branch, free_search, is_proven, restart, tighten_root, upper_bound
+)
+from solver.grow cimport grow_mapping
+from solver.guess cimport guess
+from solver.links cimport Pair, begin_pair
+from solver.meter cimport Meter
+from solver.neighbourhoods cimport Aim, search_neighbourhoods
+from solver.parts cimport Part, begin_parts, cut_out, put_back, set_free
+from solver.problem cimport build_problem
+from solver.unions cimport new_unions, number_sets, unite
+
+cdef enum:  # a step on a huge pair can take a second, so the budget also limits the work in all
+    STEP_WORK = 100_000
+    LEAST_PAID_STEPS = 10_000
+
+cdef enum:
+    SMALL_CELLS = 650 * 650     # a pair past this, or the next, is large, and is solved by parts
+    SMALL_MATCHES = 1_000_000
+    DENSE_NODES = 8_000         # the keys of a dense assignment have room for no more
+    MOST_MATCHES = 25_000_000   # for the bound; each takes some 50 bytes
+
+cdef enum:
+    LARGE_NODES = 16_000        # a large pair gets the budget's work for each so many nodes,
+    LEAST_NODES = 4_000         # and is counted as having at least these
+    CELL_WORK = 500             # its bound is started only if there is this much for each cell
+    IDLE_ROUNDS = 100
+
+
+cdef struct Solver:     # all zero before its first use, and then kept from pair to pair
+    Py_ssize_t budget   # in bound steps
+    Py_ssize_t restarts
+    uint64_t seed
+    Search whole        # of the pair, or of one independent piece of it
+    Search part         # of a neighbourhood within that
+    Py_ssize_t steps, climbs  # taken so far, outside neighbourhoods
+
+
+cdef inline int64_t full_work(const Solver* solver) noexcept nogil:
+    return STEP_WORK * min(max(solver.budget, <Py_ssize_t>LEAST_PAID_STEPS), <Py_ssize_t>1 << 32)
+
+
+cdef inline bint is_large(const Buckets* buckets) noexcept nogil:
+    if is_restricted(buckets):
+        return count_matches(buckets) > SMALL_MATCHES
+    return (
+        <int64_t>buckets.nodes[0] * buckets.nodes[1] > SMALL_CELLS
+        or max(buckets.nodes[0], buckets.nodes[1]) > DENSE_NODES
+        or buckets.squares > SMALL_MATCHES
+    )
+
+
+cdef inline bint can_afford_bound(const Buckets* buckets, int64_t work) noexcept nogil:
+    cdef int64_t cells = count_matches(buckets)
+    if cells > MOST_MATCHES:
+        return False
+    if not is_restricted(buckets):
+        if max(buckets.nodes[0], buckets.nodes[1]) > DENSE_NODES:
+            return False
+        cells = max(cells, <int64_t>buckets.nodes[0] * buckets.nodes[1])
+    return CELL_WORK * cells <= work
+
+
+cdef inline int32_t prove(
+    Solver* solver, const Buckets* buckets, Best* best, int64_t work
+) except -1 nogil:
+    """Improve `best` by branch and bound, and return an upper bound."""
+    cdef Search* search = &solver.whole
+    build_problem(&search.problem, buckets, &search.cells, &search.arena)
+    begin_search(search, best, buckets.bound, solver.budget, work)
+    tighten_root(search)
+    branch(search)
+    if not is_proven(search):
+        restart(search, solver.restarts)
+    solver.steps += search.steps
+    solver.climbs += search.climber.climbs
+    return upper_bound(search)
+
+
+cdef inline int32_t only_climb(Solver* solver, const Buckets* buckets, Best* best) except -1 nogil:
+    cdef Search* search = &solver.whole
+    build_problem(&search.problem, buckets, &search.cells, &search.arena)
+    begin_climbing(&search.climber, &search.problem, solver.seed, &search.arena, search.watch)
+    climb_from(&search.climber, best.mapping, best)
+    climb_from_random(&search.climber, solver.restarts, buckets.bound, best)
+    solver.climbs += search.climber.climbs
+    return buckets.bound
+
+
+cdef inline int32_t solve_large(Solver* solver, const Buckets* buckets, Best* best) except -1 nogil:
+    """Make the mapping good first, and spend what is left on the bound."""
+    cdef Arena* arena = &solver.whole.arena
+    cdef int64_t nodes = max(min(buckets.nodes[0], buckets.nodes[1]), LEAST_NODES)
+    cdef Meter meter = Meter(full_work(solver) // LARGE_NODES * nodes, solver.whole.watch)
+    cdef Aim aim = Aim(buckets.bound, PY_SSIZE_T_MAX, IDLE_ROUNDS)
+    cdef Pair pair
+    begin_pair(&pair, buckets, best.mapping, arena)
+    if not solver.whole.is_exact:
+        aim.rounds = aim.idle_rounds = min(solver.restarts, 1 << 30) + 1
+        meter.left = CLIMB_WORK // LEAST_NODES * nodes * (aim.rounds + 1)
+    grow_mapping(&pair, solver.seed, arena, &meter)
+    best.score = score_of(buckets, best.mapping, arena)
+    search_neighbourhoods(&pair, best, aim, &solver.part, &meter, solver.seed, arena)
+    if solver.whole.is_exact and best.score < buckets.bound:
+        if can_afford_bound(buckets, meter.left):
+            return prove(solver, buckets, best, meter.left)
+    return buckets.bound
+
+
+cdef inline int32_t solve_piece(
+    Solver* solver, const Buckets* buckets, Best* best, int64_t work
+) except -1 nogil:
+    """Improve `best`, and return an upper bound."""
+    cdef Search* search = &solver.whole
+    if best.score == buckets.bound:
+        return best.score
+    if search.is_exact and not is_restricted(buckets):
+        if best.score == 0 and 10 * buckets.bound >= 9 * buckets.triples:
+            guess(best, buckets, &search.labels, &search.arena)
+        if best.score == buckets.bound or solve_small(best, buckets, &search.arena):
+            return best.score
+    if is_large(buckets):
+        if not is_restricted(buckets) and buckets.scale == 1:  # a guess is a poor start
+            memset(best.mapping, 0xFF, buckets.nodes[0] * sizeof(int32_t))
+        return solve_large(solver, buckets, best)
+    if search.is_exact:
+        return prove(solver, buckets, best, work)
+    return only_climb(solver, buckets, best)
+
+
+cdef inline int32_t number_pieces(int32_t* piece_of, const Buckets* buckets) noexcept nogil:
+    """Nodes that meet in a bucket are in one piece. The gold nodes follow the test nodes."""
+    cdef const Bucket* bucket
+    cdef int32_t number, side, i, end, node
+    for number in range(buckets.count):
+        bucket = buckets.buckets + number
+        for side in range(2):
+            for i in range(bucket.sizes[side]):
+                for end in range(2):
+                    node = side * buckets.nodes[0] + bucket.members[side][i].ends[end]
+                    unite(piece_of, bucket.members[0][0].ends[0], node)
+    return number_sets(piece_of, buckets.nodes[0] + buckets.nodes[1])
+
+
+cdef inline int32_t solve_pieces(
+    Solver* solver, const Buckets* buckets, Best* best, Arena* arena
+) except -1 nogil:
+    """Sentences that no match joins are solved apart, which is much easier than together."""
+    cdef int32_t rows = buckets.nodes[0], nodes = rows + buckets.nodes[1]
+    cdef int32_t* piece_of = new_unions(nodes, arena)
+    cdef int32_t piece, node, bound = 0, count = number_pieces(piece_of, buckets)
+    cdef int32_t* first = <int32_t*>take_zeroed(arena, count, sizeof(int32_t))  # each node + 1
+    cdef int32_t* following = <int32_t*>take(arena, nodes, sizeof(int32_t))
+    cdef int64_t work
+    cdef Pair pair
+    cdef Part part
+    for node in range(nodes - 1, -1, -1):
+        following[node], first[piece_of[node]] = first[piece_of[node]], node + 1
+    for node in range(rows):
+        if best.mapping[node] >= 0 and piece_of[node] != piece_of[rows + best.mapping[node]]:
+            best.mapping[node] = -1
+    begin_pair(&pair, buckets, best.mapping, arena)
+    begin_parts(&part, &pair, arena)
+    best.score = 0
+    for piece in range(count):
+        node = first[piece] - 1
+        if not following[node]:  # it matches nothing
+            continue
+        while node >= 0:
+            set_free(&part, node >= rows, node - rows * (node >= rows))
+            node = following[node] - 1
+        reset_arena(&solver.whole.arena)
+        cut_out(&part, &solver.whole.labels, &solver.whole.arena)
+        work = full_work(solver) // nodes * (part.sizes[0] + part.sizes[1])
+        bound += solve_piece(solver, &part.buckets, &part.best, work)
+        best.score += part.best.score
+        put_back(&part)
+    return bound
+
+
+cdef inline int32_t solve(
+    Solver* solver, const Buckets* buckets, Best* best, Arena* arena
+) except -1 nogil:
+    """Improve `best`, and return an upper bound."""
+    solver.whole.seed = solver.seed
+    if is_restricted(buckets):
+        return solve_pieces(solver, buckets, best, arena)
+    reset_arena(&solver.whole.arena)
+    return solve_piece(solver, buckets, best, full_work(solver))
+
+
+cdef inline void free_solver(Solver* solver) noexcept nogil:
+    free_search(&solver.whole)
+    free_search(&solver.part)
