@@ -12,7 +12,7 @@ GAPS = pytest.StashKey[list]()
 # A process inherits its parent's peak memory, so a small one starts the command.
 PEAK_MEMORY = """
 import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, capture_output=True)
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
 print(peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
 """

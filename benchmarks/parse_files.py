@@ -15,7 +15,11 @@ def parse(paths):
             continue
         opener = __import__("gzip").open if path.endswith(".gz") else open
         with opener(path, "rt", encoding="utf-8") as lines:
-            if ".json" in path:
+            if path.endswith(".xml"):
+                __import__("xml.etree.ElementTree").etree.ElementTree.parse(lines)
+            elif path.endswith(".jsonl"):
+                deque(map(json.loads, lines), maxlen=0)
+            elif ".json" in path:
                 json.load(lines)
             elif ".csv" in path:
                 deque((line.split(";") for line in lines), maxlen=0)

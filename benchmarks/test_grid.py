@@ -50,9 +50,15 @@ def test_grid(case, interface, ratio, gap, monkeypatch):
     else:
         work = partial(work, n_jobs=1)
     if interface != "command" and size != "large":
-        work()  # imports
+        _check(workload, interface, work())  # which imports what it needs, too
     seconds, times = ratio(work, floor, 3 if size == "large" else 5)
     gap(seconds, times / share)
+
+
+def _check(workload, interface, result):
+    """The files and the objects in memory are the same input, and must get the same scores."""
+    if interface == "memory" and workload.files and hasattr(result, "scores"):
+        assert result.scores == pytest.approx(workload.files().scores, abs=1e-5, nan_ok=True)
 
 
 def _run(command, piped):

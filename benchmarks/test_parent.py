@@ -13,6 +13,7 @@ import pytest
 
 from semgauge import parent
 from tests import generate
+from tests.parent import twin
 from tests.places import SHARED
 
 WIKIBIO_ROWS = 72_831
@@ -34,6 +35,7 @@ class Corpus(NamedTuple):
     references: list  # a list for each example
     tables: list
     baseline: list
+    f1: float  # which every interface must give
 
 
 def make_corpus(folder, examples):
@@ -44,8 +46,13 @@ def make_corpus(folder, examples):
     ]
     files = generate.write_parent_files(folder, *examples)
     google_files = generate.write_google_files(folder, *examples)
+    scorer = parent.Scorer(*examples[1:])
+    for index in range(0, len(scorer), 1 + len(scorer) // 20):
+        right = twin.score(*[side[index] for side in examples])[2]
+        assert scorer.score([examples[0][index]], index).f1 == pytest.approx(right, abs=1e-12)
+    f1 = scorer.score(examples[0]).f1
     gc.freeze()  # or the collector's walks over these lists would be timed too
-    return Corpus(files, google_files, *examples, [*baseline, folder])
+    return Corpus(files, google_files, *examples, [*baseline, folder], f1)
 
 
 @pytest.fixture(scope="module")
@@ -85,7 +92,9 @@ def command(files, *flags):
 
 @pytest.mark.parametrize(("cores", "target"), [(1, 0.55), (2, 0.36)], ids=["1 core", "2 cores"])
 def test_command(compare, corpus, cores, target):
-    compare(command(corpus.files, f"--n_jobs={cores}"), target, rounds=15)
+    work = command(corpus.files, f"--n_jobs={cores}")
+    assert subprocess.check_output(work, text=True).split()[-1] == str(round(corpus.f1, 3))
+    compare(work, target, rounds=15)
 
 
 @pytest.fixture(scope="module")
@@ -127,11 +136,18 @@ def test_command_google(compare, corpus):
     compare(command(corpus.google_files, "--convention=google", "--n_jobs=1"), 1.0)
 
 
+def test_explaining_everything(report, peak_megabytes, corpus):
+    peak = peak_megabytes(command(corpus.files, "--explain"))
+    report(f"{peak:7.0f} MB (target: under 200)")
+
+
 def test_files(compare, corpus):
+    assert parent.score_files(*corpus.files).f1 == corpus.f1
     compare(lambda: parent.score_files(*corpus.files, n_jobs=1))
 
 
 def test_token_lists(compare, corpus):
+    assert parent.parent(*corpus[2:5])[2] == corpus.f1
     compare(
         lambda: parent.parent(corpus.predictions, corpus.references, corpus.tables, n_jobs=1), 0.5
     )

@@ -4,6 +4,7 @@ Each function writes `count` items, `times` over, into a folder.
 """
 
 import gzip
+import json
 import random
 from collections.abc import Callable
 from functools import partial
@@ -125,6 +126,36 @@ def examples(folder, count, times, seed, form="plain", convention="kaijuml", **s
     )
 
 
+def published(folder, count, times, seed, layout="kaijuml", outputs="txt", **options):
+    """Raw outputs, against a data set in its own layout."""
+    texts, references, tables = generate.raw_examples(count, seed)
+    texts, references, tables = texts * times, references * times, tables * times
+    gold, records = generate.write_data_set(folder, layout, references, tables)
+    lines = texts if outputs == "txt" else [json.dumps({"generated": text}) for text in texts]
+    first = generate.write_lines(folder / f"outputs.{outputs}", lines)
+    separate = []
+    if layout in ("kaijuml", "wikibio"):
+        references = [texts[:1] for texts in references]
+        separate = [generate.write_lines(folder / "references.txt", [x[0] for x in references])]
+    score = partial(parent.score, references_layout="per_example", **options)
+    return Workload(
+        [first, *separate, gold],
+        ["parent", *flags(options), "-p", first, "-t", gold, *["-r"] * len(separate), *separate],
+        partial(parent.score_files, first, separate, gold, **options),
+        partial(score, texts, references, records),
+        lambda i: score([texts[i]], [references[i]], [records[i]]),
+    )
+
+
+def candidates(folder, count, times, seed):
+    """Each of 20 candidates against each, for one table after another."""
+    texts, _, tables = generate.raw_examples(20, seed)
+    calls = max(count // 400, 1) * times
+    path = generate.write_lines(folder / "pairs.txt", texts * 40 * calls)
+    pairwise = partial(parent.pairwise, texts, tables[0])
+    return Workload([path], memory=lambda **workers: [pairwise(**workers) for _ in range(calls)])
+
+
 def page(folder, count, times, seed):
     """Two systems, compared on a page."""
     paths, command, *_ = examples(folder, count, times, seed)
@@ -228,6 +259,17 @@ WORKLOADS = {
     "parent-gz": (20_000, partial(examples, form="gz")),
     "parent-crlf": (20_000, partial(examples, form="crlf")),
     "parent-pipe": (20_000, partial(examples, form="pipe")),
+    **{
+        f"parent-{name}": (20_000, partial(published, tokenize=name))
+        for name in ("auto", "intl", "zh", "char")
+    },
+    **{
+        f"parent-{name}": (10_000, partial(published, layout=name))
+        for name in ("e2e", "webnlg", "dart", "wikibio")
+    },
+    "parent-bleu": (20_000, partial(published, bleu=True)),
+    "parent-json-outputs": (20_000, partial(published, outputs="jsonl")),
+    "parent-pairwise": (20_000, candidates),
     "parent-page": (20_000, page),
     "kg": (20_000, links),
     "kg-compared": (20_000, partial(links, systems=2)),

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from semgauge import cli
+from tests.places import DATA
 
 settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -12,6 +13,20 @@ settings.register_profile(
     "thorough", settings.get_profile("quick"), derandomize=False, max_examples=5000
 )
 settings.load_profile("quick")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("data") and not DATA.is_dir():
+        pytest.skip("the reference data is not here; set SEMGAUGE_SHARED to its folder")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """Where the reference data is, none of its tests may be skipped, for whatever reason."""
+    report = yield
+    if report.skipped and item.get_closest_marker("data") and DATA.is_dir():
+        report.outcome = "failed"
+    return report
 
 
 @pytest.fixture(autouse=True)

@@ -122,6 +122,53 @@ def parent_examples(count, references=1, entries=13, length=26, alphabet=LATIN, 
     return predictions, reference_lists, tables
 
 
+def raw_examples(count, seed=0):
+    """As `parent_examples`, but in sentences, with two references and five entries as in WebNLG."""
+    predictions, references, tables = parent_examples(count, 2, 5, seed=seed)
+
+    def sentence(words):
+        return f"{' '.join(words[:5])}, {' '.join(words[5:])}.".capitalize()
+
+    return (
+        list(map(sentence, predictions)),
+        [list(map(sentence, texts)) for texts in references],
+        [[(key[0], " ".join(value).title()) for key, value in table] for table in tables],
+    )
+
+
+def write_data_set(folder, layout, references, tables):
+    """(the file of a data set in this layout, its examples as Python objects)"""
+    triples = [[(table[0][1].replace(" ", "_"), *entry) for entry in table] for table in tables]
+    if layout == "e2e":  # whose MRs are distinct
+        tables = [[("id", number), *table] for number, table in enumerate(tables)]
+        records = [", ".join(f"{key}[{value}]" for key, value in table) for table in tables]
+        pairs = zip(records, references, strict=True)
+        lines = ["mr,ref", *[f'"{mr}","{text}"' for mr, texts in pairs for text in texts]]
+        return write_lines(folder / "gold.csv", lines), records
+    if layout == "webnlg":
+        records = [list(map(" | ".join, table)) for table in triples]
+        lines = ["<benchmark>"]
+        for record, texts in zip(records, references, strict=True):
+            lines += ["<entry>", *[f"<mtriple>{triple}</mtriple>" for triple in record]]
+            lines += [*[f"<lex>{text}</lex>" for text in texts], "</entry>"]
+        return write_lines(folder / "gold.xml", [*lines, "</benchmark>"]), records
+    if layout == "dart":
+        records = [
+            {"tripleset": table, "annotations": [{"text": text} for text in texts]}
+            for table, texts in zip(triples, references, strict=True)
+        ]
+        return write_lines(folder / "gold.json", [json.dumps(records, indent=1)]), records
+    if layout == "wikibio":
+        lines = [
+            "\t".join(
+                f"{key}_{n}:{x}" for key, text in table for n, x in enumerate(text.split(), 1)
+            )
+            for table in tables
+        ]
+        return write_lines(folder / "gold.box", lines), tables
+    return write_lines(folder / "tables.jl", map(json.dumps, tables)), tables
+
+
 def write_lines(path, lines):
     path.write_text("".join(f"{line}\n" for line in lines), "utf-8", newline="\n")
     return path

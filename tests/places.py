@@ -12,9 +12,7 @@ EXAMPLES = ROOT / "examples"
 SHARED = Path(os.environ.get("SEMGAUGE_SHARED", ROOT.parent / "shared"))
 DATA = SHARED / "data"
 
-needs_data = pytest.mark.skipif(
-    not DATA.is_dir(), reason="the reference data is not here; set SEMGAUGE_SHARED to its folder"
-)
+needs_data = pytest.mark.data
 
 
 def read_tsv(path):

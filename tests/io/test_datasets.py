@@ -79,3 +79,7 @@ def test_the_recorded_sums_are_those_of_the_public_files():
         for part in ("valid", "test"):
             data = (DATA / "kg" / folder / f"{part}.tsv").read_bytes()
             assert checksum(data) == kg.catalogue.NAMED[name][part].sha256
+
+
+def test_a_download_gets_the_permissions_of_any_new_file(requests_made, write):
+    assert fetch(FILE).stat().st_mode == write("new", "").stat().st_mode

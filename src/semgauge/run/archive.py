@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 from semgauge.errors import InputError
 from semgauge.run.chunks import Chunk
 
-# (a chunk, a system's number) -> that system's `columns`, and its `explanations` of all the items
-Explain = Callable[[Chunk, int], Any]
+# A chunk of one system -> its `columns`, and its `explanations` of all the items
+Explain = Callable[[Chunk], Any]
 
 _ITEMS_AT_ONCE = 200  # an explanation takes some 20 KB
 
@@ -29,11 +29,12 @@ class Archive:
                 self._chunks.append(chunk.by_reference())
                 yield chunk
 
-    def items(self, start: int, stop: int) -> Iterator[Chunk]:
+    def items(self, start: int, stop: int, system: int) -> Iterator[Chunk]:
+        """With that system's outputs alone."""
         while start < stop:
             chunk = self._chunks[bisect_right(self._chunks, start, key=attrgetter("first")) - 1]
             end = min(stop, start + _ITEMS_AT_ONCE, chunk.first + chunk.size)
-            yield chunk.cut(start - chunk.first, end - chunk.first)
+            yield chunk.of_system(system).cut(start - chunk.first, end - chunk.first)
             start = end
 
 
@@ -44,10 +45,10 @@ class KeptInput(NamedTuple):
 
     def explanations(self, columns: Sequence[Any], start: int, stop: int) -> Iterator[Any]:
         """Of these items, which are scored again, and must give the `columns` as they did."""
-        for chunk in self.archive.items(start, stop):
+        for chunk in self.archive.items(start, stop, self.system):
             scored, part = None, slice(chunk.first, chunk.first + chunk.size)
             with suppress(InputError):  # it was read without a fault before
-                scored = self.explain(chunk.loaded(), self.system)
+                scored = self.explain(chunk.loaded())
             if scored is None or list(scored.columns) != [column[part] for column in columns]:
                 raise InputError(f"the input of item {start + 1} has changed since it was scored")
             yield from scored.explanations.values()

@@ -130,8 +130,8 @@ def _score(job: Job[Any], explained: Container[int], chunk: Chunk) -> Rows:
     return job.score_chunk(chunk._replace(explained=[i for i in indices if i in explained]))
 
 
-def _explain(job: Job[Any], chunk: Chunk, system: int) -> Any:
-    rows = _score(job, range(chunk.first, chunk.first + chunk.size), chunk.of_system(system))
+def _explain(job: Job[Any], chunk: Chunk) -> Any:
+    rows = _score(job, range(chunk.first, chunk.first + chunk.size), chunk)
     if rows.faults:
         raise rows.faults[0]
     return rows.systems[0]

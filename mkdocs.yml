@@ -1,0 +1,37 @@
+site_name: semgauge
+site_description: Fast, exact evaluation of NLP systems
+site_dir: build/site
+use_directory_urls: false  # so that the built site also works from a folder
+strict: true
+hooks: [docs/site_hooks.py]
+exclude_docs: "*.py"
+validation: {omitted_files: warn, anchors: warn, unrecognized_links: warn}
+
+theme:
+  name: material
+  font: false
+  features: [content.code.copy, navigation.sections]
+
+markdown_extensions: [tables, pymdownx.highlight, pymdownx.superfences, toc: {permalink: true, toc_depth: 3}]
+
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [src]
+          options:
+            docstring_options: {warn_missing_types: false}
+            docstring_section_style: list
+            filters: ["!^_"]
+            members_order: __all__
+            merge_init_into_class: true
+            separate_signature: true
+            show_bases: false
+            show_root_heading: true
+            show_signature_annotations: true
+            show_source: false
+
+nav:
+  - index.md
+  - install.md
