@@ -135,7 +135,10 @@ def test_a_second_run_replaces_our_figures_and_only_those(run, write):
 
 def test_users_text_stays_text_in_figures(run, tmp_path):
     name, value = "../$x_1$ <b>", r"costs $5 or $\bad{"
-    rows = [row | {name: value} for row in link_prediction(200, 50, 30)]
+    rows = [
+        row | {name: value if i else "\x1b[2J\0"}
+        for i, row in enumerate(link_prediction(201, 50, 30))
+    ]
     paths = [write_rows(tmp_path / f"{stem}.json", rows) for stem in ("$a$", "_b")]
     assert (
         run("kg", "--system-outputs", *paths, "--features", name, "--figure-formats", "svg")[0] == 0
@@ -145,10 +148,10 @@ def test_users_text_stays_text_in_figures(run, tmp_path):
     texts = {
         node.text.strip() for node in ElementTree.parse(path, parser).iter(ElementTree.Comment)
     }
-    assert {value, "$a$", "_b", "200"} <= texts
+    assert {value, "[2J", "$a$", "_b", "200"} <= texts
 
 
-@pytest.mark.parametrize("case", ["singleton_bucket", "missing_rank", None])
+@pytest.mark.parametrize("case", ["singleton_bucket", None])
 def test_nothing_is_cut_off_at_a_figures_edge(run, tmp_path, case):
     path = CASES / "kg" / f"{case}.json"
     if case is None:

@@ -35,7 +35,11 @@ def test_frames_written_from_vectors_score_the_same(run):
 def test_several_measures_with_plots(run):
     status, out, _ = run("wordsim", "spelling", *VECTORS, "--plots", "--output-dir", "out")
     assert status == 0
-    assert (out.count("Scores on"), out.count("0.9058"), "Differences" in out) == (1, 1, False)
+    assert (out.count("Word similarity on"), out.count("0.9058"), "Differences" in out) == (
+        1,
+        1,
+        False,
+    )
     assert "Spearman correlation = 0.9057" in Path("out/vectors/scores.txt").read_text()
     plots = "boxplot-bin boxplot fmeasure multcompare number pr precision recall"
     found = sorted(path.name for path in Path("out/vectors").glob("*.png"))

@@ -1,6 +1,7 @@
 """The page, as headless Chromium shows it."""
 
 import shutil
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from tests import generate
 from tests.commands import SYSTEMS, command
 
 pytestmark = pytest.mark.browser
+BOX = "x => x.getBoundingClientRect()"
 MARKUP = '<img/src=x/onerror=document.title=1></style><script>alert("$x$")</script>'
 
 
@@ -31,9 +33,9 @@ def show(browser, tmp_path, monkeypatch):
     page.on("request", lambda request: events.append(request.url))
     page.on("console", lambda message: events.append(message.text))
 
-    def open_page(comparison=None):
+    def open_page(comparison=None, title=None):
         if comparison:
-            comparison.to_html("page.html")
+            comparison.to_html("page.html", title=title)
         page.goto(address := (tmp_path / "page.html").as_uri())
         assert events == [address]
         return page
@@ -58,29 +60,63 @@ def test_dots_and_bars_stand_where_the_axis_says(show):
     result = smatch.score(*generate.graph_pairs(50, 8, 0.3))
     comparison = semgauge.compare(result)
     page = show(comparison)
-    ticks = page.locator("#scores .ticks span").all()
-    places = [(box := tick.bounding_box())["x"] + box["width"] / 2 for tick in ticks]
-    dot, bar = (page.locator(f"#scores .track {tag}").last.bounding_box() for tag in "is")
+    ticks = page.locator("#scores .tick").all()
+    places = [(box := tick.evaluate(BOX))["x"] + box["width"] / 2 for tick in ticks]
+    dot, bar = (page.locator(f"#scores .dot {tag}").evaluate(BOX) for tag in ("circle", "path"))
     seen = [dot["x"] + dot["width"] / 2, bar["x"], bar["x"] + bar["width"]]
-    values = np.interp(seen, places, [float(tick.inner_text()) for tick in ticks])
+    values = np.interp(seen, places, [float(tick.text_content()) for tick in ticks])
     assert values == pytest.approx(comparison.estimates["smatch"]["f1"][:3], abs=5e-4)
 
 
-def test_a_pair_shows_its_triples(show):
-    graphs = "(a / go :ARG0 (b / girl))", "(g / go :ARG0 (y / boy) :polarity -)"
+def test_a_pair_is_laid_out_and_marked(show):
+    gold = "(g / go :polarity - :ARG0 (y / boy :ARG1-of (s / see :ARG0 g)))"
+    graphs = "(a / go :ARG0 (b / girl))", gold
     page = show(semgauge.compare(smatch.score(*graphs, keep_input=True)))
-    assert [page.locator(f".{x} li").all_inner_texts() for x in ("missing", "surplus")] == [
-        ["y :instance boy", 'g :polarity "-"'],
-        ["b :instance girl"],
+    assert page.locator("pre").first.inner_text().splitlines() == [
+        "(g / go",
+        "   :ARG0 (y / boy)",
+        '   :polarity "-"',
+        "   :ARG0-of (s / see",
+        "      :ARG1 y))",
     ]
-    assert "a :arg0 b" in page.locator(".matched li").all_inner_texts()
+    assert [page.locator(f"pre .{x}").all_inner_texts() for x in ("missing", "surplus")] == [
+        ["y / boy", ':polarity "-"', ":ARG0-of", "s / see", ":ARG1 y"],
+        ["b / girl"],
+    ]
+    tallies = [x.locator("li").all_inner_texts() for x in page.locator(".tallies > div").all()]
+    assert [sorted(tally) for tally in tallies] == [
+        ["boy 1", "see 1"],
+        ["girl 1"],
+        [":ARG0 1", ":ARG1 1", ":polarity 1"],
+        ["none"],
+    ]
 
 
 def test_an_example_shows_unsupported_words_and_uncovered_entries(show):
     example = ["a cheap pub"], ["a cheap cafe"], [{"type": "cafe", "price": "cheap"}]
     page = show(semgauge.compare(parent.score(*example, keep_input=True)))
-    assert page.locator(".system p mark").all_inner_texts() == ["pub"]
+    assert page.locator(".card p mark").all_inner_texts() == ["pub"]
     assert page.locator(".entries .missing").all_inner_texts() == ["type cafe"]
+    assert page.locator(".entries .matched").all_inner_texts() == ["price cheap"]
+    assert page.locator(".tallies li").all_inner_texts() == ["type 1", "pub 1"]
+
+
+@pytest.mark.parametrize("count", [1, 3, 4, 50])
+def test_charts_are_sorted_and_named_and_can_be_saved(show, count):
+    noise = np.random.default_rng(0).random((count, 40)) / 10
+    scores = {f"<s&{i}\x08": {"x": noise[i] + i * 7 % 11} for i in range(count)}
+    comparison = semgauge.compare(scores, features={"half\0": ["a\x1b", "b"] * 20})
+    page = show(comparison)
+    names = page.locator("#scores .dot text:first-of-type").all_text_contents()
+    best_first = sorted(scores, key=lambda name: -scores[name]["x"].mean())
+    assert names == [name.replace("\x08", " ") for name in best_first]
+    assert page.locator("#buckets rect").count() == 2 * count
+    for link in page.locator("figure .save").all():
+        with page.expect_download() as saving:
+            link.click()
+        assert "<s&0 " in ElementTree.parse(saving.value.path()).getroot().itertext()
+    page.set_viewport_size({"width": 360, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
 @pytest.mark.parametrize("metric", ["smatch", "parent"])
@@ -91,10 +127,13 @@ def test_markup_stays_text(show, metric):
     else:
         result = parent.score([MARKUP] * 2, [MARKUP] * 2, [{MARKUP: "<u>"}] * 2, keep_input=True)
     name = f'"{MARKUP}'
-    page = show(semgauge.compare({name: result, "b": result}, features={MARKUP: [MARKUP, "b"]}))
+    page = show(
+        semgauge.compare({name: result, "b": result}, features={MARKUP: [MARKUP, "b"]}), name
+    )
     assert page.locator("img, script, u").count() == 0
-    assert page.locator("#scores td").first.inner_text() == name
-    assert page.locator("figcaption").last.inner_text() == MARKUP
+    assert page.locator("h1").inner_text() == page.title() == name
+    assert name in page.locator("#table-scores").text_content()
+    assert page.locator("figcaption span").last.inner_text() == MARKUP
 
 
 def test_the_page_does_not_grow_with_the_items(show, tmp_path):

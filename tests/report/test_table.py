@@ -2,8 +2,11 @@ import csv
 import io
 import json
 
+import pytest
+
 from semgauge.report.cells import PValue, Score
 from semgauge.report.table import Table
+from semgauge.report.text import width
 
 TABLE = Table(
     "Scores",
@@ -23,12 +26,38 @@ def named(text):
 def test_text():
     assert str(TABLE).splitlines() == [
         "Scores",
-        "system                         f1       p",
-        "a        0.5000  [0.2500, 0.7500]     n/a",
-        "b        0.8750\N{UPWARDS ARROW} [0.8000, 0.9000]  <0.001",
+        "system                         f1        p",
+        "a        0.5000  [0.2500, 0.7500]      n/a",
+        "b        0.8750\N{UPWARDS ARROW} [0.8000, 0.9000]   <0.001",
         "A note.",
     ]
     assert named("a\x1b[2J\nb").to_text().splitlines()[2] == "a [2J b"
+
+
+@pytest.mark.parametrize("name", ["s", "long_" * 60, "\u6f22" * 90], ids=len)
+@pytest.mark.parametrize("count", [1, 30])
+def test_lines_fit_a_terminal_and_lose_no_number(name, count):
+    rows = [
+        [f"{name}{row}", *[Score(row + column / 100, 0, 9) for column in range(count)]]
+        for row in range(5)
+    ]
+    text = Table(name * 3, ["system", *[name] * count], rows, note=name * 9).to_text()
+    assert max(map(width, text.splitlines())) <= 120
+    assert all(text.count(f" {cell.number} [") == 1 for row in rows for cell in row[1:])
+    assert len({line.split()[0] for line in text.splitlines() if "[" in line}) == 5
+
+
+@pytest.mark.parametrize(
+    ("p", "relation"),
+    [
+        (PValue(0.0114), "= 0.011"),
+        (PValue(0.0114, True), "≤ 0.012"),
+        (PValue(1e-300, True), "≤ 0.001"),
+        (PValue(1e-5), "< 0.001"),
+    ],
+)
+def test_a_bound_is_rounded_up(p, relation):
+    assert p.relation == relation
 
 
 def test_markdown():
@@ -36,19 +65,19 @@ def test_markdown():
         "| system | f1 | p |",
         "| --- | --: | --: |",
         "| a | 0.5000 [0.2500, 0.7500] | n/a |",
-        "| b | **0.8750**\N{UPWARDS ARROW} [0.8000, 0.9000] | &lt;0.001 |",
+        "| b | \N{UPWARDS ARROW}**0.8750** [0.8000, 0.9000] | &lt;0.001 |",
     ]
     assert r"| \<b\>\*a\*\|\[x\](y)\$ |" in named("<b>*a*|[x](y)$").to_markdown()
 
 
 def test_latex():
     assert TABLE.to_latex().splitlines()[2:] == [
-        r"\begin{tabular}{lrr}",
+        r"\begin{tabular}{lr@{\hspace{.7em}}rr}",
         r"\toprule",
-        r"system & f1 & p \\",
+        r"system & \multicolumn{2}{c}{f1} & p \\",
         r"\midrule",
-        r"a & 0.5000 {\scriptsize [0.2500, 0.7500]} & n/a \\",
-        r"b & \textbf{0.8750}$^{\uparrow}$ {\scriptsize [0.8000, 0.9000]} & $<$0.001 \\",
+        r"a & 0.5000 & {\scriptsize [0.2500, 0.7500]} & n/a \\",
+        r"b & \textbf{0.8750}\rlap{$^{\uparrow}$} & {\scriptsize [0.8000, 0.9000]} & $<$0.001 \\",
         r"\bottomrule",
         r"\end{tabular}",
     ]
@@ -74,4 +103,4 @@ def test_no_text_is_a_formula_but_numbers_keep_their_sign():
 
 def test_html():
     assert named("<i>&").to_html().count("&lt;i&gt;&amp;") == 3
-    assert '<b>0.8750</b><span class="better">' in TABLE._repr_html_()
+    assert '<b>0.8750</b><span class="better"' in TABLE._repr_html_()

@@ -88,7 +88,7 @@ def test_a_metric_says_which_baselines_fit(write):
     [
         ([], {}, "at least one column and one item"),
         ([1, "x"], {}, "expected a number for each item"),
-        ([1, float("nan")], {}, "item 2 is nan"),
+        ([1, float("inf")], {}, "item 2 is inf"),
         ([1, 0], {"texts": ["a"]}, "texts has 1"),
         ([1, 0], {"features": {"f": [1, 2, 3]}}, "'f' has 3"),
     ],

@@ -19,6 +19,7 @@ COMMANDS = {
     "parent": "score table-to-text output against references and tables",
     "kg": "analyse the output of a link-prediction system",
     "wordsim": "evaluate word similarity measures",
+    "compare": "compare stored results, or scores of your own",
 }
 
 

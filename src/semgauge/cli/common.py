@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from contextlib import contextmanager, suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any, get_args
 
 from semgauge.cli.streams import note, print_lines, write
 from semgauge.errors import InputError
 from semgauge.io.names import are_distinct, distinct_names, each_once
+from semgauge.report import Kind
 from semgauge.results.result import Result, systems_dict
 
 if TYPE_CHECKING:
@@ -43,22 +45,14 @@ def workers(options: argparse.Namespace) -> Iterator[Any]:
 
 def add_comparison_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("comparing systems").add_argument
+    repeated = partial(add, action="append", default=[])
     add("--names", nargs="+", metavar="NAME", help="of the systems (default: from their files)")
-    add("--ci", action="store_true", help="give bootstrap intervals")
-    add("--html", metavar="FILE", help="write a page with charts, and the worst items")
+    repeated("--group", metavar="NAME=RUNS", help="average these systems, as in 'bart=bart_*'")
+    add("--score", metavar="NAME", help="the main score (default: f1, MRR, ...)")
+    repeated("--own-scores", metavar="FILE", help="a table of system, item and further scores")
+    add("--lower-is-better", nargs="+", default=[], metavar="NAME", help="for these own scores")
     add("--buckets", nargs="*", metavar="FEATURE", help="score by bucket (no name: all features)")
-    add(
-        "--feature-file",
-        action="append",
-        default=[],
-        metavar="[NAME=]FILE",
-        help="a feature of your own, with a value on each line",
-    )
-    add(
-        "--score",
-        metavar="NAME",
-        help="the score for buckets and regressions (default: f1, MRR, ...)",
-    )
+    repeated("--feature-file", metavar="[NAME=]FILE", help="your own feature: a value on each line")
     add(
         "--test",
         choices=("permutation", "bootstrap"),
@@ -66,32 +60,36 @@ def add_comparison_arguments(parser: argparse.ArgumentParser) -> None:
         help="the test whose p-values count (default: permutation)",
     )
     add("--resamples", type=int, metavar="N", help="default: 1000, or more if the tests need it")
-    add(
-        "--confidence-alpha",
-        "--confidence_alpha",
-        type=float,
-        default=0.05,
-        metavar="A",
-        help="default: 0.05",
-    )
-    add("--baseline", metavar="OLD.json", help="compare with what --json printed earlier")
-    add(
-        "--fail-on-regression",
-        action="store_true",
-        help="exit with 1 if a system is significantly worse than the baseline, or the first",
-    )
-    add(
-        "--show",
-        nargs="+",
-        choices=("scores", "tests", "buckets", "ranking", "flips", "worst", "changes"),
-        metavar="TABLE",
-        help="any of %(choices)s",
-    )
+    add("--confidence-alpha", type=float, default=0.05, metavar="A", help="default: 0.05")
+
+    add = parser.add_argument_group("tables and the page").add_argument
+    add("--show", nargs="+", choices=get_args(Kind), metavar="TABLE", help="any of %(choices)s")
+    add("--ci", action="store_true", help="show each score's confidence interval")
+    add("--digits", type=int, metavar="N", help="decimals (default: 4, or 2 with --percent)")
+    add("--percent", action="store_true", help="show 0.8125 as 81.25")
     add(
         "--output-format",
         choices=("text", "markdown", "latex", "csv", "json"),
         help="print the tables, and nothing else",
     )
+    add("--html", metavar="FILE", help="write a page with charts, errors and the worst items")
+    add("--title", metavar="TEXT", help="of the page (default: the metric's name)")
+
+    add = parser.add_argument_group("regression runs, which exit with 1 if they fail").add_argument
+    add("--baseline", metavar="OLD.json", help="compare with what --json printed earlier")
+    add(
+        "--fail-on-regression",
+        action="store_true",
+        help="fail if a main score is significantly worse than the baseline's, or the first's",
+    )
+    add("--min-difference", type=float, metavar="D", help="the same, but smaller falls pass")
+    add("--fail-under", type=float, metavar="X", help="fail if a main score is worse than X")
+
+
+def needs_input(options: argparse.Namespace) -> bool:
+    """Whether items are shown, so that a result must be able to explain them."""
+    kinds = options.show or ["changes"] * bool(options.baseline)
+    return bool(options.html or {"worst", "changes"}.intersection(kinds))
 
 
 def named_systems(options: argparse.Namespace, paths: list[str]) -> dict[str, str]:
@@ -108,10 +106,11 @@ def named_systems(options: argparse.Namespace, paths: list[str]) -> dict[str, st
 
 def start_comparing(options: argparse.Namespace, systems: Collection[str]) -> SideBySide | None:
     """None if nothing of the kind is asked for; then none of it is imported."""
-    flags = [options.ci, options.html, options.feature_file, options.buckets is not None]
-    flags += [options.baseline, options.fail_on_regression, options.show, options.output_format]
-    flags += [options.score]
-    if len(systems) == 1 and not any(flags):
+    flags = [options.ci, options.html, options.show, options.output_format, options.percent]
+    flags += [options.score, options.group, options.own_scores, options.feature_file]
+    flags += [options.baseline, options.fail_on_regression]
+    values = options.buckets, options.digits, options.min_difference, options.fail_under
+    if len(systems) == 1 and not any(flags) and all(value is None for value in values):
         return None
     from semgauge.cli.side_by_side import SideBySide
 
@@ -163,6 +162,13 @@ def add_figure_formats(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--figure-formats", nargs="+", choices=formats, default=formats[:1], help="default: png"
     )
+    parser.add_argument(
+        "--figure-size",
+        type=_inches,
+        default=(),
+        metavar="W[xH]",
+        help="in inches, such as 3.3 or 6.5x2 (default: to suit each figure)",
+    )
 
 
 def explained(options: argparse.Namespace) -> bool | list[int]:
@@ -190,3 +196,11 @@ def _item_index(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"expected a number from 1, not {text!r}")
     return int(text) - 1
+
+
+def _inches(text: str) -> tuple[float, ...]:
+    with suppress(ValueError):
+        size = list(map(float, text.lower().split("x", 1)))
+        if all(1 <= inches <= 40 for inches in size):
+            return tuple(size)
+    raise argparse.ArgumentTypeError(f"expected WIDTH or WIDTHxHEIGHT, from 1 to 40, not {text!r}")

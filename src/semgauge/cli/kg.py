@@ -96,7 +96,7 @@ def run(options: argparse.Namespace) -> int:
         _save_reports(results, os.path.join(options.output_dir, "reports"))
     if not options.no_figures:
         folder = os.path.join(options.output_dir or "output", "figures")
-        _save_figures(results, figure_scores, folder, options.figure_formats)
+        _save_figures(results, figure_scores, folder, options)
     if options.json or options.output_format:
         return common.print_results(options, results, comparing, list, whole.to_dict)
 
@@ -165,19 +165,23 @@ def _save_reports(results: Mapping[str, kg.KgResult], folder: str) -> None:
 
 
 def _save_figures(
-    results: Mapping[str, kg.KgResult], scores: list[str], folder: str, formats: list[str]
+    results: Mapping[str, kg.KgResult], scores: list[str], folder: str, options: argparse.Namespace
 ) -> None:
     from semgauge.report.bucket_figures import bucket_figures
-    from semgauge.report.figure_files import safe_name, save_figures
+    from semgauge.report.figure_files import one_note_on_glyphs, save_figures
+    from semgauge.report.text import file_stem
 
-    groups = {safe_name(name): {name: result} for name, result in results.items()}
+    groups = {file_stem(name): {name: result} for name, result in results.items()}
     if len(groups) < len(results):  # names that differ only in what a file name cannot hold
-        groups = {f"{safe_name(n)}_{i}": {n: r} for i, (n, r) in enumerate(results.items(), 1)}
+        groups = {f"{file_stem(n)}_{i}": {n: r} for i, (n, r) in enumerate(results.items(), 1)}
     if len(results) > 1:
         groups["_vs_".join(groups)[:200]] = dict(results)
-    for name, group in groups.items():
-        declarations = next(iter(group.values())).declarations
-        titles = {feature: d.description or feature for feature, d in declarations.items()}
-        analyses = {system: result.analysis for system, result in group.items()}
-        save_figures(os.path.join(folder, name), bucket_figures(analyses, scores, titles), formats)
+    size = options.figure_size
+    with one_note_on_glyphs():
+        for name, group in groups.items():
+            declarations = next(iter(group.values())).declarations
+            titles = {feature: d.description or feature for feature, d in declarations.items()}
+            analyses = {system: result.analysis for system, result in group.items()}
+            figures = bucket_figures(analyses, scores, titles, *size[:1])
+            save_figures(os.path.join(folder, name), figures, options.figure_formats, size)
     note(f"figures are in {folder}")

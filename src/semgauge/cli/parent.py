@@ -117,7 +117,7 @@ def run(options: argparse.Namespace) -> int:
             bleu=options.bleu,
             precision_tables=options.precision_tables,
             explain=not is_streamed and common.explained(options),
-            keep_input=is_streamed or bool(options.html),
+            keep_input=is_streamed or common.needs_input(options),
             comparable=bool(comparing or options.json),
             progress=_PROGRESS[options.tqdm],  # type: ignore[arg-type]
             convention=options.convention,

@@ -3,61 +3,93 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import cycle
-from math import isnan
 from typing import Any
 
 import msgspec
 
+from semgauge.cli import gate
 from semgauge.cli.feature_files import read_feature_files
 from semgauge.cli.streams import note
 from semgauge.errors import InputError
+from semgauge.io.blocks import read_whole
 from semgauge.io.inputs import source_name
-from semgauge.report.cells import PValue
-from semgauge.report.study_tables import make_table
-from semgauge.report.table import Table
+from semgauge.report import Kind
+from semgauge.report.kinds import make_table
+from semgauge.report.subject import MANY_SYSTEMS, fault_notes
 from semgauge.results.comparison import Comparison, check_baseline, compare
 from semgauge.results.result import Result
+from semgauge.results.runs import runs_by_system
+from semgauge.results.score_input import ScoreLists, joined, read_scores
 from semgauge.results.stored import load_each
 
 
 class SideBySide:
     """Made before the scoring, so that a bad flag or side file costs no time."""
 
-    def __init__(self, options: argparse.Namespace, systems: list[str]) -> None:
-        if options.fail_on_regression and not options.baseline and len(systems) < 2:
-            raise InputError("--fail-on-regression needs --baseline, or several systems")
+    def __init__(
+        self, options: argparse.Namespace, systems: list[str], own: Sequence[ScoreLists] = ()
+    ) -> None:
+        self._is_gated = options.fail_on_regression or options.min_difference is not None
+        if self._is_gated and not options.baseline and len(systems) < 2:
+            flag = "--fail-on-regression" if options.fail_on_regression else "--min-difference"
+            raise InputError(f"{flag} needs --baseline, or several systems")
         if options.json and options.output_format:
             raise InputError("choose one of --json and --output-format")
         if options.html == "-":
             raise InputError("--html takes the name of a file")
         self._options = options
+        self._systems = runs_by_system(systems, _groups(options.group))
         self._features = read_feature_files(options.feature_file)
+        self._own = [
+            *own,
+            *[read_scores(read_whole(x), source_name(x)) for x in options.own_scores],
+        ]
         self._baselines = load_each(options.baseline, systems) if options.baseline else []
         self.comparison: Comparison
         #: If each system has an earlier result of its own: its comparison with that.
         self._with_own: dict[str, Comparison] = {}
 
     def compare(self, results: Mapping[str, Result]) -> None:
-        options, systems, name = self._options, dict(results), "baseline"
-        while name in results:
+        options, name = self._options, "baseline"
+        while name in results or name in self._systems:
             name = f"the {name}"
-        for baseline, (system, result) in zip(cycle(self._baselines), results.items()):
-            check_baseline(baseline, result, source_name(options.baseline))
-            if len(self._baselines) > 1:
-                self._with_own[system] = self._compared({name: baseline, system: result}, [])
-        if len(self._baselines) == 1:
-            systems = {name: self._baselines[0], **results}
+        baselines = dict(zip(results, cycle(self._baselines)))
+        for run, baseline in baselines.items():
+            check_baseline(baseline, results[run], source_name(options.baseline))
+        compared = partial(
+            compare,
+            score=options.score,
+            test=options.test,
+            resamples=options.resamples,
+            confidence_alpha=options.confidence_alpha,
+            seed=options.seed,
+            n_jobs=options.n_jobs,
+        )
+        for system, runs in self._systems.items() if len(self._baselines) > 1 else ():
+            earlier = {f"{name} of {x}" if runs[1:] else name: baselines[x] for x in runs}
+            self._with_own[system] = compared(
+                earlier | {run: results[run] for run in runs},
+                groups={name: list(earlier), system: runs},
+                buckets=[],
+            )
         wants_buckets = options.buckets is not None or options.html or options.show
         count = len(next(iter(results.values())))
-        self.comparison = self._compared(
-            systems,
-            (options.buckets or None) if wants_buckets else [],
-            {feature: file.fitted(count) for feature, file in self._features.items()},
+        self.comparison = compared(
+            {name: self._baselines[0], **results} if len(self._baselines) == 1 else results,
+            own_scores=joined(self._own) if self._own else None,
+            lower_is_better=options.lower_is_better,
+            groups=self._systems,
+            buckets=(options.buckets or None) if wants_buckets else [],
+            features={feature: file.fitted(count) for feature, file in self._features.items()},
         )
+        gate.check_thresholds(options, self.comparison)
         if options.html:
-            self.comparison.to_html(options.html)
+            self.comparison.to_html(
+                options.html, title=options.title, digits=options.digits, percent=options.percent
+            )
 
     def to_dict(self) -> dict[str, Any]:
         own = {system: comparison.to_dict() for system, comparison in self._with_own.items()}
@@ -65,58 +97,58 @@ class SideBySide:
 
     def lines(self) -> list[str]:
         """The tables that the flags ask for."""
-        options, several = self._options, len(self.comparison.systems) > 1
-        by_bucket = options.buckets is not None or bool(self._features)
-        usual = {
-            "scores": several or options.ci or (options.output_format and not by_bucket),
-            "tests": several and options.output_format in (None, "text", "markdown"),
-            "buckets": by_bucket,
-            "ranking": by_bucket and several,
-            "flips": by_bucket and several,
-            "changes": options.baseline,
-        }
-        kinds = options.show or [kind for kind, is_wanted in usual.items() if is_wanted]
-        tables = list(map(self._table, kinds))
+        options, tables = self._options, {}
+        for kind in options.show or self._usual_kinds():
+            some = self._gated() if kind in ("tests", "changes") else [self.comparison]
+            subjects = [x.subject(options.digits, options.percent) for x in some]
+            tables[kind] = make_table(kind, subjects, options.ci)
+        if not options.show and options.output_format != "csv":
+            tables |= self.comparison.own_tables()
         if options.output_format == "json":
-            data: dict[str, Any] = {k: t.to_dict() for k, t in zip(kinds, tables, strict=True)}
-            return [msgspec.json.encode(data).decode()]
-        texts = [getattr(table, f"to_{options.output_format or 'text'}")() for table in tables]
+            return [msgspec.json.encode({k: x.to_dict() for k, x in tables.items()}).decode()]
+        texts = [getattr(x, f"to_{options.output_format or 'text'}")() for x in tables.values()]
         return "\n\n".join(texts).split("\n") if texts else []
 
     def exit_status(self) -> int:
-        if not self._options.fail_on_regression:
-            return 0
-        gated = self._gated()
-        fallen = [regression for comparison in gated for regression in comparison.regressions]
-        for system, score, found in fallen:
-            change = f"differs by {found.difference:+.4g} (p {PValue(found.p_value).relation})"
-            note(
-                f"{system} is worse than {gated[0].systems[0]}: {score} "
-                + ("is no longer defined" if isnan(found.difference) else change)
-            )
-        if not fallen:
-            note(f"no significant fall in {', '.join(gated[0].main_scores)}")
-        return 1 if fallen else 0
-
-    def _compared(
-        self, systems: Mapping[str, Result], buckets: list[str] | None, features: Any = None
-    ) -> Comparison:
         options = self._options
-        return compare(
-            systems,
-            score=options.score,
-            buckets=buckets,
-            features=features,
-            test=options.test,
-            resamples=options.resamples,
-            confidence_alpha=options.confidence_alpha,
-            seed=options.seed,
-            n_jobs=options.n_jobs,
-        )
+        failures: list[str] = []
+        if self._is_gated:
+            failures += gate.regressions(self._gated(), options.min_difference or 0)
+        if options.fail_under is not None:
+            failures += gate.shortfalls(self.comparison, self._systems, options.fail_under)
+        if self._is_gated or options.fail_under is not None:
+            note(*fault_notes(self.comparison.faults), *failures)
+        return 1 if failures else 0
+
+    def _usual_kinds(self) -> list[Kind]:
+        options, count = self._options, len(self.comparison.systems)
+        is_many, is_few = count >= MANY_SYSTEMS, 1 < count < MANY_SYSTEMS
+        by_bucket = options.buckets is not None or bool(self._features)
+        is_prose = options.output_format in (None, "text", "markdown")
+        asks_for_scores = options.ci or self._own or options.percent or options.digits is not None
+        is_alone = options.output_format and not by_bucket
+        usual: dict[Kind, object] = {
+            "leaderboard": is_many,
+            "scores": options.output_format == "json"
+            if is_many
+            else is_few or asks_for_scores or is_alone or options.group,
+            "tests": is_prose and (is_few or options.baseline or self._is_gated),
+            "correlations": is_prose and self._own,
+            "buckets": by_bucket,
+            "ranking": by_bucket and is_few,
+            "flips": by_bucket and is_few,
+            "changes": options.baseline,
+        }
+        return [kind for kind, is_wanted in usual.items() if is_wanted]
 
     def _gated(self) -> list[Comparison]:
         return list(self._with_own.values()) or [self.comparison]
 
-    def _table(self, kind: str) -> Table:
-        studies = self._gated() if kind in ("tests", "changes") else [self.comparison]
-        return make_table(kind, studies, self._options.ci)
+
+def _groups(flags: list[str]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for name, _, runs in (flag.partition("=") for flag in flags):
+        if not name or not runs:
+            raise InputError("--group takes NAME=RUNS, such as 'bart=bart_*' or bart=a,b,c")
+        groups.setdefault(name, []).extend(run.strip() for run in runs.split(","))
+    return groups

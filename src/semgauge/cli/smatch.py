@@ -88,7 +88,7 @@ def run(options: argparse.Namespace) -> int:
             fine=options.fine,
             explain=common.explained(options) or verbose,
             fields=[name for name in options.buckets or () if name.startswith("::")],
-            keep_input=bool(options.html),
+            keep_input=common.needs_input(options),
             progress=True,
             **workers,
             **scoring,

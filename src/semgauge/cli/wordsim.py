@@ -13,6 +13,7 @@ from semgauge.cli.streams import note
 from semgauge.errors import InputError
 from semgauge.io.names import each_once
 from semgauge.io.plain import plain
+from semgauge.report.subject import MANY_SYSTEMS
 from semgauge.results.result import systems_dict
 from semgauge.wordsim import text as wordsim_text
 from semgauge.wordsim.frame import Missing
@@ -70,7 +71,7 @@ def run(options: argparse.Namespace) -> int:
         raise InputError("give a folder of frames, or --vectors with any --datasets")
     systems = common.named_systems(options, paths)
     is_plain = options.buckets is None and not (options.baseline or options.output_format)
-    if len(systems) > 1 and is_plain and not options.show:
+    if 1 < len(systems) < MANY_SYSTEMS and is_plain and not options.show:
         options.show = ["scores"]
     comparing = common.start_comparing(options, systems)
     results = _scored(options, systems)
@@ -139,12 +140,14 @@ def _save_plots(
     folders: Mapping[str, str],
     options: argparse.Namespace,
 ) -> None:
-    from semgauge.report.figure_files import save_figures
+    from semgauge.report.figure_files import one_note_on_glyphs, save_figures
     from semgauge.wordsim.figures import joint_figures, measure_figures
 
-    for name, result in results.items():
-        save_figures(folders[name], measure_figures(name, result), options.figure_formats)
-    if len(results) > 1 and any(result.relations for result in results.values()):
-        folder = options.output_dir or "output"
-        save_figures(folder, joint_figures(results), options.figure_formats)
-        note(f"the joint plots are in {folder}")
+    style = options.figure_formats, options.figure_size
+    with one_note_on_glyphs():
+        for name, result in results.items():
+            save_figures(folders[name], measure_figures(name, result), *style)
+        if len(results) > 1 and any(result.relations for result in results.values()):
+            folder = options.output_dir or "output"
+            save_figures(folder, joint_figures(results), *style)
+            note(f"the joint plots are in {folder}")

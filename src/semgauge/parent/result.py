@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from semgauge.report.subject import Tally
     from semgauge.stats import Measure
 
 COLUMNS = ("precisions", "recalls", "f_scores")
@@ -123,6 +124,16 @@ class ParentResult(ExplainedResult[Explanation]):
             return True
         ours, theirs = (result.contents().get("unordered_digest") for result in (self, other))
         return ours is not None and ours == theirs
+
+    def label(self, index: int) -> str:
+        if not self.can_explain(index):
+            return ""
+        return " ".join(self.explain(index).tokens) or "(empty)"
+
+    def common_errors(self) -> Mapping[str, Tally]:
+        from semgauge.parent.item_view import count_errors
+
+        return self._tallied(count_errors, 2000)
 
     def item_view(self, index: int) -> Mapping[str, str]:
         from semgauge.parent.item_view import example_view

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import cycle
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
@@ -16,6 +16,7 @@ from matplotlib.ticker import MaxNLocator
 
 from semgauge.report.colours import COLOURS
 from semgauge.report.figure_files import legend_labels
+from semgauge.report.text import one_line, shortened
 from semgauge.stats import Analysis, Bucket
 
 MOST_BUCKETS = 15
@@ -26,19 +27,29 @@ _PANEL, _GAP, _LINE, _ABOVE, _BELOW, _EDGE = 1.3, 0.28, 0.115, 0.3, 0.28, 0.08
 
 
 def bucket_figures(
-    systems: Mapping[str, Analysis], scores: Sequence[str], titles: Mapping[str, str]
+    systems: Mapping[str, Analysis],
+    scores: Sequence[str],
+    titles: Mapping[str, str],
+    width: float | None = None,
 ) -> Iterator[tuple[str, Figure]]:
-    """A panel for each score, and a bar for each system. `titles` describe the features."""
-    first = next(iter(systems.values()))
-    for feature in first.buckets:
-        if all(feature in analysis.buckets for analysis in systems.values()):
+    """A panel for each score, and a bar for each system. `titles` describe the features.
+
+    More systems than there are colours get a heat map of the first score. A feature with a single
+    bucket gets no figure. The panels make a figure `width` inches wide, as far as they can.
+    """
+    for feature, buckets in next(iter(systems.values())).buckets.items():
+        if len(buckets) > 1 and all(feature in analysis.buckets for analysis in systems.values()):
             shown = {name: a.largest_buckets(feature, MOST_BUCKETS) for name, a in systems.items()}
-            yield feature, _draw(systems, shown, scores, titles.get(feature, feature))
+            title = titles.get(feature, feature)
+            if len(systems) > len(COLOURS):
+                yield feature, _draw_heat_map(systems, shown, scores[0], title)
+            else:
+                yield feature, _draw(systems, shown, scores, title, width)
 
 
 def wrapped(text: str) -> str:
     """At most three lines, broken at slashes and spaces. A longer text loses its middle."""
-    text = " ".join(text.split())
+    text = " ".join(one_line(text).split())
     if len(text) > (room := 3 * _LINE_LENGTH - 12):
         text = f"{text[: room // 2]}\N{HORIZONTAL ELLIPSIS}{text[-room // 2 :]}"
     lines = [""]
@@ -54,6 +65,7 @@ def _draw(
     shown: Mapping[str, list[Bucket]],
     scores: Sequence[str],
     title: str,
+    wanted_width: float | None,
 ) -> Figure:
     rows = next(iter(shown.values()))
     labels, title = [wrapped(bucket.label) for bucket in rows], wrapped(title)
@@ -64,7 +76,8 @@ def _draw(
     pitch = max(_LINE * max(label.count("\n") + 1 for label in labels), 0.09 * len(shown)) + 0.09
     legend_rows = -(-len(shown) // 3) if len(shown) > 1 else 0
     below, plot = _BELOW + 0.2 * legend_rows, pitch * len(rows)
-    width = left + len(scores) * (_PANEL + _GAP)
+    panel = max((wanted_width - left) / len(scores) - _GAP, 0.7) if wanted_width else _PANEL
+    width = left + len(scores) * (panel + _GAP)
     height = below + plot + _ABOVE + 0.13 * title.count("\n")
     figure.set_size_inches(width, height)
 
@@ -82,11 +95,11 @@ def _draw(
     key = f"{100 * level:g}% intervals; dashed: overall"
     write(left - 0.1, below - 0.13, key, size=6, color=_GREY)
     for number, score in enumerate(scores):
-        start = left + number * (_PANEL + _GAP)
-        axes = figure.add_axes((start / width, below / height, _PANEL / width, plot / height))
+        start = left + number * (panel + _GAP)
+        axes = figure.add_axes((start / width, below / height, panel / width, plot / height))
         _draw_panel(axes, systems, shown, score)
     if legend_rows:
-        patches = [Patch(color=colour) for colour, _ in zip(cycle(COLOURS), shown)]
+        patches = [Patch(color=colour) for colour, _ in zip(COLOURS, shown, strict=False)]
         names = legend_labels(map(wrapped, shown))
         figure.legend(patches, names, loc="lower right", ncols=3, frameon=False, borderaxespad=0.2)
     return figure
@@ -99,7 +112,7 @@ def _draw_panel(
     places = {bucket.key: row for row, bucket in enumerate(next(iter(shown.values())))}
     thickness = (0.62 if len(shown) == 1 else 0.78) / len(shown)
     bars, colours, errors, ends = [], [], [], [0.0]
-    for number, (colour, (name, buckets)) in enumerate(zip(cycle(COLOURS), shown.items())):
+    for number, (colour, (name, buckets)) in enumerate(zip(COLOURS, shown.items(), strict=False)):
         for bucket in (bucket for bucket in buckets if bucket.key in places):
             value, low, high, _ = bucket.estimates[score]
             y = places[bucket.key] + (number - (len(shown) - 1) / 2) * thickness
@@ -127,6 +140,31 @@ def _draw_panel(
     axes.set_xticks(ticks, [f"{tick:g}" for tick in ticks], size=7)
     axes.yaxis.set_visible(False)
     axes.set_title(score.replace("Hits", "Hits@") if score[4:].isdecimal() else score, y=1, pad=5)
+
+
+def _draw_heat_map(
+    systems: Mapping[str, Analysis], shown: Mapping[str, list[Bucket]], score: str, title: str
+) -> Figure:
+    """A row for each system, the best first. Darker is better."""
+    sign = 1 if next(iter(systems.values())).measures[score].higher_is_better else -1
+    names = sorted(systems, key=lambda name: -sign * systems[name].overall.estimates[score].score)
+    buckets = shown[names[0]]
+    found = [{x.key: x.estimates[score].score for x in shown[name]} for name in names]
+    values = np.array([[own.get(x.key, np.nan) for x in buckets] for own in found])
+    labels = [f"{shortened(x.label, 40)} ({x.size:,})" for x in buckets]
+    size = 2 + 0.42 * len(buckets), 0.8 + 0.16 * len(names) + 0.7 * _inches(labels, 7)
+    figure = Figure(size, layout="constrained")
+    axes = figure.add_subplot(title=f"{score} by {wrapped(title)}", frame_on=False)
+    shades = axes.pcolormesh(sign * values, cmap="Blues", edgecolors="white", linewidth=0.5).norm
+    for (row, column), value in np.ndenumerate(values):
+        ink = "white" if np.asarray(shades(sign * value)) > 0.6 else "black"
+        text = "n/a" if np.isnan(value) else f"{value:.{3 if abs(value) < 10 else 0}f}"
+        axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", size=6, color=ink)
+    axes.set_xticks(np.arange(len(buckets)) + 0.5, labels, size=7, rotation=40, ha="right")
+    axes.set_yticks(np.arange(len(names)) + 0.5, [shortened(x, 30) for x in names], size=7)
+    axes.invert_yaxis()
+    axes.tick_params(length=0)
+    return figure
 
 
 def _inches(texts: Sequence[str], points: float) -> float:

@@ -6,29 +6,21 @@ import csv
 import html
 import io
 import re
-from collections.abc import Callable, Sequence
+import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, Literal
 
 from semgauge.io.plain import data_frame
-from semgauge.report.cells import Cell, Score, number_text, plain_columns
-from semgauge.report.columns import aligned
-from semgauge.report.text import one_line
+from semgauge.report.cells import Cell, Score, plain_columns
+from semgauge.report.grid import Grid, parts, text_lines, text_width
+from semgauge.report.latex import latex_lines
+from semgauge.report.text import one_line, width
 
-_LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "^": r"\textasciicircum{}",
-    "~": r"\textasciitilde{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",  # after the end of a row or a rule, these would start its argument
-    "]": "{]}",
-    "*": "{*}",
-    '"': r"\texttt{\char34}",  # these two would become curly quotes
-    "`": r"\`{}",
-}
-_LATEX_MARKS = {"better": r"$^{\uparrow}$", "worse": r"$^{\downarrow}$"}
+LINE_WIDTH = 120
+_LONGEST_TEXT = 88
 
 
 @dataclass(frozen=True)
@@ -40,70 +32,58 @@ class Table:
     rows: Sequence[Sequence[Cell]]
     names: int = 1  # the leading columns that name a row
     note: str = ""
-    turned: bool = False  # shown with rows and columns swapped, for its width; never so as data
+    #: When it is shown with rows and columns swapped. As data it never is.
+    turn: Literal["never", "if wide", "always"] = "never"
+    #: For each column, the metric that LaTeX names above it, since there the title is a comment.
+    spans: Sequence[str] = ()
 
     def __repr__(self) -> str:
         return self.to_text()
 
     def to_text(self) -> str:
-        has_marks = any(isinstance(x, Score) and x.mark for row in self.rows for x in row)
-
-        def score(cell: Score) -> str:
-            return f"{cell.number}{cell.mark:{int(has_marks)}} {cell.interval}".removesuffix(" ")
-
-        lines = aligned(self._shown(str, score if has_marks else _plain_score), self.names)
-        return "\n".join(
-            filter(None, [one_line(self.title), *map(str.rstrip, lines), one_line(self.note)])
-        )
+        """Lines of at most 120 columns. Long texts are cut, and a wide table goes on below."""
+        blocks = [
+            "\n".join(text_lines(block))
+            for grid in self._grids()
+            for block in grid.fitted(LINE_WIDTH, text_width, _LONGEST_TEXT)
+        ]
+        return "\n".join([*_wrapped(self.title), "\n\n".join(blocks), *_wrapped(self.note)])
 
     def to_markdown(self) -> str:
-        def score(cell: Score) -> str:
-            number = f"**{cell.number}**" if cell.is_best else cell.number
-            return f"{number}{cell.mark} {cell.interval}".rstrip()
+        """A pipe table. A mark stands before its number, so that the digits line up."""
 
-        header, *rows = self._shown(_markdown, score, lambda text: text.replace("<", "&lt;"))
-        rule = ["---" if place < self.names else "--:" for place in range(len(header))]
-        grid = "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
-        title, note = (_markdown(one_line(text)) for text in (self.title, self.note))
-        return "\n\n".join(filter(None, [f"**{title}**", grid, note]))
+        def show(cell: Cell) -> str:
+            number, mark, interval = parts(cell)
+            if isinstance(cell, str):
+                return _markdown(cell)
+            number = f"**{number}**" if isinstance(cell, Score) and cell.is_best else number
+            return f"{mark}{number} {interval}".rstrip().replace("<", "&lt;")
+
+        blocks = [f"**{_markdown(self.title)}**"]
+        for grid in self._grids():
+            header, *rows = (list(map(show, row)) for row in grid.rows)
+            rule = ["---" if place < grid.names else "--:" for place in range(len(header))]
+            blocks.append("\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows)))
+        return "\n\n".join(filter(None, [*blocks, _markdown(self.note)]))
 
     def to_latex(self) -> str:
-        """A tabular for the booktabs package, with the title and the note as comments."""
+        """A tabular for the booktabs package, with the title and the note as comments.
 
-        def number(text: str) -> str:
-            return re.sub("[-+<]", r"$\g<0>$", text)
-
-        def score(cell: Score) -> str:
-            text = rf"\textbf{{{number(cell.number)}}}" if cell.is_best else number(cell.number)
-            interval = cell.interval and rf" {{\scriptsize {number(cell.interval)}}}"
-            return text + _LATEX_MARKS.get(cell.verdict or "", "") + interval
-
-        header, *rows = self._shown(_latex, score, number)
-        layout = "l" * self.names + "r" * (len(header) - self.names)
-        top, *body = (" & ".join(row) + r" \\" for row in (header, *rows))
+        It is laid out to fit one of a paper's two columns if it can, and else the page.
+        """
         comments = [f"% {one_line(text)}" for text in (self.title, self.note) if text]
-        lines = [rf"\begin{{tabular}}{{{layout}}}", r"\toprule", top, r"\midrule", *body]
-        return "\n".join([*comments, *lines, r"\bottomrule", r"\end{tabular}"])
+        return "\n".join([*comments, *latex_lines(self._layouts())])
 
     def to_html(self) -> str:
-        def score(cell: Score) -> str:
-            text = f"<b>{cell.number}</b>" if cell.is_best else cell.number
-            mark = cell.mark and f'<span class="{cell.verdict}">{cell.mark}</span>'
-            return text + mark + (cell.interval and f" <small>{cell.interval}</small>")
-
-        def line(tag: str, row: list[str]) -> str:
-            sides = ["left"] * self.names + ["right"] * (len(row) - self.names)
-            pairs = zip(sides, row, strict=True)
-            cells = (f'<{tag} style="text-align:{side}">{x}</{tag}>' for side, x in pairs)
-            return f"<tr>{''.join(cells)}</tr>"
-
-        header, *rows = self._shown(_html, score, html.escape)
-        body = "\n".join(line("td", row) for row in rows)
-        note = self.note and f"<p><small>{_html(self.note)}</small></p>"
-        return (
-            f'<table class="tex2jax_ignore mathjax_ignore"><caption>{_html(self.title)}</caption>\n'
-            f"<thead>{line('th', header)}</thead>\n<tbody>{body}</tbody></table>{note}"
-        )
+        """A `<table>`, or several, with the title as the caption."""
+        caption = f"<caption>{html.escape(one_line(self.title))}</caption>\n"
+        tables = [
+            f'<table class="tex2jax_ignore mathjax_ignore">{caption * (number == 0)}'
+            f"{_html_rows(grid)}</table>"
+            for number, grid in enumerate(self._grids())
+        ]
+        note = self.note and f"<p><small>{html.escape(one_line(self.note))}</small></p>"
+        return "\n".join(tables) + note
 
     _repr_html_ = to_html
 
@@ -117,6 +97,7 @@ class Table:
         return text.getvalue().removesuffix("\n")
 
     def to_dict(self) -> dict[str, Any]:
+        """The `title`, the `note`, the names of the `columns`, and the `rows` as plain values."""
         columns = [
             column
             for place, name in enumerate(self.header)
@@ -127,43 +108,62 @@ class Table:
         return {"title": self.title, "note": self.note, "columns": list(names), "rows": rows}
 
     def to_json(self) -> str:
+        """`to_dict()` as JSON."""
         import msgspec
 
         return msgspec.json.encode(self.to_dict()).decode()
 
     def to_pandas(self) -> Any:
+        """A DataFrame of the columns of `to_dict()`."""
         data = self.to_dict()
         return data_frame(data["rows"], columns=data["columns"])
 
-    def _shown(
-        self,
-        text: Callable[[str], str],
-        score: Callable[[Score], str],
-        number: Callable[[str], str] = str,
-    ) -> list[list[str]]:
-        def show(cell: Cell) -> str:
-            if isinstance(cell, str):
-                return text(one_line(cell))
-            return score(cell) if isinstance(cell, Score) else number(number_text(cell))
+    def _grids(self) -> list[Grid]:
+        first, *others = self._layouts()
+        return others[0] if others and text_width(first[0]) > LINE_WIDTH else first
 
-        rows = [list(map(show, row)) for row in (self.header, *self.rows)]
-        if self.turned:
-            rows[0][0] = ""
-            return list(map(list, zip(*rows, strict=True)))
-        return rows
-
-
-def _plain_score(cell: Score) -> str:
-    return f"{cell.number} {cell.interval}".rstrip()
+    def _layouts(self) -> list[list[Grid]]:
+        """The ways to show it, the best first."""
+        upright = Grid(list(zip(self.header, *self.rows, strict=True)), self.names, self.spans)
+        if self.turn == "never" or not self.rows:
+            return [[upright]]
+        if self.names == 1:
+            corner = self.spans[-1] if len(set(self.spans[1:])) == 1 else ""
+            turned = [Grid([[corner, *self.header[1:]], *self.rows], 1)]
+        else:  # a grid for each value of the first column, such as each feature
+            turned = [
+                Grid([[name, *self.header[2:]], *[row[1:] for row in rows]], 1)
+                for name, rows in groupby(self.rows, itemgetter(0))
+            ]
+        return [turned] if self.turn == "always" else [[upright], turned]
 
 
-def _latex(text: str) -> str:
-    return re.sub("-(?=-)", "-{}", text.translate(str.maketrans(_LATEX)))
+def _wrapped(text: str) -> list[str]:
+    text = one_line(text)
+    return textwrap.wrap(text, LINE_WIDTH // (2 if width(text) > len(text) else 1))
 
 
 def _markdown(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&~$@]|(?<=\w):(?=//)|(?<=www)\.", r"\\\g<0>", text)
+    return re.sub(r"[\\`*_\[\]<>|&~$@]|(?<=\w):(?=//)|(?<=www)\.", r"\\\g<0>", one_line(text))
 
 
-def _html(text: str) -> str:
-    return html.escape(one_line(text))
+def _html_rows(grid: Grid) -> str:
+    """Styles are inline, since a notebook has none of ours."""
+    columns = []
+    for place, column in enumerate(grid.columns):
+        has_marks, cells = any(parts(cell)[1] for cell in column), []
+        room = max(len(parts(cell)[2]) for cell in column)
+        for row, cell in enumerate(column):
+            text, mark, interval = (html.escape(one_line(part)) for part in parts(cell))
+            text = f"<b>{text}</b>" if isinstance(cell, Score) and cell.is_best else text
+            if has_marks and row:
+                kind = cell.verdict if isinstance(cell, Score) and mark else "same"
+                text += f'<span class="{kind}" style="display:inline-block;width:1em">{mark}</span>'
+            if room and row:
+                style = f"display:inline-block;min-width:{0.9 * room:.1f}ch"
+                text += f' <small style="{style}">{interval}</small>'
+            tag, side = "td" if row else "th", "left" if place < grid.names else "right"
+            cells.append(f'<{tag} style="text-align:{side}">{text}</{tag}>')
+        columns.append(cells)
+    header, *body = (f"<tr>{''.join(row)}</tr>\n" for row in zip(*columns, strict=True))
+    return f"<thead>{header}</thead><tbody>{''.join(body)}</tbody>"

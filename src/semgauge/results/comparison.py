@@ -3,33 +3,74 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, Literal, Protocol, get_args
 
 from semgauge.errors import InputError
 from semgauge.io.inputs import FilePath
-from semgauge.options import one_of
-from semgauge.report import study_tables
+from semgauge.io.output import write_whole
+from semgauge.io.plain import plain
+from semgauge.options import one_of, whole_number
+from semgauge.report import Kind
+from semgauge.report.cells import Numbers
+from semgauge.report.kinds import make_table
+from semgauge.report.subject import MANY_SYSTEMS, Subject
 from semgauge.report.table import Table
+from semgauge.results.own_scores import OwnScores, own_results, sets_beside
 from semgauge.results.result import Result
+from semgauge.results.runs import averaged, runs_by_system
+from semgauge.results.score_input import ScoreLists, score_lists
 from semgauge.run.chunks import as_list
 from semgauge.stats import Confidence, ScoredSet
 from semgauge.stats.scored_set import no_label
 from semgauge.stats.study import Study
 
 
-class Comparison(Study):
-    """What `compare` returns. It prints as tables, in a terminal and in a notebook."""
+class DataFrame(Protocol):
+    """Such as pandas', which need not be installed."""
 
-    def __init__(self, results: dict[str, Result], *study: Any) -> None:
+    columns: Any
+
+
+Scores = Mapping[str, Mapping[str, Iterable[float] | Mapping[Any, float]]] | DataFrame | ScoreLists
+
+
+class Comparison(Study):
+    """What `compare` returns. It prints as tables, in a terminal and in a notebook.
+
+    Attributes:
+        systems: The names, in order. A group of runs is one system.
+        results: The results, by name.
+        runs: By system, the names of its results: one, or for a group several.
+    """
+
+    def __init__(
+        self,
+        results: dict[str, Result],
+        runs: dict[str, list[str]],
+        own_scores: ScoreLists | None,
+        lower_is_better: Collection[str],
+        *study: Any,
+    ) -> None:
+        self.results, self.runs = results, runs
+        self._arguments = results, runs, own_scores, lower_is_better, *study
         reference = _reference(results)
         self._aligned = {name: result.aligned(reference) for name, result in results.items()}
-        samples = {name: _samples(result, reference) for name, result in self._aligned.items()}
-        super().__init__(samples, *study)
-        self.results, self._study = results, study
+        sets = {name: _scored_sets(result, reference) for name, result in self._aligned.items()}
+        if own_scores:
+            sets = sets_beside(sets, reference, own_scores, lower_is_better)
+        self._run_scores = {
+            group: [{m.name: m.score for x in sets[run] for m in x.measures} for run in names]
+            for group, names in runs.items()
+            if names[1:]
+        }
+        super().__init__({x: averaged(x, [sets[run] for run in runs[x]]) for x in runs}, *study)
+        own = {name for some in own_scores.scores.values() for name in some} if own_scores else ()
+        self._own_scores = self.measures.keys() if reference.metric == OwnScores.metric else own
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Comparison, (self.results, *self._study)  # the seed gives the same again
+        return Comparison, self._arguments  # the seed gives the same again
 
     def __repr__(self) -> str:
         return "\n\n".join(table.to_text() for table in self._overview())
@@ -37,64 +78,176 @@ class Comparison(Study):
     def _repr_html_(self) -> str:
         return "\n".join(table.to_html() for table in self._overview())
 
-    def table(self, kind: str = "scores", *, intervals: bool = True) -> Table:
-        """One of "scores", "tests", "buckets", "ranking", "flips", "worst" and "changes"."""
-        return study_tables.make_table(one_of("kind", kind, study_tables.KINDS), [self], intervals)
+    @cached_property
+    def faults(self) -> dict[str, dict[str, int]]:
+        """By result, how many of its outputs are "empty" or "broken", if any are."""
+        return {name: result.faults() for name, result in self.results.items()}
+
+    def table(
+        self,
+        kind: Kind = "scores",
+        *,
+        intervals: bool = True,
+        digits: int | None = None,
+        percent: bool = False,
+    ) -> Table:
+        """Make one of the tables.
+
+        Args:
+            kind: Which one.
+            intervals: Show each score's interval. A leaderboard always has the main score's.
+            digits: The decimals: by default 4, or 2 in percent.
+            percent: Show the scores that lie between -1 and 1 in percent.
+
+        Returns:
+            A table, which prints as text and has `to_latex()`, `to_csv()` and more.
+
+        Raises:
+            InputError: If the table needs several systems, several scores or features, and there
+                are none.
+        """
+        one_of("kind", kind, get_args(Kind))
+        return make_table(kind, [self.subject(digits, percent)], intervals)
+
+    def own_tables(self) -> dict[str, Table]:
+        """The further tables that the metric has, by name."""
+        return _reference(self.results).own_tables(self.results)
 
     def to_pandas(self) -> Any:
         """A DataFrame of the scores, with a row for each system."""
         return self.table().to_pandas().set_index("system")
 
-    def to_html(self, path: FilePath | None = None) -> str:
-        """One page that needs no other file. With a `path`, it is saved there too."""
-        from semgauge.io.output import write_whole
+    def to_dict(self) -> dict[str, Any]:
+        """All of it as plain values, as `--json` prints it under "comparison"."""
+        whole = super().to_dict() | {"faults": self.faults}
+        if len(self.systems) >= MANY_SYSTEMS:
+            ranges = {score: self.rank_ranges(score) for score in self.main_scores}
+            whole["rank_ranges"] = plain(ranges)
+        return whole | {"runs": self.runs} if self._run_scores else whole
+
+    def to_html(
+        self,
+        path: FilePath | None = None,
+        *,
+        title: str | None = None,
+        digits: int | None = None,
+        percent: bool = False,
+    ) -> str:
+        """Make the page, which needs no other file.
+
+        Args:
+            path: Where to save it, if anywhere.
+            title: Its heading: by default, the metric's name.
+            digits: As for `table`.
+            percent: As for `table`.
+
+        Returns:
+            The page's HTML.
+
+        Raises:
+            InputError: If the file cannot be written.
+        """
         from semgauge.report.page import render_page
 
-        page = render_page(self, self._aligned)
+        page = render_page(self.subject(digits, percent), title, list(self.own_tables().values()))
         if path is not None:
             write_whole(str(path), page.encode())
         return page
 
+    def subject(self, digits: int | None, percent: bool) -> Subject:
+        numbers = Numbers(
+            None if digits is None else whole_number("digits", digits, 0, 15), percent
+        )
+        shown = {system: self._aligned[names[0]] for system, names in self.runs.items()}
+        return Subject(self, shown, self._run_scores, self._own_scores, self.faults, numbers)
+
     def _overview(self) -> list[Table]:
+        if len(self.systems) >= MANY_SYSTEMS:
+            return [self.table("leaderboard", intervals=False)]
         return [self.table(), self.table("tests")] if self.differences else [self.table()]
 
 
 def compare(
-    results: Mapping[str, Result] | Result,
+    results: Mapping[str, Result] | Result | Scores,
     *,
     score: str | None = None,
+    own_scores: Scores | None = None,
+    lower_is_better: Collection[str] = (),
+    groups: Mapping[str, str | Iterable[str]] | None = None,
     buckets: Sequence[str] | None = None,
-    features: Mapping[str, Any] | None = None,
+    features: Mapping[str, Iterable[Any]] | DataFrame | None = None,
     test: Literal["permutation", "bootstrap"] = "permutation",
     resamples: int | None = None,
     confidence_alpha: float = 0.05,
     seed: int = 0,
     n_jobs: int | None = None,
 ) -> Comparison:
-    """Give each system intervals, and test each against the first, on the same gold data.
+    """Give each system's scores intervals, test the systems' differences, and rank them.
 
-    `score` is the one that buckets show and regressions are judged by. `buckets` names the features
-    to bucket by, by default all, and `features` adds your own: a value for each item, by name.
-    `test` is the one whose p-values count, "permutation" or "bootstrap". By default there are
-    1,000 `resamples`, or more if many systems or a small alpha need them.
+    Args:
+        results: Results by name, on the same gold data, or a single one. Or else your own scores:
+            `{system: {score: values}}`, where the values are a list or a mapping by item, or a
+            data frame with the columns system, item and then the scores. None or NaN is no score.
+        score: The main score, which ranks the systems, fills the buckets and judges regressions.
+            By default it is the metric's own choice, or the first of your scores.
+        own_scores: Your own scores, in the same forms, to stand beside those of the results. An
+            item goes by its id, or by its number: from 1, unless there is an item 0.
+        lower_is_better: The names of those of your own scores of which that is true.
+        groups: By a new name, the runs to average as one system: names, or patterns as "bart_*".
+        buckets: The features to bucket by. By default, all.
+        features: Your own features by name, each with a number or a string for every item.
+        test: The test whose p-values count.
+        resamples: By default 1,000, or more if many systems or a small alpha need them.
+        confidence_alpha: Intervals cover 1 - alpha, and a p-value below alpha is significant.
+        seed: Of the resamples.
+        n_jobs: Threads for resampling. By default, all CPUs.
+
+    Returns:
+        A `Comparison`, in which each difference is a later system's score minus the first's.
+
+    Raises:
+        InputError: If the results are of different metrics or gold data, or an option is wrong.
+
+    Example:
+        >>> errors = {"old": {"TER": [0.4, 0.5, 0.7] * 9}, "new": {"TER": [0.3, 0.5, 0.5] * 9}}
+        >>> found = compare(errors, lower_is_better=["TER"]).differences["new"]["TER"]
+        >>> round(found.difference, 2), found.verdict
+        (-0.1, 'better')
     """
     if isinstance(results, Result):
         results = {results.metric: results}
-    values = list(results.values()) if isinstance(results, Mapping) else []
-    if not values or not all(isinstance(result, Result) for result in values):
-        raise InputError("expected a result, or a mapping from names to results", "results")
-    named = {str(name): result for name, result in results.items()}
+    if (
+        isinstance(results, Mapping)
+        and results
+        and all(isinstance(x, Result) for x in results.values())
+    ):
+        named: dict[str, Any] = {str(name): result for name, result in results.items()}
+        if lower_is_better and own_scores is None:
+            raise InputError(
+                "lower_is_better is for your own scores; a result knows its directions"
+            )
+    elif own_scores is not None:
+        raise InputError("own_scores stand beside results; put all your scores in one table")
+    else:
+        named = own_results(score_lists(results, "results"), lower_is_better, score)
     first, *others = named
     for other in others:
         _check_pair(first, other, named[first], named[other])
     if features is not None and not hasattr(features, "keys"):
         raise InputError("expected a mapping or a data frame, with a column by name", "features")
-    own = (
-        {} if features is None else {n: as_list(f"features[{n!r}]", features[n]) for n in features}
-    )
+    columns = {} if features is None else dict(features)  # type: ignore[arg-type]
     confidence = Confidence.checked(confidence_alpha, seed, test, resamples, n_jobs)
-    comparison = Comparison(named, confidence, score, own, buckets)
-    if comparison.resamples < (needed := confidence.fewest_resamples(len(others))):
+    comparison = Comparison(
+        named,
+        runs_by_system(named, groups or {}),
+        None if own_scores is None else score_lists(own_scores, "own_scores"),
+        lower_is_better,
+        confidence,
+        score,
+        {name: as_list(f"features[{name!r}]", values) for name, values in columns.items()},
+        buckets,
+    )
+    if comparison.resamples < (needed := confidence.fewest_resamples(len(comparison.runs) - 1)):
         warnings.warn(
             f"{comparison.resamples:,} resamples may be too few for a true difference to be "
             f"significant; take at least {needed:,}",
@@ -131,6 +284,9 @@ def check_baseline(baseline: Result, result: Result, source: str | None = None) 
         raise InputError("check_baseline takes two results; read a stored one with semgauge.load")
     if changes := _different_settings(baseline, result):
         raise InputError(f"the baseline was scored with other settings: {changes}", source)
+    if not baseline.gold_digest or not result.gold_digest:
+        cause = "a result that was scored with comparable=False has no digest of its gold data"
+        raise InputError(f"the baseline cannot be checked: {cause}", source)
     if len(baseline) != len(result) or not _same_gold(baseline, result):
         sizes = f" ({len(baseline):,} items then, and {len(result):,} now)"
         cause = "the baseline was scored against other gold data"
@@ -173,7 +329,7 @@ def _reference(results: Mapping[str, Result]) -> Result:
     return min(results.values(), key=lambda result: result.is_stored)
 
 
-def _samples(result: Result, reference: Result) -> list[ScoredSet]:
+def _scored_sets(result: Result, reference: Result) -> list[ScoredSet]:
     samples = result.scored_sets()
     if result.is_stored and not reference.is_stored:
         # A digest leaves out comments and side files, so these may be out of date.

@@ -1,4 +1,4 @@
-"""What a result of plain columns needs: checks of what a user passes, and its one sample."""
+"""What a result of plain columns needs: checks of what a user passes, and its one set of items."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ def checked_columns(
     return list(numbers.values()), details | {"column_names": tuple(numbers)}
 
 
-def plain_sample(
+def plain_set(
     noun: str,
     digest: str,
     measures: Sequence[Measure],
@@ -54,8 +54,7 @@ def plain_sample(
     """An item's own score is the main score of that item alone."""
     by_name = {measure.name: measure for measure in measures}
     main = by_name[one_of("main_score", main_score or measures[0].name, by_name)]
-    with np.errstate(divide="ignore", invalid="ignore"):
-        own = main.combine(main.columns)
+    own = main.item_scores
     buckets = {name: partial(buckets_of, values) for name, values in features.items()}
     sample = ScoredSet("", noun, digest, measures, main.name, main.name, own, label, buckets)
     return sample if main.higher_is_better else sample._replace(item_scores=-own, shown_scores=own)
@@ -66,7 +65,7 @@ def _numbers(source: str, values: Iterable[float]) -> array[float]:
         numbers = np.fromiter(values, np.float64)
     except (TypeError, ValueError) as error:
         raise InputError(f"expected a number for each item: {error}", source) from None
-    if not (is_finite := np.isfinite(numbers)).all():
-        index = int(is_finite.argmin())
-        raise InputError(f"item {index + 1} is {numbers[index]}, and not a finite number", source)
+    if np.isinf(numbers).any():
+        index = int(np.isinf(numbers).argmax())
+        raise InputError(f"item {index + 1} is {numbers[index]}, which has no mean", source)
     return array("d", numbers.tobytes())

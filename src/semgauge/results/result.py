@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from types import MappingProxyType
@@ -17,12 +18,12 @@ from semgauge.options import whole_number
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+    from semgauge.report.subject import Tally
     from semgauge.report.table import Table
     from semgauge.run.archive import KeptInput
     from semgauge.stats import Measure, ScoredSet
 
-    Columns = Sequence[array[Any]]  # of equal length: a row for each item
-
+Columns = Sequence[Any]  # arrays of equal length: a row for each item
 Own = TypeVar("Own", bound="Result")
 Why = TypeVar("Why")
 
@@ -48,6 +49,11 @@ def view(column: array[Any]) -> NDArray[Any]:
     import numpy as np
 
     return np.frombuffer(memoryview(column).toreadonly(), _DTYPES[column.typecode])
+
+
+def copied(column: array[Any]) -> NDArray[Any]:
+    """For users, who may change it or hand it to torch."""
+    return view(column).copy()
 
 
 class Result:
@@ -99,7 +105,8 @@ class Result:
         """Make a result of your own metric.
 
         Args:
-            columns: By name, a number for each item. `measures` turns them into scores.
+            columns: By name, a number for each item, or NaN for none. `measures` turns them into
+                scores.
             gold: Each item's gold data or id, as JSON could hold it. Only its digest is kept, and
                 results are compared only if theirs are equal.
             texts: What names each item in tables and on the page.
@@ -107,7 +114,7 @@ class Result:
             settings: All that affects the scores. It goes into the signature.
 
         Raises:
-            InputError: If the lists differ in length, or a column holds what is no finite number.
+            InputError: If the lists differ in length, or a column holds text or an infinity.
 
         Example:
             >>> class Accuracy(Result):
@@ -222,12 +229,7 @@ class Result:
         """How the columns add up to scores. By default, each column's mean is one."""
         from semgauge.stats import Measure
 
-        columns = {name: self.column(name) for name in self.column_names}
-        inf = float("inf")
-        return [
-            Measure(name, x[None], limits=(0, 1) if 0 <= x.min() <= x.max() <= 1 else (-inf, inf))
-            for name, x in columns.items()
-        ]
+        return [Measure.mean(name, self.column(name)) for name in self.column_names]
 
     def features(self) -> Mapping[str, Sequence[Any]]:
         """By name, a number or a string for each item, to bucket by."""
@@ -241,12 +243,26 @@ class Result:
         """What the page shows of an item: texts by heading. Only a `Markup` is taken as HTML."""
         return {}
 
+    def common_errors(self) -> Mapping[str, Tally]:
+        """For the page, by heading: what the system most often gets wrong."""
+        return {}
+
+    def faults(self) -> dict[str, int]:
+        """How many outputs are of each faulty kind, if any are."""
+        contents = self.contents()
+        return {kind: len(contents[kind]) for kind in ("empty", "broken") if contents.get(kind)}
+
+    @classmethod
+    def own_tables(cls, results: Mapping[str, Any]) -> dict[str, Table]:
+        """By name, the metric's further tables of these systems. They follow the usual ones."""
+        return {}
+
     def scored_sets(self) -> list[ScoredSet]:
         """The sets of items that are resampled. By default one, from the methods above."""
-        from semgauge.results.own_columns import plain_sample
+        from semgauge.results.own_columns import plain_set
 
         parts = self.measures(), self.main_score, self.features(), self.label
-        return [plain_sample(self.noun, self.gold_digest, *parts)]
+        return [plain_set(self.noun, self.gold_digest, *parts)]
 
     def scoring_settings(self) -> dict[str, str | None]:
         """What must agree between a result and its baseline: by default, the whole signature.
@@ -302,6 +318,25 @@ class ExplainedResult(Result, Generic[Why]):
         if self._input is None or self.explanations:
             return iter(self.explanations.items())
         return enumerate(self._input.explanations(self._columns, 0, len(self)))
+
+    def _tallied(
+        self, count: Callable[[Iterable[Why]], Mapping[str, Counter[str]]], most: int
+    ) -> dict[str, Tally]:
+        """The errors in all items or, of more than `most`, in about so many, drawn at random."""
+        from random import Random
+
+        from semgauge.report.subject import Tally
+
+        if self._input is None:
+            return {}
+        size = len(self)
+        step = size if size <= most else max(most // 200, 1)  # neighbours are read together
+        starts = range(0, size, step)
+        drawn = sorted(Random(0).sample(starts, min(most // step, len(starts))))
+        runs = [(start, min(start + step, size)) for start in drawn]
+        counts = count(x for run in runs for x in self._input.explanations(self._columns, *run))
+        items = sum(stop - start for start, stop in runs)
+        return {name: Tally(some.most_common(5), items) for name, some in counts.items()}
 
 
 def systems_dict(results: Mapping[str, Result]) -> dict[str, Any]:

@@ -15,11 +15,12 @@ from semgauge.io.blocks import read_whole
 from semgauge.io.inputs import FilePath, source_name
 from semgauge.io.json_input import decode_json
 from semgauge.options import one_of
+from semgauge.results import own_scores as own_scores  # it registers their class
 from semgauge.results.result import FORMAT_VERSION, RESULT_TYPES, Result
 
 _METRICS_PART = (
     *("metric", "title", "noun", "main_score", "measures", "features", "label", "item_view"),
-    *("scored_sets", "scoring_settings", "has_gold_of", "aligned"),
+    *("scored_sets", "scoring_settings", "has_gold_of", "aligned", "faults", "own_tables", "table"),
 )
 
 
@@ -61,7 +62,14 @@ def load(path: FilePath, system: str | None = None) -> SavedResult:
 def load_each(path: FilePath, systems: Sequence[str | None]) -> list[SavedResult]:
     """The result of each of these systems, or the file's only one."""
     source = source_name(path)
-    document = decode_json(read_whole(path), source, msgspec.json.decode, "what --json prints")
+    return [result for _, result in stored_systems(read_whole(path), source, systems)]
+
+
+def stored_systems(
+    data: bytes, source: str, names: Sequence[str | None] | None = None
+) -> list[tuple[str, SavedResult]]:
+    """These systems, by default all. A file's only one has the name ""."""
+    document = decode_json(data, source, msgspec.json.decode, "what --json prints")
     version = document.get("format_version") if isinstance(document, dict) else None
     if type(version) is not int:
         raise InputError(
@@ -71,9 +79,11 @@ def load_each(path: FilePath, systems: Sequence[str | None]) -> list[SavedResult
         raise InputError(f"format version {version!r} needs a later semgauge", source)
     try:
         if "systems" not in document:
-            return [_result(document)]
-        stored = document["systems"]
-        return [_result(stored[one_of("the system's name", name, stored)]) for name in systems]
+            return [("", _result(document))]
+        if not (stored := document["systems"]):
+            raise ValueError("it has no system")
+        wanted = [one_of("the system's name", name, stored) for name in names or stored]
+        return [(name, _result(stored[name])) for name in wanted]
     except InputError as error:
         raise InputError(error.cause, source) from None
     except (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError) as error:

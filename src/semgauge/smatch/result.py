@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from semgauge.report.subject import Tally
     from semgauge.results.result import Columns
     from semgauge.stats import ScoredSet
 
@@ -157,7 +158,22 @@ class SmatchResult(ExplainedResult[Explanation]):
     def scored_sets(self) -> list[ScoredSet]:
         from semgauge.smatch.samples import samples
 
-        return samples(self.contents())
+        return samples(self.contents(), self.label)
+
+    def label(self, index: int) -> str:
+        from semgauge.smatch.item_view import concepts
+
+        items = self.contents()["items"] if self.is_stored else {}
+        columns = [items.get("ids", self.ids), items.get("sentences", self.sentences)]
+        text = ": ".join(str(column[index]) for column in columns if column and column[index])
+        return concepts(self.explain(index)) if not text and self.can_explain(index) else text
+
+    def common_errors(self) -> Mapping[str, Tally]:
+        from semgauge.smatch.item_view import count_errors
+
+        # Each pair is aligned again, so the larger the graphs, the fewer are looked at.
+        most = 50_000 * len(self) // max(int(self.column("gold_triples").sum()), 1)
+        return self._tallied(count_errors, min(max(most, 1), 2000))
 
     def item_view(self, index: int) -> Mapping[str, str]:
         from semgauge.smatch.item_view import pair_view

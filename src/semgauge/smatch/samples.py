@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _ROUNDED_ZERO = 1e-12  # takes in what rounding leaves of a mean of zeros
 
 
-def samples(contents: Mapping[str, Any]) -> list[ScoredSet]:
+def samples(contents: Mapping[str, Any], label: Callable[[int], str]) -> list[ScoredSet]:
     items, counts = contents["items"], _counts(contents)
     measures = [
         Measure(name, counts, combine=combine)
@@ -33,10 +33,6 @@ def samples(contents: Mapping[str, Any]) -> list[ScoredSet]:
         features["sentence_length"] = lambda: buckets_of(
             [len(text.split()) if text else None for text in sentences]
         )
-
-    def label(index: int) -> str:
-        texts = (items[name][index] for name in ("ids", "sentences") if name in items)
-        return ": ".join(map(str, filter(None, texts)))
 
     digest, own = contents["gold_digest"], np.nan_to_num(_f1(counts), nan=1.0)
     return [ScoredSet("", "pair", digest, measures, "f1", "F", own, label, features)]

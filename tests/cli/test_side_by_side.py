@@ -52,7 +52,7 @@ def test_intervals_follow_the_originals_lines_and_need_no_seed(run):
         run(*command("parent", TERSE), *flags)[1]
         for flags in ([], ["--ci"], ["--ci"], ["--ci", "--seed=1"])
     )
-    assert first.startswith(plain + "\nScores on 90 examples")
+    assert first.startswith(plain + "\nPARENT on 90 examples")
     assert first == again == other.replace("seed 1", "seed 0")
 
 
