@@ -6,6 +6,7 @@ import argparse
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, Any, get_args
 
 from semgauge.cli.streams import note, print_lines, write
@@ -16,6 +17,7 @@ from semgauge.results.result import Result, systems_dict
 
 if TYPE_CHECKING:
     from semgauge.cli.side_by_side import SideBySide
+    from semgauge.report.table import Table
 
 
 def add_common_arguments(parser: argparse.ArgumentParser) -> None:
@@ -123,17 +125,23 @@ def print_results(
     comparing: SideBySide | None,
     own_lines: Callable[[], Iterable[str]],
     own_json: Callable[[], dict[str, Any]] | None = None,
+    item_table: Callable[[], Table] | None = None,
 ) -> int:
-    """Print JSON, or the metric's own lines and the tables, and return the exit status."""
+    """Print JSON, or the metric's own lines and the tables, and return the exit status.
+
+    With --output-format, an `item_table` stands in for the metric's own lines.
+    """
     if comparing:
         comparing.compare(results)
     if options.json:
         whole = own_json() if own_json else systems_dict(results)
         print_json(whole | comparing.to_dict() if comparing else whole)
     else:
-        lines = [] if comparing and options.output_format else list(own_lines())
-        tables = comparing.lines() if comparing else []
-        print_lines(lines + [""] * bool(lines and tables))
+        tables, lines = [], iter(() if options.output_format else own_lines())
+        if comparing:
+            tables = comparing.lines(item_table() if item_table and options.output_format else None)
+        if (first := next(lines, None)) is not None:  # the rest may be too many to hold
+            print_lines(chain([first], lines, [""] * bool(tables)))
         print_lines(tables, encoding="utf-8")
     note(next(iter(results.values())).signature)
     return comparing.exit_status() if comparing else 0

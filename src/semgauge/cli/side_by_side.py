@@ -19,6 +19,7 @@ from semgauge.io.inputs import source_name
 from semgauge.report import Kind
 from semgauge.report.kinds import make_table
 from semgauge.report.subject import MANY_SYSTEMS, fault_notes
+from semgauge.report.table import Table
 from semgauge.results.comparison import Comparison, check_baseline, compare
 from semgauge.results.result import Result
 from semgauge.results.runs import runs_by_system
@@ -95,10 +96,13 @@ class SideBySide:
         own = {system: comparison.to_dict() for system, comparison in self._with_own.items()}
         return {"comparison": self.comparison.to_dict()} | ({"baselines": own} if own else {})
 
-    def lines(self) -> list[str]:
-        """The tables that the flags ask for."""
-        options, tables = self._options, {}
-        for kind in options.show or self._usual_kinds():
+    def lines(self, items: Table | None = None) -> list[str]:
+        """The tables that the flags ask for. One of `items` takes the place of the scores."""
+        options, tables = self._options, {"items": items} if items else {}
+        kinds = self._usual_kinds()
+        if items and not options.ci:
+            kinds = [kind for kind in kinds if kind not in ("scores", "leaderboard", "tests")]
+        for kind in options.show or kinds:
             some = self._gated() if kind in ("tests", "changes") else [self.comparison]
             subjects = [x.subject(options.digits, options.percent) for x in some]
             tables[kind] = make_table(kind, subjects, options.ci)
