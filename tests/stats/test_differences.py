@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from semgauge.stats import Confidence, Measure, Parts
+from semgauge.stats import Confidence, Measure, Parts, mean_of_runs
 from semgauge.stats.differences import corrected, differences
 from semgauge.stats.groups import Groups
 
@@ -107,6 +107,13 @@ def test_only_the_parts_that_both_answered_are_tested():
     easy, everything = measure(values > 0.3), measure(values >= 0)
     assert easy.score > everything.score
     assert difference(everything, easy).difference == 0
+
+
+def test_a_mean_of_runs_is_tested_against_a_single_run():
+    first, later, totals = parsers(100, 0.05)
+    one, other = (Measure.ratio("", matched, totals) for matched in (first, later))
+    found = difference(one, mean_of_runs([other, other]))
+    assert found[:5] == pytest.approx(difference(one, other)[:5])
 
 
 def test_holms_correction():

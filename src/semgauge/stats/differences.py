@@ -129,7 +129,10 @@ def _on_the_same_items(
 def _gap(first: Spread, later: Spread, alpha: float) -> _Gap:
     gap, groups, units = later.less(first), first.groups, first.measure.units
     steps = groups.unit_sums(gap.values, units)
-    differs = groups.unit_sums((first.measure.columns != later.measure.columns).any(axis=0), units)
+    ones, others = first.measure.columns, later.measure.columns
+    if ones.shape != others.shape:  # means of unequally many runs
+        ones, others = first.values[None], later.values[None]
+    differs = groups.unit_sums((ones != others).any(axis=0), units)
     squares, differing = map(groups.of_units(units).sums, (steps * steps, differs > 0))
     low, high = gap.interval(alpha)
     distances = np.abs(gap.scores) * groups.sizes / gap.caution
