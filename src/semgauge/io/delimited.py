@@ -117,7 +117,7 @@ def read_table(
         return has_header, min(sum(map(is_row, sample)), len(top) // 2 + 1)
 
     table = _split(text, source, max(delimiters, key=fit), multiline)
-    for row, cells in enumerate(table.rows[:SAMPLE_ROWS]):
+    for row, cells in enumerate(table.rows[:SAMPLE_ROWS] if wanted else ()):
         if places := named_places(cells, wanted, source, table.lines[row]):
             if any(sum(map(bool, above)) >= max(len(wanted), 3) for above in table.rows[:row]):
                 cause = "this is a header, but lines above it look like rows; remove them, or it"

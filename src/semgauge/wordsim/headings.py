@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import takewhile
 
 from semgauge.io.delimited import (
@@ -33,6 +34,7 @@ GOLD_WORD = re.compile(
 )
 
 
+@lru_cache(1024)
 def is_gold(cell: str) -> bool:
     """Whether it is a number or a type."""
     text = cell.lower()
