@@ -16,7 +16,7 @@ from semgauge.io.delimited import clean
 from semgauge.io.inputs import FilePath
 from semgauge.io.output import OwnFiles
 from semgauge.report.table import Table
-from semgauge.results.result import Result, signature_settings
+from semgauge.results.result import Result, copied, signature_settings
 from semgauge.stats import Feature, ScoredSet
 from semgauge.stats.arrays import Floats
 from semgauge.wordsim import distributions
@@ -46,7 +46,7 @@ class WordsimResult(Result):
     @property
     def similarities(self) -> Floats:
         """Frame after frame; NaN is no answer."""
-        return np.array(self._columns[0])
+        return copied(self._columns[0])
 
     @property
     def coverage(self) -> dict[str, float]:
