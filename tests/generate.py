@@ -132,7 +132,7 @@ def raw_examples(count, seed=0):
     return (
         list(map(sentence, predictions)),
         [list(map(sentence, texts)) for texts in references],
-        [[(key[0], " ".join(value).title()) for key, value in table] for table in tables],
+        [list({key[0]: " ".join(x).title() for key, x in table}.items()) for table in tables],
     )
 
 

@@ -174,8 +174,8 @@ def test_result_is_frozen_picklable_and_signed():
     assert "convention:kaijuml|lambda:0.5|smoothing:1e-05|order:4" in repr(result)
     with pytest.raises(AttributeError):
         result.signature = ""
-    with pytest.raises(ValueError, match="read-only"):
-        result.f_scores[0] = 1
+    result.f_scores[:] = 7  # a copy, which torch.from_numpy takes with no warning
+    assert result.f_scores.max() <= 1
 
 
 @pytest.mark.parametrize("options", [{}, {"convention": "totto"}, {"mention_fn": twin.lcs_share}])

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from semgauge._kernels.parent import mean, total_count
 from semgauge.parent.bleu import BLEU_COLUMNS, bleu_measure, corpus_bleu
 from semgauge.parent.explanation import Explanation
-from semgauge.results.result import ExplainedResult, Result, view
+from semgauge.results.result import ExplainedResult, Result, copied
 
 if TYPE_CHECKING:
     import numpy as np
@@ -72,15 +72,15 @@ class ParentResult(ExplainedResult[Explanation]):
 
     @property
     def precisions(self) -> NDArray[np.float64]:
-        return view(self._columns[0])
+        return copied(self._columns[0])
 
     @property
     def recalls(self) -> NDArray[np.float64]:
-        return view(self._columns[1])
+        return copied(self._columns[1])
 
     @property
     def f_scores(self) -> NDArray[np.float64]:
-        return view(self._columns[2])
+        return copied(self._columns[2])
 
     @property
     def precision(self) -> float:
