@@ -4,13 +4,17 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t
 from libc.stdlib cimport free
 
-from graphs.syntax cimport graph_bytes, is_letter, string_end
-from shared.buffers cimport Indices, indices_of
-from shared.graph cimport NODE_LIMIT, TRIPLE_LIMIT
-from shared.keys cimport Spelling, spelling_of, utf8
+from graphs.repair cimport find_end_token, find_graph, is_remark
+from graphs.rewriting cimport Role
+from graphs.syntax cimport composed, is_digit, is_letter, string_end
+from shared.keys cimport Spelling, spelling_of
 from shared.lines cimport find_byte
-from shared.memory cimport Ints, push_int, with_room
+from shared.memory cimport Ints, push_int
 from shared.spaces cimport skip_indent, skip_spaces, space_width
+from shared.vocabulary cimport count_ids
+
+cdef enum:
+    DEPTH_LIMIT = 5_000  # no sentence or document nests so, but a generation that runs away does
 
 cdef enum Problem:
     NONE
@@ -27,6 +31,7 @@ cdef enum Problem:
     OVERCLOSED
     TRAILING
     TOO_LARGE
+    TOO_DEEP
 
 CAUSES = {
     NO_GRAPH: "there is no graph",
@@ -41,7 +46,8 @@ CAUSES = {
     UNCLOSED: "unbalanced parentheses: the graph that starts here is not closed",
     OVERCLOSED: "unbalanced parentheses: a ')' closes nothing",
     TRAILING: "unbalanced parentheses or stray text: the graph is closed before {}",
-    TOO_LARGE: f"the graph is past the limit of {NODE_LIMIT:,} nodes or {TRIPLE_LIMIT:,} triples",
+    TOO_LARGE: TOO_LARGE_CAUSE,
+    TOO_DEEP: f"the graph is past the limit of {DEPTH_LIMIT:,} levels of nesting",
 }
 
 cdef enum Part:
@@ -58,6 +64,7 @@ cdef struct Cursor:
     const uint8_t* at
     const uint8_t* end
     Spelling culprit  # what a Problem is about
+    bint mends        # the text proved broken, and is being read again to repair it
 
 
 cdef inline int peek(Cursor* cursor) noexcept nogil:
@@ -88,9 +95,9 @@ cdef const uint8_t* marker_end(const uint8_t* at, const uint8_t* end) noexcept n
         return at
     stop += stop < end and is_letter(stop[0])
     stop += stop < end and stop[0] == b"."
-    if stop == end or not b"0" <= stop[0] <= b"9":
+    if stop == end or not is_digit(stop[0]):
         return at
-    while stop < end and (b"0" <= stop[0] <= b"9" or stop[0] == b","):
+    while stop < end and (is_digit(stop[0]) or stop[0] == b","):
         stop += 1
     return stop if stop == end or stop[0] in b'()":/' or space_width(stop) else at
 
@@ -117,6 +124,17 @@ cdef inline Spelling read_symbol(Cursor* cursor, Part part) noexcept nogil:
     return Spelling(start, at - start)
 
 
+cdef bint read_open_string(Cursor* cursor, Spelling* value, const uint8_t* stop) noexcept nogil:
+    """Close a string that the text ends in. Parentheses at its end were meant for the graph."""
+    if skip_spaces(stop, cursor.end) < cursor.end:
+        return False
+    while (stop - 1)[0] in b") \r":
+        stop -= 1
+    value[0] = Spelling(cursor.at + 1, stop - cursor.at - 1)
+    cursor.at = cursor.end
+    return True
+
+
 cdef inline bint read_value(Cursor* cursor, Spelling* value, bint quoted) noexcept nogil:
     cdef const uint8_t* stop
     if not quoted:
@@ -124,7 +142,7 @@ cdef inline bint read_value(Cursor* cursor, Spelling* value, bint quoted) noexce
         return value.size > 0
     stop = string_end(cursor.at, cursor.end)
     if stop == cursor.end or stop[0] != b'"':
-        return False
+        return cursor.mends and read_open_string(cursor, value, stop)
     value[0] = Spelling(cursor.at + 1, stop - cursor.at - 1)
     cursor.at = marker_end(stop + 1, cursor.end)
     return True
@@ -140,50 +158,53 @@ cdef Problem blame_next(Cursor* cursor, Problem problem) noexcept nogil:
     return blame(cursor, problem, Spelling(cursor.at, stop - cursor.at))
 
 
-cdef str describe(Problem problem, Spelling culprit):
-    text = culprit.bytes[:min(culprit.size, 200)].decode("utf-8", "ignore").rstrip()
-    return CAUSES[problem].format(repr(text if len(text) <= 40 else text[:37] + "..."))
-
-
 @cython.final
-cdef class GraphReader(TripleBuilder):
-    """Reads graphs into one set of arrays, in which equal labels have equal ids.
-
-    A broken graph is read as an empty one. `problems` then gets (its index, the line within its
-    text counted from 0, the cause, whether it is fatal, as being too large is).
-    """
-
+cdef class PenmanReader(GraphReader):
     cdef Ints open_nodes
-    cdef readonly list problems
-
-    def __cinit__(self, *_rules):
-        self.problems = []
+    cdef Ints concepts  # by node, while a graph is repaired
 
     def __dealloc__(self):
         free(self.open_nodes.data)
+        free(self.concepts.data)
 
     cdef int read_node(self, Cursor* cursor, int32_t* node) except -1 nogil:
         """Read `(variable / concept`, and return a Problem."""
-        cdef Spelling variable, concept
-        cdef bint quoted
+        cdef Spelling variable, concept = Spelling(NULL, 0)
+        cdef bint quoted = False
+        cdef int32_t known = count_ids(&self.variables)
         cursor.at += 1
         peek(cursor)
         variable = read_symbol(cursor, VARIABLE)
         if variable.size == 0:
             return blame_next(cursor, NO_VARIABLE) if cursor.at < cursor.end else UNCLOSED
-        if peek(cursor) != b"/":
+        if peek(cursor) == b"/":
+            cursor.at += 1
+            quoted = peek(cursor) == b'"'
+            if not read_value(cursor, &concept, quoted):
+                if quoted:
+                    return blame_next(cursor, OPEN_STRING)
+                return blame(cursor, NO_CONCEPT, variable)
+        elif not self.rules.any_graph:
             return blame(cursor, NO_CONCEPT, variable) if cursor.at < cursor.end else UNCLOSED
-        cursor.at += 1
-        quoted = peek(cursor) == b'"'
-        if not read_value(cursor, &concept, quoted):
-            if quoted:
-                return blame_next(cursor, OPEN_STRING)
-            return blame(cursor, NO_CONCEPT, variable)
-        node[0] = self.add_node(variable, concept, quoted)
-        if node[0] < 0:
+        node[0] = self.add_variable(variable)
+        if cursor.mends and self.is_said_again(node[0], concept, quoted):
+            concept.bytes = NULL
+        elif node[0] < known:
             return blame(cursor, REDEFINED, variable)
+        if concept.bytes != NULL:
+            self.add_concept(node[0], concept, quoted)
         push_int(&self.open_nodes, node[0])
-        return NONE
+        return TOO_DEEP if self.open_nodes.size > DEPTH_LIMIT else NONE
+
+    cdef int is_said_again(self, int32_t node, Spelling concept, bint quoted) except -1 nogil:
+        """Whether the node has this concept already. What is said of it again then counts once."""
+        cdef int32_t own = 0 if concept.bytes == NULL else label(self, concept, quoted)
+        if node == self.concepts.size:
+            push_int(&self.concepts, own)
+            return False
+        if self.first_to_merge < 0:
+            self.first_to_merge = self.triples.size
+        return self.concepts.data[node] == own
 
     cdef int read_role(self, Cursor* cursor) except -1 nogil:
         """Read a role with its value, or with the start of its node, and return a Problem."""
@@ -206,107 +227,105 @@ cdef class GraphReader(TripleBuilder):
             return blame_next(cursor, OPEN_STRING)
         return blame(cursor, NO_VALUE, Spelling(role.bytes - 1, role.size + 1))
 
+    cdef int read_tree(self, Cursor* cursor) except -1 nogil:
+        """Read from a parenthesis to the one that closes it, and return a Problem."""
+        cdef int32_t root
+        cdef int following, problem
+        cursor.culprit = Spelling(cursor.at, 0)
+        self.open_nodes.size = 0
+        problem = self.read_node(cursor, &root)
+        while not (problem or self.is_too_large()):
+            following = peek(cursor)
+            if following == b":":
+                problem = self.read_role(cursor)
+            elif following == b")":
+                cursor.at += 1
+                self.open_nodes.size -= 1
+                if not self.open_nodes.size:
+                    return NONE
+            else:
+                return UNCLOSED if following < 0 else blame_next(cursor, NO_ROLE)
+        return problem or TOO_LARGE
+
     cdef int parse(self, Cursor* cursor) except -1 nogil:
         """Read the one graph of a text, and return a Problem."""
         cdef int following = peek(cursor), problem
-        cdef int32_t root
         if following < 0:
             cursor.culprit = Spelling(skip_spaces(cursor.start, cursor.end), 0)
             return NO_GRAPH
         if following != b"(":
             return blame_next(cursor, NO_OPENING)
-        cursor.culprit = Spelling(cursor.at, 0)
-        self.open_nodes.size = 0
-        problem = self.read_node(cursor, &root)
-        while not problem and self.open_nodes.size:
+        while True:
+            problem = self.read_tree(cursor)
+            if problem:
+                return problem
+            if peek(cursor) == b"#":
+                cursor.at = find_byte(cursor.at, cursor.end, b"\n")
             following = peek(cursor)
-            if following == b":":
-                problem = self.read_role(cursor)
-                if self.is_too_large():
-                    return TOO_LARGE
-            elif following == b")":
-                cursor.at += 1
-                self.open_nodes.size -= 1
-            else:
-                return UNCLOSED if following < 0 else blame_next(cursor, NO_ROLE)
-        if problem:
-            return problem
-        if peek(cursor) == b"#":
-            cursor.at = find_byte(cursor.at, cursor.end, b"\n")
-        following = peek(cursor)
-        if following < 0:
-            return NONE
-        return blame_next(cursor, OVERCLOSED if following == b")" else TRAILING)
+            if following < 0:
+                return NONE
+            if following != b"(" or not self.rules.any_graph:
+                return blame_next(cursor, OVERCLOSED if following == b")" else TRAILING)
 
-    cdef int report(self, Problem problem, Spelling culprit, Py_ssize_t line) except -1 with gil:
-        self.problems.append((len(self), line, describe(problem, culprit), problem == TOO_LARGE))
-        return self.drop_graph()
+    cdef int repair(self, const uint8_t* start, const uint8_t* end) except -1 nogil:
+        """Read the first graph in a text, as far as it goes. Returns whether that worked."""
+        cdef const uint8_t* first = find_graph(start, end)
+        if first == NULL:
+            return False
+        end = find_end_token(first, end)
+        cdef Cursor cursor = Cursor(first, first, end, Spelling(first, 0), True)
+        self.restart_graph()
+        self.concepts.size = 0
+        cdef int problem = self.read_tree(&cursor)
+        if problem == NO_ROLE:
+            return is_remark(first, cursor.at, cursor.end)
+        if problem in (UNCLOSED, NO_CONCEPT, EMPTY_ROLE, NO_VALUE):  # it may just be cut short
+            return self.concepts.size > 0 and peek(&cursor) < 0
+        return problem == NONE
 
-    cdef int read_text(self, const uint8_t* start, const uint8_t* end) except -1 nogil:
-        cdef Cursor cursor = Cursor(start, start, end, Spelling(start, 0))
-        cdef Py_ssize_t line = 0
-        cdef int problem
-        self.begin_graph()
-        problem = self.parse(&cursor)
+    cdef int read_graph(self, const uint8_t* start, const uint8_t* end) except -1 nogil:
+        cdef Cursor cursor = Cursor(start, start, end, Spelling(start, 0), False)
+        cdef int problem = self.parse(&cursor)
         if not problem:
             return self.end_graph(0)
-        while start < cursor.culprit.bytes:
-            line += start[0] == b"\n"
-            start += 1
-        return self.report(<Problem>problem, cursor.culprit, line)
+        cdef bint is_repaired = self.repairs and not self.is_gold and self.repair(start, end)
+        with gil:
+            if not is_repaired:
+                return self.report(CAUSES[problem], start, cursor.culprit)
+            self.repaired.append(len(self))
+        return self.end_graph(0)
 
-    def read_block(self, bytes data not None, starts):
-        """Read a graph from each data[starts[i] : starts[i + 1]]."""
-        cdef Indices bounds = indices_of(starts)
-        cdef const uint8_t* text = data
-        cdef Py_ssize_t i
-        with nogil:
-            for i in range(bounds.size - 1):
-                self.read_text(text + bounds.data[i], text + bounds.data[i + 1])
-
-    def read_strings(self, texts):
-        """Read a graph from each string."""
-        cdef list encoded = [graph_bytes(graph) for graph in texts]
-        cdef Py_ssize_t i, capacity = 0, count = len(encoded)
-        cdef Spelling* spellings = <Spelling*>with_room(NULL, &capacity, count, sizeof(Spelling))
-        try:
-            for i in range(count):
-                spellings[i] = spelling_of(encoded[i])
-            with nogil:
-                for i in range(count):
-                    self.read_text(spellings[i].bytes, spellings[i].bytes + spellings[i].size)
-        finally:
-            free(spellings)
+    @property
+    def any_graph(self):
+        return self.rules.any_graph
 
     def read_parts(self, nodes, roles, int root):
-        """Read a graph from (variable, concept, quoted?) and (node, role, value, quoted?).
+        """Read a graph from (variable, concept or None, quoted?) and (node, role, value, quoted?).
 
         Nodes are numbered as they come. Roles have no colon, and quoted labels no quotes.
         """
         cdef bytes name, value
         cdef Role meaning
-        cdef int32_t source, count = len(nodes)
+        cdef int32_t node, source, count = len(nodes)
         self.begin_graph()
-        for variable, concept, quoted in nodes:
-            name, value = utf8(variable), utf8(concept)
-            if self.add_node(spelling_of(name), spelling_of(value), quoted) < 0:
-                self.report(REDEFINED, spelling_of(name), 0)
+        for node, (variable, concept, quoted) in enumerate(nodes):
+            name = composed(variable)
+            if self.add_variable(spelling_of(name)) < node:
+                self.report(CAUSES[REDEFINED], name, spelling_of(name))
                 return
+            if concept is not None:
+                value = composed(concept)
+                self.add_concept(node, spelling_of(value), quoted)
         for source, role, target, quoted in roles:
-            name, value = utf8(role), utf8(target)
+            name, value = composed(role), composed(target)
             if not 0 <= source < count:
                 raise IndexError(source)
             meaning = self.role_meaning(spelling_of(name))[0]
             self.add_value(source, meaning, spelling_of(value), quoted)
-        if not 0 <= root < count:
+        if not -1 <= root < count:
             raise IndexError(root)
         if self.is_too_large():
-            self.report(TOO_LARGE, spelling_of(b""), 0)
+            self.restart_graph()
+            self.skip(TOO_LARGE_CAUSE, False)
         else:
             self.end_graph(root)
-
-    def skip(self, str cause, bint is_fatal):
-        """Stand an empty graph in for one that the caller found broken."""
-        self.problems.append((len(self), 0, cause, is_fatal))
-        self.begin_graph()
-        self.end_graph(-1)

@@ -1,17 +1,18 @@
 # Cuts a file into one record per graph, without parsing it.
 #
 # A broken graph must stay one record, or every later pair would shift. So the cut is made by how
-# lines begin, and parentheses are counted only where that leaves a doubt.
+# lines begin, and parentheses are counted only where that leaves a doubt. A *header* is the
+# comments above a graph, if they have one of the fields ::id, ::snt and ::tok.
 
 from libc.stdint cimport uint8_t
 from libc.stdlib cimport free
-from libc.string cimport memset
+from libc.string cimport memcmp, memset
 
-from graphs.syntax cimport find_field, string_end
+from graphs.syntax cimport find_field, skip_blanks, starts_with, string_end
 from shared.arrays cimport sizes_array
 from shared.lines cimport find_byte
 from shared.memory cimport Sizes, push_size
-from shared.spaces cimport skip_indent, skip_spaces
+from shared.spaces cimport skip_indent
 
 cdef enum:
     MAX_DOUBTFUL_DEPTH = 256  # bounds the look-ahead through a run of truncated graphs
@@ -32,7 +33,7 @@ cdef Py_ssize_t depth_at(Depth* depth, const uint8_t* end) noexcept nogil:
     cdef const uint8_t* stop
     while depth.counted < end:
         stop = find_byte(depth.counted, end, b"\n")
-        at = skip_spaces(depth.counted, stop)
+        at = skip_blanks(depth.counted, stop)
         depth.counted = stop + 1
         if at < stop and at[0] == b"#":
             continue
@@ -89,36 +90,79 @@ cdef inline bint continues(Record* record, Place line, const uint8_t* first) noe
     return True
 
 
-cdef Place record_end(Place start, const uint8_t* end, bint last_block) noexcept nogil:
+cdef enum Field:
+    ID = 1
+    SNT = 2
+    TOK = 4
+
+
+cdef struct Header:
+    int fields                 # those that it has so far
+    int first_field
+    const uint8_t* first_line  # the one that has that
+    Place after_gap            # the last blank line after comments, if there is one
+    int fields_before_gap
+
+
+cdef inline int header_field(const uint8_t* comment, const uint8_t* stop) noexcept nogil:
+    """The Field that a comment line gives, or 0. `stop` is the line's LF."""
+    cdef const uint8_t* at = skip_blanks(comment + 1, stop)
+    if not starts_with(at, stop, "::"):
+        return ID if find_field(at, stop, "::id", 4) != NULL else 0
+    if starts_with(at, stop, "::snt") and at[5] <= b" ":
+        return SNT
+    if starts_with(at, stop, "::tok") and at[5] <= b" ":
+        return TOK
+    if starts_with(at, stop, "::id") and at[4] <= b" ":
+        return ID
+    return ID if find_field(at, stop, "::id", 4) != NULL else 0
+
+
+cdef inline bint starts_again(
+    const Header* header, int field, const uint8_t* first, const uint8_t* stop
+) noexcept nogil:
+    """Whether a line gives the header's first field anew, and not just once more."""
+    return field == header.first_field and memcmp(header.first_line, first, stop + 1 - first) != 0
+
+
+cdef Place record_end(
+    Place start, const uint8_t* end, bint last_block, bint by_headers
+) noexcept nogil:
     """The line after the last of this record's graph. `at` is NULL if the text does not tell."""
     cdef Place line = start, nowhere = Place(NULL, 0)
-    cdef Place after_comment = nowhere  # after comments that a blank line has ended
     cdef Record record
-    cdef bint has_comment = False, is_crowded = False, may_cut
+    cdef Header header
+    cdef bint has_comment = False, is_crowded = False
+    cdef int field
     cdef const uint8_t* first
     cdef const uint8_t* stop
     memset(&record, 0, sizeof(Record))
+    memset(&header, 0, sizeof(Header))
     record.start = record.depth.counted = start.at
     while line.at < end:
         first = skip_indent(line.at, end)
         stop = find_byte(first, end, b"\n")
-        first = skip_spaces(first, stop)
+        first = skip_blanks(first, stop)
         if first >= stop:
             if has_comment:
-                after_comment, has_comment = line, False
+                header.after_gap, header.fields_before_gap, has_comment = line, header.fields, False
         elif first[0] == b"#":
-            has_comment = True
-            may_cut = record.lines > 0 or after_comment.at != NULL
-            if may_cut and find_field(first, stop, "::id", 4) != NULL:
-                if record.lines:
+            has_comment, field = True, header_field(first, stop)
+            if record.lines:
+                if field == ID or field and (by_headers or depth_at(&record.depth, line.at) <= 0):
                     break
-                if find_field(start.at, after_comment.at, "::id", 4) != NULL:
-                    return after_comment  # an id whose graph is missing
-                after_comment = nowhere
+            elif field & header.fields_before_gap:
+                return header.after_gap  # a header whose graph is missing
+            elif field:
+                if not header.fields:
+                    header.first_field, header.first_line = field, first
+                elif by_headers and starts_again(&header, field, first, stop):
+                    return line  # likewise
+                header.fields |= field
         else:
             if not record.lines:
                 record.is_set_apart = line.at != start.at
-            elif not continues(&record, line, first):
+            elif not (by_headers and header.fields or continues(&record, line, first)):
                 is_crowded = record.end.at == line.at
                 break
             record.lines += 1
@@ -129,17 +173,18 @@ cdef Place record_end(Place start, const uint8_t* end, bint last_block) noexcept
         if not last_block:
             return nowhere
         if not record.lines:
-            return line if find_field(start.at, end, "::id", 4) != NULL else nowhere
+            return line if header.fields else nowhere
         is_crowded = not record.is_set_apart
     if record.if_unclosed.at != NULL and depth_at(&record.depth, record.end.at) != 0:
         return record.if_unclosed
     return record.if_crowded if is_crowded and record.if_crowded.at != NULL else record.end
 
 
-def graph_starts(bytes data not None, Py_ssize_t first_line, bint last_block):
+def graph_starts(bytes data not None, Py_ssize_t first_line, bint last_block, bint by_headers):
     """The offset and the line of each whole record, and of the place after the last.
 
-    A record is a graph with the comments above it. Only lines that end in LF are looked at.
+    A record is a graph with the comments above it. With `by_headers`, one that has a header runs
+    to the next header, whatever it holds. Only lines that end in LF are looked at.
     """
     cdef const uint8_t* text = data
     cdef const uint8_t* end = text + <Py_ssize_t>data.rfind(b"\n") + 1
@@ -150,7 +195,7 @@ def graph_starts(bytes data not None, Py_ssize_t first_line, bint last_block):
             while place.at != NULL:
                 push_size(&starts, place.at - text)
                 push_size(&lines, place.line)
-                place = record_end(place, end, last_block)
+                place = record_end(place, end, last_block, by_headers)
         return sizes_array(&starts), sizes_array(&lines)
     finally:
         free(starts.data)

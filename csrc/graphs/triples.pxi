@@ -1,10 +1,12 @@
 # Builds the triples of graphs from their nodes and roles, by the rules of a convention.
 
+cimport cython
 from cpython cimport array
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memchr, strlen
 
+from graphs.rewriting cimport DROPPED, Reification, Reifications, Role, dereify, drop_repeats
 from shared.arrays cimport copied_array, new_array
 from shared.digest cimport placed, token_digest
 from shared.graph cimport (
@@ -23,7 +25,7 @@ from shared.graph cimport (
     push_triple,
 )
 from shared.keys cimport Key, Spelling, lower_key, make_key, spelling_of
-from shared.memory cimport Ints, Words, push_int, with_room
+from shared.memory cimport Arena, Ints, Words, free_arena, push_int, with_room
 from shared.random cimport avalanche
 from shared.spaces cimport find_space, skip_spaces
 from shared.vocabulary cimport (
@@ -33,13 +35,10 @@ from shared.vocabulary cimport (
 MAX_NODES = NODE_LIMIT
 MAX_TRIPLES = TRIPLE_LIMIT
 
-cdef enum:
-    DROPPED = -1  # the kind of a triple that the convention leaves out
 
-
-cdef struct Role:    # what a role, as written, means
-    int32_t label
-    bint backwards
+cdef struct Rules:   # src/semgauge/smatch/conventions.py says what these mean
+    bint top, top_has_concept, turns_roles, plain_of_roles, mod_is_domain, original_faults
+    bint any_graph, drops_repeats, drops_quotes, depth_in_labels
 
 
 cdef struct Roles:   # a vector, like those of memory.pxd
@@ -88,18 +87,26 @@ cdef inline bint only_looks_reversed(Spelling role, bint any_case) noexcept nogi
     )
 
 
-cdef int make_unescaped_key(Key* key, Words* store, Spelling text) except -1 with gil:
+cdef int make_edited_key(
+    Key* key, Words* store, Spelling text, bint quoted, bint drops_quotes
+) except -1 with gil:
     cdef bytes plain = text.bytes[:text.size]
-    plain = b"\\".join([part.replace(b'\\"', b'"') for part in plain.split(b"\\\\")])
+    if quoted:
+        plain = b"\\".join([part.replace(b'\\"', b'"') for part in plain.split(b"\\\\")])
+    if drops_quotes:
+        plain = plain.translate(None, b"\"'")
     return make_key(key, store, spelling_of(plain))
 
 
 cdef inline int32_t label(TripleBuilder builder, Spelling word, bint quoted) except -1 nogil:
     cdef Key key
-    while builder.original_faults and word.size and word.bytes[word.size - 1] == b"_":
+    while builder.rules.original_faults and word.size and word.bytes[word.size - 1] == b"_":
         word.size -= 1
-    if quoted and memchr(word.bytes, b"\\", word.size) != NULL:
-        make_unescaped_key(&key, &builder.scratch, word)
+    if (
+        quoted and memchr(word.bytes, b"\\", word.size) != NULL
+        or builder.rules.drops_quotes and memchr(word.bytes, b"'", word.size) != NULL
+    ):
+        make_edited_key(&key, &builder.scratch, word, quoted, builder.rules.drops_quotes)
     else:
         make_key(&key, &builder.scratch, word)
     lower_key(&key, &builder.scratch)
@@ -121,7 +128,7 @@ cdef inline Triple attribute(
 ) noexcept nogil:
     cdef int32_t kind = ATTRIBUTE
     if role.backwards:
-        kind = DROPPED if builder.original_faults else <int32_t>REVERSED_ATTRIBUTE
+        kind = DROPPED if builder.rules.original_faults else <int32_t>REVERSED_ATTRIBUTE
     return Triple(kind, source, role.label, value)
 
 
@@ -133,16 +140,14 @@ cdef tuple graph_arrays(const Triples* triples, const Extents* extents):
 
 
 cdef class TripleBuilder:
-    """TripleBuilder(original_faults, role_exceptions, top_has_concept, kinds)
-
-    `original_faults` reads as smatch 1.0.4 does. With `role_exceptions`, :mod is :domain reversed
-    and three roles in -of are plain. `kinds` has a bit for each kind of triple to keep.
+    """TripleBuilder(convention, kinds), where `kinds` has a bit for each kind of triple to keep.
 
     The byte after each Spelling passed in is readable, as make_key needs.
     """
 
-    cdef bint original_faults, role_exceptions, top_has_concept
-    cdef int kinds             # a bit for each Kind to keep
+    cdef Rules rules
+    cdef Reifications reifications
+    cdef int kinds
 
     cdef Vocabulary labels
     cdef Vocabulary variables  # a set of ids for each graph; a node is its variable's id - 1
@@ -154,19 +159,51 @@ cdef class TripleBuilder:
     cdef Words scratch         # the store of the current graph's keys
     cdef Symbols symbols       # of the current graph
     cdef Py_ssize_t first_triple
+    cdef Py_ssize_t first_to_merge  # from this triple on, repeats are dropped; or -1
+    cdef Vocabulary seen       # scratch, as is the arena
+    cdef Arena arena
 
-    def __cinit__(
-        self, bint original_faults, bint role_exceptions, bint top_has_concept, int kinds
-    ):
-        self.original_faults, self.role_exceptions = original_faults, role_exceptions
-        self.top_has_concept, self.kinds = top_has_concept, kinds
+    def __cinit__(self, convention, int kinds, *_others):
+        self.rules = Rules(
+            convention.top,
+            convention.top_has_concept,
+            convention.turns_roles,
+            convention.plain_of_roles,
+            convention.mod_is_domain,
+            convention.original_faults,
+            convention.any_graph,
+            convention.drops_repeats,
+            convention.drops_quotes,
+            convention.depth_in_labels,
+        )
+        self.kinds = kinds if self.rules.top else kinds & ~(1 << TOP)
         begin_ids(&self.labels, 31)
         begin_ids(&self.roles, 15)
+        if convention.reifications:
+            self.learn_reifications([list(map(str.encode, row)) for row in convention.reifications])
+
+    cdef int learn_reifications(self, list rows) except -1:
+        """Their concepts get the first labels, so that a comparison tells them from all others."""
+        cdef Reifications* table = &self.reifications
+        cdef Reification* entry
+        table.data = <Reification*>with_room(NULL, &table.capacity, len(rows), sizeof(Reification))
+        for row in rows:
+            label(self, spelling_of(row[0]), False)
+        table.size = count_ids(&self.labels)
+        for concept, role, source, target in rows:
+            entry = table.data + label(self, spelling_of(concept), False) - 1
+            entry.role = self.role_meaning(spelling_of(role))[0]
+            entry.ends[0] = label(self, spelling_of(source), False)
+            entry.ends[1] = label(self, spelling_of(target), False)
+        return 0
 
     def __dealloc__(self):
         free_vocabulary(&self.labels)
         free_vocabulary(&self.variables)
         free_vocabulary(&self.roles)
+        free_vocabulary(&self.seen)
+        free_arena(&self.arena)
+        free(self.reifications.data)
         free(self.role_meanings.data)
         free(self.triples.data)
         free(self.graphs.data)
@@ -179,38 +216,45 @@ cdef class TripleBuilder:
 
     cdef int begin_graph(self) except -1 nogil:
         self.first_triple = self.triples.size
+        self.first_to_merge = self.first_triple if self.rules.drops_repeats else -1
         self.scratch.size = self.symbols.size = 0
         return begin_ids(&self.variables, 31)
 
-    cdef int32_t add_node(self, Spelling variable, Spelling concept, bint quoted) except -2 nogil:
-        """The new node, or -1 if the variable has one already."""
-        cdef int32_t node = count_ids(&self.variables)
+    cdef int restart_graph(self) except -1 nogil:
+        self.triples.size = self.first_triple
+        return self.begin_graph()
+
+    @cython.final
+    cdef inline int32_t add_variable(self, Spelling variable) except -1 nogil:
+        """Its node, which is the next one unless the variable has one already."""
         cdef Key key
         make_key(&key, &self.scratch, variable)
-        if intern(&self.variables, key, &self.scratch) <= node:
-            return -1
-        push_triple(&self.triples, Triple(INSTANCE, node, 0, label(self, concept, quoted)))
-        return node
+        return intern(&self.variables, key, &self.scratch) - 1
 
+    @cython.final
+    cdef inline int add_concept(self, int32_t node, Spelling concept, bint quoted) except -1 nogil:
+        return push_triple(&self.triples, Triple(INSTANCE, node, 0, label(self, concept, quoted)))
+
+    @cython.final
     cdef const Role* role_meaning(self, Spelling role) except NULL nogil:
         """Of a role written without its colon. The next call may move it."""
         cdef Roles* meanings = &self.role_meanings
         cdef Key key
         cdef int32_t known
-        cdef bint backwards = False, any_case = not self.original_faults
+        cdef bint backwards = False, any_case = not self.rules.original_faults
         make_key(&key, &self.scratch, role)
         known = intern(&self.roles, key, &self.scratch)
         if known <= meanings.size:
             return meanings.data + known - 1
-        while role.size > 3 and ends_with(role, "-of", any_case):
-            if self.role_exceptions and only_looks_reversed(role, any_case):
+        while self.rules.turns_roles and role.size > 3 and ends_with(role, "-of", any_case):
+            if self.rules.plain_of_roles and only_looks_reversed(role, any_case):
                 break
             role.size -= 3
             backwards = not backwards
-            if self.original_faults:
+            if self.rules.original_faults:
                 break
-        if self.role_exceptions and is_word(role, "mod", any_case):
-            if not (self.original_faults and backwards):
+        if self.rules.mod_is_domain and is_word(role, "mod", any_case):
+            if not (self.rules.original_faults and backwards):
                 role = Spelling(<const uint8_t*>"domain", 6)
                 backwards = not backwards
         meanings.data = <Role*>with_room(meanings.data, &meanings.capacity, known, sizeof(Role))
@@ -218,9 +262,11 @@ cdef class TripleBuilder:
         meanings.size = known
         return meanings.data + known - 1
 
+    @cython.final
     cdef int add_relation(self, int32_t source, Role role, int32_t target) except -1 nogil:
         return push_triple(&self.triples, relation(source, role, target))
 
+    @cython.final
     cdef int add_value(
         self, int32_t source, Role role, Spelling value, bint quoted
     ) except -1 nogil:
@@ -228,7 +274,7 @@ cdef class TripleBuilder:
         cdef const uint8_t* end = value.bytes + value.size
         cdef Symbols* symbols = &self.symbols
         cdef Symbol* symbol
-        if quoted and self.original_faults:
+        if quoted and self.rules.original_faults:
             value.bytes = skip_spaces(value.bytes, end)
             value.size = find_space(value.bytes, end) - value.bytes
             quoted = value.bytes + value.size == end  # cutting a string loses its closing quote
@@ -245,17 +291,23 @@ cdef class TripleBuilder:
     cdef int end_graph(self, int32_t root) except -1 nogil:
         cdef Triple* triples = self.triples.data
         cdef Symbol symbol
-        cdef Py_ssize_t i, kept = self.first_triple
+        cdef Py_ssize_t i, kept = self.first_triple, size = self.triples.size - kept
         cdef int32_t source, target, root_concept = 0, edges = 0, nodes = count_ids(&self.variables)
+        cdef int32_t dereified = 0
+        cdef bint top_has_concept = self.rules.top_has_concept
         for i in range(self.symbols.size):
             symbol = self.symbols.data[i]
             target = find_id(&self.variables, symbol.key, &self.scratch) - 1
             if target >= 0:
                 source = triples[symbol.triple].source
                 triples[symbol.triple] = relation(source, symbol.role, target)
+        if self.reifications.size:
+            dereified = dereify(triples + kept, size, nodes, root, &self.reifications, &self.arena)
+        if self.first_to_merge >= 0:
+            drop_repeats(triples + kept, size, self.first_to_merge - kept, &self.seen)
         for i in range(self.first_triple, self.triples.size):
             edges += triples[i].kind == RELATION
-            if self.top_has_concept and triples[i].kind == INSTANCE and triples[i].source == root:
+            if top_has_concept and triples[i].kind == INSTANCE and triples[i].source == root:
                 root_concept = triples[i].target
             if triples[i].kind != DROPPED and self.kinds >> triples[i].kind & 1:
                 triples[kept] = triples[i]
@@ -263,18 +315,13 @@ cdef class TripleBuilder:
         self.triples.size = kept
         if root >= 0 and self.kinds >> TOP & 1:
             push_triple(&self.triples, Triple(TOP, root, 0, root_concept))
-        push_int(&self.reentrancies, max(edges + 1 - max(nodes, 1), 0))
+        push_int(&self.reentrancies, max(edges + 1 - max(nodes - dereified, 1), 0))
         kept = self.triples.size - self.first_triple
         return push_extent(
             &self.graphs, Extent(self.first_triple, kept, self.variables.first, nodes)
         )
 
-    cdef int drop_graph(self) except -1 nogil:
-        """End the graph as one with no nodes."""
-        self.triples.size = self.first_triple
-        self.begin_graph()
-        return self.end_graph(-1)
-
+    @cython.final
     cdef bint is_too_large(self) noexcept nogil:
         return (
             count_ids(&self.variables) > NODE_LIMIT

@@ -75,6 +75,39 @@ def test_bad_flags(run, flags):
     assert run(*SMATCH, *flags)[:2] == (2, "")
 
 
+def test_a_table_of_the_pairs(run):
+    out = run(*SMATCH, "--ms", "--output-format", "csv", "--significant", 2)[1]
+    assert out.splitlines()[:2] == [
+        "pair,id,precision,recall,f1,matched,test_triples,gold_triples",
+        "1,lighthouse.1,0.88,0.78,0.82,7,8,9",
+    ]
+    both = *SMATCH[:3], EXAMPLES / "amr" / "other.amr", SMATCH[3]
+    rows = json.loads(run(*both, "--ms", "--output-format", "json")[1])["items"]["rows"]
+    assert [row[:2] for row in rows] == [[x, n] for x in ("test", "other") for n in (1, 2, 3)]
+
+
+def test_what_was_broken_repaired_or_left_out_is_counted_and_explained(run, write):
+    test = write("test.txt", "(a / b\n(a / b)\nno\n")
+    gold = write("gold.amr", "(a / b)\n(a :r)\n(a / b)\n")
+    flags = "--repair", "--skip-broken-gold", "--on-error", "zero", "--format", "lines"
+    _, out, err = run("smatch", "-f", test, gold, *flags, "--ms", "--explain")
+    assert out.startswith("F-score: 1.00\nF-score: n/a\nF-score: 0.00\nRepaired: 1\nSkipped: 1\n")
+    assert f"pair 3\nbroken: {test}, line 3: expected '(' to start a graph" in out
+    assert err.splitlines()[:3] == [
+        "1 of 2 test graphs are broken, and were scored as having no triples: 3",
+        "1 of 2 test graphs were repaired: 1",
+        "1 of 3 gold graphs are broken, and were left out: 2",
+    ]
+
+
+def test_a_part_with_nothing_to_score(run, write):
+    graph = write("graph.amr", "(d / document :snt1 (a / b))")
+    assert run("smatch", "-f", graph, graph, "--coref-subscore", "--pr")[1] == (
+        "Overall Score:\nPrecision: 1.00\nRecall: 1.00\nF-score: 1.00\n"
+        "Coref Score\nPrecision: n/a\nRecall: n/a\nF-score: n/a\n"
+    )
+
+
 def test_table(run, write, monkeypatch):
     assert run("smatch-table", "--fd", ANNOTATORS, "-f", "s1", "s2")[:2] == (0, TABLE)
     monkeypatch.chdir(ANNOTATORS)

@@ -1,7 +1,11 @@
 """Small graphs with few labels, so that ties, repeats, loops and parallel edges are common."""
 
+from collections import Counter
+
 from hypothesis import strategies as st
 
+from semgauge.smatch.graphs import Kind, graphs_of
+from semgauge.smatch.settings import make_settings
 from tests.generate import penman_text
 
 CONVENTIONS = st.sampled_from(["standard", "smatch-1.0.4", "isi"])
@@ -37,3 +41,25 @@ def graphs(draw, most_nodes=5):
         for _ in range(size)
     ]
     return penman_text((labels, edges))
+
+
+def read_triples(text, convention, is_gold=False, **options):
+    """The kernel's triples in the twin's form, or None for a broken graph."""
+    reader = make_settings(convention=convention, **options).reader()
+    reader.is_gold = is_gold
+    reader.read_strings([text])
+    if reader.problems:
+        return None
+    rows, names, labels, _ = graphs_of(reader)(0)
+    found = Counter()
+    for kind, source, role, target in rows:
+        if kind == Kind.RELATION:
+            found[("relation", labels[role]), (names[source], names[target])] += 1
+        elif kind in (Kind.INSTANCE, Kind.TOP):
+            found[
+                ("TOP" if kind == Kind.TOP else "instance", labels[target]), (names[source],)
+            ] += 1
+        else:
+            backwards = kind == Kind.REVERSED_ATTRIBUTE
+            found[("attribute", labels[role], backwards, labels[target]), (names[source],)] += 1
+    return found

@@ -1,7 +1,6 @@
 """The PENMAN reader, the cutting of files into graphs, and graphs as objects."""
 
 import re
-from collections import Counter
 
 import penman
 import pytest
@@ -9,34 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semgauge import InputError, smatch
-from semgauge.smatch.graphs import Graphs, Kind
-from semgauge.smatch.settings import make_settings
+from semgauge._kernels.graphs import MAX_NODES, MAX_TRIPLES
 from tests.places import EXAMPLES, read_graphs
 from tests.smatch import twin
-from tests.smatch.strategies import CONVENTIONS, graphs
+from tests.smatch.strategies import CONVENTIONS, graphs, read_triples
 
 GOOD = "(a / ask-01 :ARG0 (b / boy))"
-
-
-def read_triples(text, convention):
-    """The kernel's triples in the twin's form, or None for a broken graph."""
-    reader = make_settings(convention=convention).reader()
-    reader.read_strings([text])
-    if reader.problems:
-        return None
-    labels, names = reader.label_names(), reader.variable_names(0)
-    found = Counter()
-    for kind, source, role, target in Graphs.of(reader).triples.tolist():
-        if kind == Kind.RELATION:
-            found[("relation", labels[role]), (names[source], names[target])] += 1
-        elif kind in (Kind.INSTANCE, Kind.TOP):
-            found[
-                ("TOP" if kind == Kind.TOP else "instance", labels[target]), (names[source],)
-            ] += 1
-        else:
-            backwards = kind == Kind.REVERSED_ATTRIBUTE
-            found[("attribute", labels[role], backwards, labels[target]), (names[source],)] += 1
-    return found
 
 
 @given(graphs(8), CONVENTIONS, st.sampled_from([" ", "\t", "\r\n", "\xa0", "\u3000 ", "\n # (\n"]))
@@ -158,29 +135,23 @@ def test_ids_and_sentences_are_kept():
     assert result.sentences == ("Of the test.", "At 9 :: é.", None)
 
 
-def test_the_same_ids_in_another_order_are_refused(write, tiny_blocks):
-    def file(ids):
-        return write(ids, "".join(f"# ::id {name}\n{GOOD}\n\n" for name in ids))
-
-    with pytest.raises(InputError, match="different order: graph 2 is 'c' in one and 'b'"):
-        smatch.score_files(file("acb"), file("abc"))
-    for test, gold in (("bcd", "abc"), ("acdd", "abcd")):
-        with pytest.warns(UserWarning, match="share ::id values at different places"):
-            smatch.score_files(file(test), file(gold))
-    assert smatch.score_files(file("xyz"), file("abc")).f1 == 1
-
-
 @pytest.mark.parametrize(
     "text",
-    ["".join(f"(v{i} / a :r " for i in range(200_000)), "(a / b" + " :r 1" * 260_000 + ")"],
-    ids=["nodes", "triples"],
+    [
+        "(a / b" + "".join(f" :r (v{i} / a)" for i in range(MAX_NODES)) + ")",
+        "(a / b" + " :r 1" * MAX_TRIPLES + ")",
+        "".join(f"(v{i} / a :r " for i in range(5001)) + "1" + ")" * 5001,
+        [(node, "instance", "a") for node in range(MAX_NODES + 1)],
+    ],
+    ids=["nodes", "triples", "depth", "objects"],
 )
-def test_a_graph_past_the_limits_is_refused_even_where_broken_ones_score_zero(text):
-    with pytest.raises(InputError, match="past the limit of 50,000 nodes or 250,000 triples"):
-        smatch.score(text, GOOD, on_error="zero")
+def test_a_graph_past_a_limit_is_broken(text):
+    with pytest.raises(InputError, match="past the limit of"):
+        smatch.score([text], [GOOD])
+    assert smatch.score([text, GOOD], [GOOD] * 2, on_error="zero", repair=True).broken == (0,)
 
 
-def test_depth_is_no_limit():
+def test_the_deepest_graph():
     deep = "".join(f"(v{i} / c{i} :r{i} " for i in range(4999)) + "(z / z)" + ")" * 4999
     assert smatch.score(deep, deep).f1 == 1
 

@@ -1,9 +1,10 @@
-"""Score AMR graphs against gold graphs with Smatch."""
+"""Score graphs against gold graphs with Smatch: AMR, DocAMR, UMR, SBN, or any others."""
 
 from __future__ import annotations
 
 import argparse
-from typing import Any
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
 from semgauge import smatch
 from semgauge.cli import common
@@ -11,7 +12,12 @@ from semgauge.cli.streams import note
 from semgauge.errors import InputError
 from semgauge.options import whole_number
 from semgauge.smatch import text as smatch_text
-from semgauge.smatch.settings import CONVENTIONS, DEFAULT_BUDGET, ON_ERROR, OPTIONS, SOLVERS
+from semgauge.smatch.conventions import CONVENTIONS
+from semgauge.smatch.formats import FORMATS
+from semgauge.smatch.settings import DEFAULT_BUDGET, ON_ERROR, OPTIONS, PAIR_BY, SOLVERS
+
+if TYPE_CHECKING:
+    from semgauge.report.table import Table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,32 +27,97 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         required=True,
         metavar="FILE",
-        help="files of PENMAN graphs: each system's, and last the gold one",
+        help="each system's file or folder of graphs, and last the gold one",
     )
-    add("--ms", "-ms", action="store_true", help="print a score for each pair")
+    add(
+        "--ms",
+        "-ms",
+        action="store_true",
+        help="print a score for each pair; with --output-format, a table of the pairs",
+    )
     add("--pr", action="store_true", help="print precision and recall too")
-    add("--significant", type=int, metavar="N", help="decimals (default: 2; for --fine, 3)")
+    add(
+        "--significant",
+        type=int,
+        metavar="N",
+        help="decimals (default: 2; 3 for --fine, and 4 for SBN)",
+    )
+    add("--macro", action="store_true", help="print the mean of the pairs' F-scores too")
     kinds = parser.add_mutually_exclusive_group()
     for kind in ("instance", "attribute", "relation"):
         kinds.add_argument(f"--just{kind}", action="store_true", help=f"count only {kind} triples")
     kinds.add_argument("--fine", action="store_true", help="print the fine-grained scores too")
     add("-v", action="store_true", help="show triples and mappings on standard error")
     add("--vv", action="store_true", help="as -v, with the work that each search took")
+    common.add_explain_argument(parser, "pair")
+    add_scoring_arguments(parser)
+    _add_reading_arguments(parser)
+    _add_document_arguments(parser)
+    common.add_comparison_arguments(parser)
+
+
+def _add_reading_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("reading and pairing").add_argument
+    add(
+        "--format",
+        choices=FORMATS,
+        help="lines: each line of a test file is one graph (default: sbn or umr if the gold "
+        "file's name ends so, else penman). JSON is recognised by itself",
+    )
+    add("--prediction-key", metavar="KEY", help="in JSON, the key of each test graph")
+    add("--gold-key", metavar="KEY", help="in JSON, the key of each gold graph")
+    add(
+        "--pair-by",
+        choices=PAIR_BY,
+        help="pair graphs by their ids, or as they stand (default: by position, unless their ids "
+        "or sentences show a shift, which is an error)",
+    )
     add(
         "--on-error",
         choices=ON_ERROR,
-        default="raise",
-        help="zero: score a broken test graph as having no triples (default: raise)",
+        help="zero: score a broken test graph as having no triples (default: raise; for SBN, zero)",
     )
-    common.add_explain_argument(parser, "pair")
-    add_scoring_arguments(parser)
-    common.add_comparison_arguments(parser)
+    add(
+        "--repair",
+        action="store_true",
+        help="take a broken test graph out of the text around it, and close what is left open",
+    )
+    add(
+        "--skip-broken-gold",
+        action="store_true",
+        help="leave out the pairs whose gold graph is broken",
+    )
+
+
+def _add_document_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("documents").add_argument
+    add(
+        "--sentence-bound",
+        action="store_true",
+        help="DocAMR: map only nodes that belong to the same sentence",
+    )
+    add("--coref-subscore", action="store_true", help="the same, and score coreference too")
+    add(
+        "--document",
+        action="store_true",
+        help="UMR: score each file as one graph, with its document-level annotation",
+    )
 
 
 def add_scoring_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--convention", choices=CONVENTIONS, default="standard", help="default: standard")
-    add("--solver", choices=SOLVERS, default="exact", help="default: exact")
+    add(
+        "--convention",
+        choices=CONVENTIONS,
+        default="standard",
+        help="the rules by which a graph becomes triples (default: standard)",
+    )
+    add(
+        "--solver",
+        choices=SOLVERS,
+        default="exact",
+        help="exact proves the best mapping; hillclimb is the original's search (default: exact)",
+    )
     add(
         "-r",
         "--restarts",
@@ -79,19 +150,27 @@ def run(options: argparse.Namespace) -> int:
         whole_number("--significant", options.significant, 0, 100)
     systems = common.named_systems(options, tests)
     comparing = common.start_comparing(options, systems)
-    verbose, scoring = options.v or options.vv, scoring_options(options)
+    verbose, explained = options.v or options.vv, common.explained(options)
+    # All explanations at once could fill the memory. Documents are few, and slow to align again.
+    is_streamed = explained is True and not (
+        options.json
+        or verbose
+        or options.document
+        or options.sentence_bound
+        or options.coref_subscore
+    )
     with common.workers(options) as workers:
         results = smatch.score_systems(
             systems,
             gold,
-            on_error=options.on_error,
-            fine=options.fine,
-            explain=common.explained(options) or verbose,
+            prediction_key=options.prediction_key,
+            gold_key=options.gold_key,
+            explain=not is_streamed and (explained or verbose),
             fields=[name for name in options.buckets or () if name.startswith("::")],
-            keep_input=common.needs_input(options),
+            keep_input=is_streamed or common.needs_input(options),
             progress=True,
             **workers,
-            **scoring,
+            **scoring_options(options),
         )
     if verbose:
         details = {
@@ -100,36 +179,39 @@ def run(options: argparse.Namespace) -> int:
         }
         note(*common.by_system(details))
     for name, result in results.items():
-        if broken := result.broken:
-            numbers = ", ".join(str(index + 1) for index in broken[:10])
-            note(
-                f"{f'{name}: ' * (len(tests) > 1)}{len(broken)} of {len(result)} test graphs are "
-                "broken, and were scored as having no triples: "
-                f"{numbers}{', ...' * (len(broken) > 10)}"
-            )
+        note(*[f"{name}: " * (len(results) > 1) + line for line in smatch_text.fault_lines(result)])
 
-    def own_lines() -> list[str]:
-        return common.by_system(
-            {n: _lines(r, options, len(tests) == 1) for n, r in results.items()}
-        )
+    def own_lines() -> Iterator[str]:
+        if len(results) == 1 or options.ms or explained:
+            for number, (name, result) in enumerate(results.items()):
+                yield from [""] * bool(number) + [f"== {name}"] * (len(results) > 1)
+                yield from _lines(result, options, len(results) == 1)
 
-    return common.print_results(options, results, comparing, own_lines)
+    def pairs() -> Table:
+        from semgauge.report.cells import Numbers
+        from semgauge.smatch.pair_table import pair_table
+
+        digits = options.significant if options.digits is None else options.digits
+        return pair_table(results, Numbers(digits, options.percent))
+
+    table = pairs if options.ms else None
+    return common.print_results(options, results, comparing, own_lines, item_table=table)
 
 
-def _lines(result: smatch.SmatchResult, options: argparse.Namespace, is_alone: bool) -> list[str]:
+def _lines(
+    result: smatch.SmatchResult, options: argparse.Namespace, is_alone: bool
+) -> Iterator[str]:
     """The corpus scores of several systems are left to their table."""
-    lines: list[str] = []
-    decimals = options.significant
+    decimals, usual = options.significant, 4 if "|format:sbn|" in result.signature else 2
     if is_alone or options.ms:
-        lines += smatch_text.score_lines(
+        yield from smatch_text.score_lines(
             result,
             per_pair=options.ms,
             with_pr=options.pr,
-            decimals=2 if decimals is None else decimals,
+            decimals=usual if decimals is None else decimals,
             isi=options.convention == "isi",
         )
     if is_alone and options.fine:
-        lines += smatch_text.fine_lines(result, 3 if decimals is None else decimals)
+        yield from smatch_text.fine_lines(result, 3 if decimals is None else decimals)
     if common.explained(options):
-        lines += smatch_text.explanation_lines(result)
-    return lines
+        yield from smatch_text.explanation_lines(result)

@@ -2,39 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable, Mapping
-from contextlib import closing
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from semgauge._kernels.graphs import graph_starts
-from semgauge.errors import InputError
-from semgauge.io.inputs import FilePath, source_name
+from semgauge.io.inputs import FilePath
 from semgauge.io.names import named_paths
-from semgauge.options import one_of, selection
-from semgauge.run.chunks import (
-    MIN_CHUNK_SECONDS,
-    SYSTEM,
-    Chunk,
-    Part,
-    Stream,
-    file_chunks,
-    whole_chunk,
-)
-from semgauge.run.driver import run_job
-from semgauge.run.parallel import Executor, Workers
+from semgauge.run.parallel import Executor
 from semgauge.run.progress import ProgressStyle
+from semgauge.smatch.conventions import ConventionName
 from semgauge.smatch.explanation import Explanation
-from semgauge.smatch.job import BYTE_SECONDS, Job
+from semgauge.smatch.formats import FormatName
 from semgauge.smatch.reading import graph_items
 from semgauge.smatch.result import SmatchResult
-from semgauge.smatch.settings import (
-    DEFAULT_BUDGET,
-    ON_ERROR,
-    ConventionName,
-    OnError,
-    Solver,
-    settings_of,
-)
+from semgauge.smatch.scoring import score_parts, score_paths
+from semgauge.smatch.settings import DEFAULT_BUDGET, OnError, PairBy, Solver
 
 
 def score(
@@ -49,7 +30,15 @@ def score(
     justinstance: bool = False,
     justattribute: bool = False,
     justrelation: bool = False,
-    on_error: OnError = "raise",
+    format: FormatName | None = None,
+    on_error: OnError | None = None,
+    repair: bool = False,
+    skip_broken_gold: bool = False,
+    pair_by: PairBy | None = None,
+    sentence_bound: bool = False,
+    coref_subscore: bool = False,
+    document: bool = False,
+    macro: bool = False,
     fine: bool = False,
     explain: bool | Iterable[int] = False,
     fields: Iterable[str] = (),
@@ -72,7 +61,17 @@ def score(
         justinstance: Count only the triples that give a node its concept.
         justattribute: Count only the triples that give a node a constant, and TOP.
         justrelation: Count only the triples that join two nodes.
-        on_error: "zero" scores a broken test graph as having no triples.
+        format: "sbn" if the strings are SBN, and "umr" if each is the text of a UMR file.
+        on_error: "zero" scores a broken test graph as having no triples, and adds the score
+            `ill_formed`. The default is "raise", but for SBN.
+        repair: Take a broken test graph out of the text around it, and close what is left open.
+        skip_broken_gold: Leave out the pairs whose gold graph is broken.
+        pair_by: "id" pairs graphs by their `::id`s, and "position" as they stand. By default they
+            are paired by position, and it is an error if their ids or sentences show a shift.
+        sentence_bound: For DocAMR: map only nodes that belong to the same sentence.
+        coref_subscore: The same, with the score of coreference in the result's `parts`.
+        document: For UMR: score each file as one graph, with its document-level annotation.
+        macro: Add the score `macro_f1`, the mean of the pairs' F-scores.
         fine: Add the fine-grained scores, such as Negations and Reentrancies.
         explain: True to explain every pair, or the indices of the pairs to explain.
         fields: The `::` fields to keep from the graphs' comments, besides `id` and `snt`.
@@ -91,15 +90,17 @@ def score(
         >>> score(["(w / want-01 :ARG0 (b / boy))"], ["(w / want-01 :ARG0 (g / girl))"]).f1
         0.75
     """
-    return score_parts(
-        locals(), graph_items("test_graphs", test_graphs), graph_items("gold_graphs", gold_graphs)
-    )
+    options = locals()
+    test, gold = graph_items("test_graphs", test_graphs), graph_items("gold_graphs", gold_graphs)
+    return score_parts(options, test, gold)
 
 
 def score_files(
     test_path: FilePath,
     gold_path: FilePath,
     *,
+    prediction_key: str | None = None,
+    gold_key: str | None = None,
     convention: ConventionName = "standard",
     solver: Solver = "exact",
     restarts: int = 4,
@@ -108,7 +109,15 @@ def score_files(
     justinstance: bool = False,
     justattribute: bool = False,
     justrelation: bool = False,
-    on_error: OnError = "raise",
+    format: FormatName | None = None,
+    on_error: OnError | None = None,
+    repair: bool = False,
+    skip_broken_gold: bool = False,
+    pair_by: PairBy | None = None,
+    sentence_bound: bool = False,
+    coref_subscore: bool = False,
+    document: bool = False,
+    macro: bool = False,
     fine: bool = False,
     explain: bool | Iterable[int] = False,
     fields: Iterable[str] = (),
@@ -117,11 +126,16 @@ def score_files(
     executor: Executor | None = None,
     progress: ProgressStyle = False,
 ) -> SmatchResult:
-    """Score a file of graphs, without holding it in memory. The options are those of `score`.
+    """Score a file of graphs, or a folder of such files. The further options are those of `score`.
 
     Args:
-        test_path: The system's graphs. A `.gz` file will do, and "-" is standard input.
-        gold_path: The gold graphs.
+        test_path: The system's graphs, as text, JSON Lines or a JSON list. A `.gz` file will do,
+            and "-" is standard input.
+        gold_path: The gold graphs, likewise. Two folders' files are paired by name.
+        prediction_key: The key of each test graph in JSON, if it is none of the usual ones.
+        gold_key: The same for each gold graph.
+        format: "lines" takes each line of the test file for one graph. By default the format is
+            "sbn" or "umr" if the gold file's name ends so, and else "penman".
 
     Returns:
         What `score` does.
@@ -133,13 +147,15 @@ def score_files(
         >>> round(score_files("examples/amr/test.amr", "examples/amr/gold.amr").f1, 2)
         0.87
     """
-    return _score_paths(locals(), [test_path, gold_path])[0]
+    return score_paths(locals(), [test_path, gold_path])[0]
 
 
 def score_systems(
     test_paths: Mapping[str, FilePath] | Iterable[FilePath],
     gold_path: FilePath,
     *,
+    prediction_key: str | None = None,
+    gold_key: str | None = None,
     convention: ConventionName = "standard",
     solver: Solver = "exact",
     restarts: int = 4,
@@ -148,7 +164,15 @@ def score_systems(
     justinstance: bool = False,
     justattribute: bool = False,
     justrelation: bool = False,
-    on_error: OnError = "raise",
+    format: FormatName | None = None,
+    on_error: OnError | None = None,
+    repair: bool = False,
+    skip_broken_gold: bool = False,
+    pair_by: PairBy | None = None,
+    sentence_bound: bool = False,
+    coref_subscore: bool = False,
+    document: bool = False,
+    macro: bool = False,
     fine: bool = False,
     explain: bool | Iterable[int] = False,
     fields: Iterable[str] = (),
@@ -175,7 +199,7 @@ def score_systems(
         ['test', 'other']
     """
     named = named_paths(test_paths)
-    return dict(zip(named, _score_paths(locals(), [*named.values(), gold_path]), strict=True))
+    return dict(zip(named, score_paths(locals(), [*named.values(), gold_path]), strict=True))
 
 
 def explain(
@@ -190,7 +214,12 @@ def explain(
     justinstance: bool = False,
     justattribute: bool = False,
     justrelation: bool = False,
-    on_error: OnError = "raise",
+    format: FormatName | None = None,
+    on_error: OnError | None = None,
+    repair: bool = False,
+    sentence_bound: bool = False,
+    coref_subscore: bool = False,
+    document: bool = False,
 ) -> Explanation:
     """Show how one pair gets its score. The options are those of `score`.
 
@@ -211,43 +240,3 @@ def explain(
     options = locals().copy()
     pair = [options.pop("test_graph")], [options.pop("gold_graph")]
     return score(*pair, explain=True, **options).explanations[0]
-
-
-def score_parts(options: Mapping[str, Any], test: Part, gold: Part) -> SmatchResult:
-    """`options` are the arguments of `score`."""
-    job = _job(options, [test.source, gold.source])
-    whole = whole_chunk({SYSTEM: test, "gold": gold}, "graphs", MIN_CHUNK_SECONDS)
-    return _run(options, job, job.costed(whole) if whole.size > 1 else whole)[0]
-
-
-def _score_paths(options: Mapping[str, Any], paths: list[FilePath]) -> list[SmatchResult]:
-    """The last path is the gold one."""
-    job = _job(options, list(map(source_name, paths)))
-    roles = [*[f"{SYSTEM} {number}" for number in range(len(paths) - 1)], "gold"]
-    files = {
-        role: Stream.of(path, graph_starts, 4) for role, path in zip(roles, paths, strict=True)
-    }
-    with closing(file_chunks(files, "graphs", BYTE_SECONDS, scale=4)) as chunks:
-        pieces = (piece for chunk in chunks for piece in job.costed(chunk).divided())
-        return _run(options, job, pieces, 0.9 if options["explain"] is True else 0.05)
-
-
-def _job(options: Mapping[str, Any], sources: list[str]) -> Job:
-    settings, fine, fields = settings_of(options), options["fine"], options["fields"]
-    if fine and settings.triples != "all":
-        raise InputError(f"the fine-grained scores need all triples; drop just{settings.triples}")
-    if fields != ():
-        names = [fields] if isinstance(fields, str) else fields
-        fields = tuple([name.removeprefix("::") for name in names])
-    return Job(settings, one_of("on_error", options["on_error"], ON_ERROR), fine, fields, sources)
-
-
-def _run(
-    options: Mapping[str, Any],
-    job: Job,
-    chunks: Chunk | Generator[Chunk, None, None],
-    gil_share: float = 0.0,
-) -> list[SmatchResult]:
-    workers = Workers(options["n_jobs"], options["executor"], options["progress"])
-    explained = selection(options["explain"])
-    return run_job(job, chunks, workers, explained, options["keep_input"], gil_share)

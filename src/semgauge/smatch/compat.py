@@ -8,12 +8,14 @@ from itertools import chain
 from types import ModuleType
 from typing import Any
 
-from semgauge._kernels.graphs import MAX_NODES, MAX_TRIPLES, graph_starts
+from semgauge._kernels.graphs import MAX_NODES, MAX_TRIPLES
 from semgauge.errors import InputError, ItemError
 from semgauge.io.blocks import BOM, Block
-from semgauge.smatch.api import score, score_parts
+from semgauge.smatch.api import score
+from semgauge.smatch.formats import split_by_graphs
 from semgauge.smatch.graphs import Kind
 from semgauge.smatch.job import warn_unproven
+from semgauge.smatch.scoring import score_parts
 from semgauge.smatch.settings import DEFAULTS, Settings, make_settings
 
 _Triples = Sequence[Sequence[str]]  # each (role, node, value)
@@ -206,5 +208,5 @@ def _block(name: str, lines: Iterable[str]) -> Block:
         line.encode("utf-8", "surrogatepass") if isinstance(line, str) else line for line in lines
     ]
     data = b"".join([line.rstrip(b"\r\n") + b"\n" for line in encoded]).removeprefix(BOM)
-    starts, line_numbers = graph_starts(data, 1, True)
+    starts, line_numbers = split_by_graphs(data, 1, True)
     return Block(str(getattr(lines, "name", name)), data, starts, line_numbers)

@@ -1,15 +1,13 @@
 """Which triples of a pair match, under which mapping."""
 
-from __future__ import annotations
-
 from collections import Counter
 from typing import NamedTuple
 
-from semgauge._kernels.graphs import GraphReader
-from semgauge.smatch.graphs import Graphs, Kind
+from semgauge.smatch.graphs import Graph, Kind, Row
+from semgauge.smatch.settings import Settings
 
 Triple = tuple[str, str, str]  # source, role, target
-_Row = tuple[int, ...]  # kind, source, role, target
+Search = tuple[list[int], int, int]  # each test node's gold node or -1, bound steps, and climbs
 
 
 class Explanation(NamedTuple):
@@ -22,9 +20,11 @@ class Explanation(NamedTuple):
     upper_bound: int
     steps: int  # that the exact solver took, of its budget
     climbs: int
+    fault: str | None = None  # why a graph is broken, if one is
 
     def __str__(self) -> str:
-        lines = ["mapping: " + " ".join(f"{test}={gold}" for test, gold in self.mapping.items())]
+        lines = [f"broken: {self.fault}"] if self.fault else []
+        lines += ["mapping: " + " ".join(f"{test}={gold}" for test, gold in self.mapping.items())]
         for name, mark in (("matched", "="), ("missing", "-"), ("surplus", "+")):
             triples = getattr(self, name)
             lines.append(f"{name}: {len(triples)}")
@@ -32,61 +32,58 @@ class Explanation(NamedTuple):
         return "\n".join(lines)
 
 
-class Explainer(NamedTuple):
-    """Explains pairs of the graphs that a reader has read."""
+def explained(
+    test: Graph, gold: Graph, settings: Settings, upper_bound: int, search: Search
+) -> Explanation:
+    mapping, steps, climbs = search
+    matched, missing, surplus = overlap(test, gold, mapping, settings)
+    used = {row[1] for row in +matched} | {row[3] for row in +matched if row[0] == Kind.RELATION}
+    return Explanation(
+        {test.variables[node]: gold.variables[mapping[node]] for node in sorted(used)},
+        [_spelled(row, test) for row in matched.elements()],
+        [_spelled(row, gold) for row in missing.elements()],
+        [_spelled(row, test) for row in surplus.elements()],
+        upper_bound,
+        steps,
+        climbs,
+    )
 
-    reader: GraphReader
-    graphs: Graphs
-    labels: list[str]
-    multiplies: bool  # a triple that the graphs have a and b times gives a * b matches
 
-    def explain(
-        self, test: int, gold: int, upper_bound: int, search: tuple[list[int], int, int]
-    ) -> Explanation:
-        mapping, steps, climbs = search
-        test_names, gold_names = self.reader.variable_names(test), self.reader.variable_names(gold)
-        test_rows, missing = self._rows(test), self._rows(gold)
-        matched: Counter[_Row] = Counter()
-        surplus: Counter[_Row] = Counter()
-        for row, count in test_rows.items():
-            kind, source, role, target = row
-            image = (
-                kind,
-                mapping[source],
-                role,
-                mapping[target] if kind == Kind.RELATION else target,
-            )
-            gold_count = missing[image]
-            if self.multiplies and gold_count:
-                matched[row], missing[image] = count * gold_count, 0
-            else:
-                matched[row] = min(count, gold_count)
-                surplus[row], missing[image] = count - matched[row], gold_count - matched[row]
-        used = {row[1] for row in +matched} | {r[3] for r in +matched if r[0] == Kind.RELATION}
-        return Explanation(
-            {test_names[node]: gold_names[mapping[node]] for node in sorted(used)},
-            [self._spell(row, test_names) for row in matched.elements()],
-            [self._spell(row, gold_names) for row in missing.elements()],
-            [self._spell(row, test_names) for row in surplus.elements()],
-            upper_bound,
-            steps,
-            climbs,
-        )
-
-    def _rows(self, graph: int) -> Counter[_Row]:
-        return Counter(map(tuple, self.graphs.triples_of(graph).tolist()))
-
-    def _spell(self, row: _Row, variables: list[str]) -> Triple:
+def overlap(
+    test: Graph, gold: Graph, mapping: list[int], settings: Settings
+) -> tuple[Counter[Row], Counter[Row], Counter[Row]]:
+    """The matched test rows, the missing gold rows, and the surplus test rows."""
+    matched: Counter[Row] = Counter()
+    surplus: Counter[Row] = Counter()
+    missing = Counter(gold.rows)
+    for row, count in Counter(test.rows).items():
         kind, source, role, target = row
-        role_name = {
-            Kind.INSTANCE: "instance",
-            Kind.TOP: "TOP",
-            Kind.REVERSED_ATTRIBUTE: f"{self.labels[role]}-of",
-        }.get(Kind(kind), self.labels[role])
+        source = mapping[source]
         if kind == Kind.RELATION:
-            value = variables[target]
-        elif kind == Kind.TOP:
-            value = self.labels[target] or "top"
+            target = mapping[target]
+            if source > target and role in gold.undirected:
+                source, target = target, source
+        image = kind, source, role, target
+        gold_count = missing[image]
+        if settings.convention.original_faults and gold_count:
+            matched[row], missing[image] = count * gold_count, 0
         else:
-            value = self.labels[target] if kind == Kind.INSTANCE else f'"{self.labels[target]}"'
-        return variables[source], f":{role_name}", value
+            matched[row] = min(count, gold_count)
+            surplus[row], missing[image] = count - matched[row], gold_count - matched[row]
+    return matched, missing, surplus
+
+
+def _spelled(row: Row, graph: Graph) -> Triple:
+    (kind, source, role, target), labels = row, graph.labels
+    role_name = {
+        Kind.INSTANCE: "instance",
+        Kind.TOP: "TOP",
+        Kind.REVERSED_ATTRIBUTE: f"{labels[role]}-of",
+    }.get(Kind(kind), labels[role])
+    if kind == Kind.RELATION:
+        value = graph.variables[target]
+    elif kind == Kind.TOP:
+        value = labels[target] or "top"
+    else:
+        value = labels[target] if kind == Kind.INSTANCE else f'"{labels[target]}"'
+    return graph.variables[source], f":{role_name}", value

@@ -1,61 +1,49 @@
-"""The `::` fields of pairs: each the gold graph's, else the test graph's.
+"""The `::` fields of graphs, such as `id` for `# ::id`.
 
-A chunk's values are packed in one string, since a string for each pair would take most of a long
-job's memory, and of the time that its workers cannot share.
+A chunk's values are packed in one string, with a line for each graph, which is empty if the graph
+lacks the field. A string for each would take most of a long job's memory, and of the time that its
+workers cannot share.
 """
 
-from __future__ import annotations
-
-import warnings
-from collections import Counter
 from collections.abc import Iterable
 
-from semgauge.errors import InputError
+from semgauge._kernels.graphs import block_field, string_field
+from semgauge.io.blocks import Block
+from semgauge.run.chunks import Part
 
-Values = list[str | None]
-UnequalIds = list[tuple[int, str, str]]  # a pair's index, its test id and its gold id
-
-
-def first_given(values: Values, others: Values) -> Values:
-    if not any(others):
-        return values
-    return [value or other for value, other in zip(values, others, strict=True)]
+Sides = tuple[list[str], list[str]]  # the test graphs' and the gold graphs' values, chunk by chunk
 
 
-def pack(values: Values) -> str:
-    """No field of a text has a line break, but a `penman.Graph` may hold anything."""
-    try:
-        packed = "\n".join(values)  # type: ignore[arg-type]
-        if packed.count("\n") < len(values):
-            return packed
-    except TypeError:
-        pass
-    return "\n".join(["" if value is None else str(value).replace("\n", " ") for value in values])
+def packed(part: Part, name: str) -> str:
+    marker = b"::" + name.encode()
+    if isinstance(part, Block):
+        return block_field(part.read(), part.starts, marker)
+    values = [
+        (string_field(graph, marker) if "::" in graph else "")
+        if isinstance(graph, str)
+        else _line(getattr(graph, "metadata", {}).get(name))
+        for graph in part.values
+    ]
+    for number, place in enumerate(getattr(part, "places", ())):
+        if name in ("id", "snt") and (given := getattr(place, name)):
+            values[number] = _line(given)
+    return "\n".join([*values, ""])
 
 
-def unpack(pieces: Iterable[str]) -> tuple[str | None, ...]:
-    return tuple([value or None for piece in pieces for value in piece.split("\n")])
+def has_gaps(values: str) -> bool:
+    return values[0] == "\n" or "\n\n" in values
 
 
-def unequal_ids(tests: Values, golds: Values, first: int) -> UnequalIds:
-    if tests == golds or not any(tests):
-        return []
-    both = enumerate(zip(tests, golds, strict=True), first)
-    return [(index, test, gold) for index, (test, gold) in both if test and gold and test != gold]
+def unpacked(pieces: Iterable[str]) -> list[str]:
+    return "".join(pieces).split("\n")[:-1]
 
 
-def check_ids(unequal: UnequalIds, inputs: str) -> None:
-    """Ids may be unrelated; but one that stands elsewhere in the other input is a shift."""
-    _, test_ids, gold_ids = zip(*unequal, strict=True)
-    known = set(gold_ids)
-    for index, test_id, gold_id in unequal:
-        if test_id in known:
-            example = f"graph {index + 1} is {test_id!r} in one and {gold_id!r} in the other"
-            if Counter(test_ids) == Counter(gold_ids):
-                raise InputError(
-                    f"{inputs} have the same ::id values in a different order: {example}"
-                )
-            warnings.warn(
-                f"{inputs} share ::id values at different places: {example}", stacklevel=5
-            )
-            return
+def of_pairs(sides: Sides) -> tuple[str | None, ...]:
+    """Each pair's value: the gold graph's, else the test graph's, else None."""
+    tests, golds = map(unpacked, sides)
+    return tuple([gold or test or None for test, gold in zip(tests, golds, strict=True)])
+
+
+def _line(value: object) -> str:
+    """No field of a comment has a line break, but one from JSON or a `penman.Graph` may."""
+    return "" if value is None else str(value).replace("\n", " ")

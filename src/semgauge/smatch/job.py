@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
+import re
 import warnings
-from collections.abc import Iterable
+from array import array
+from collections.abc import Callable, Iterable
 from operator import length_hint
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from semgauge._kernels.graphs import GraphReader
 from semgauge.errors import InputError, ItemError
 from semgauge.io.blocks import Block
 from semgauge.run.archive import KeptInput
 from semgauge.run.chunks import Chunk, Part
 from semgauge.run.driver import Rows
-from semgauge.smatch.explanation import Explainer, Explanation
-from semgauge.smatch.fields import UnequalIds, check_ids, first_given, pack, unequal_ids
-from semgauge.smatch.graphs import Graphs
-from semgauge.smatch.reading import fields, read_part
+from semgauge.smatch.batches import Batch, GraphBatch, Reading, Scored
+from semgauge.smatch.explanation import Explanation
+from semgauge.smatch.fields import Sides, has_gaps, packed
+from semgauge.smatch.pairing import check_positions
+from semgauge.smatch.reading import Fault, Spot
+from semgauge.smatch.records import Records
 from semgauge.smatch.result import SmatchResult
 from semgauge.smatch.settings import Settings
 
@@ -24,135 +27,192 @@ if TYPE_CHECKING:
     from semgauge.results.result import Columns
 
 BYTE_SECONDS = 3e-9
+_TEST_ADVICE = "--on-error zero scores a broken test graph as 0 (in Python, on_error='zero')"
+_GOLD_ADVICE = "--skip-broken-gold leaves such pairs out (in Python, skip_broken_gold=True)"
 _NODE_BYTES = 32  # of PENMAN text, roughly
 
 
 class SystemRows(NamedTuple):
     columns: Columns  # matched, test, gold and upper bound
     explanations: dict[int, Explanation]
-    broken: dict[int, InputError]  # the test graphs that count as empty
-    unequal_ids: UnequalIds
-    fields: dict[str, list[str]]  # by name: the packed values of each chunk
-    fine: dict[str, Columns]
+    parts: dict[str, Columns]
+    broken: list[int]  # the pair of each test graph that counts as empty
+    repaired: list[int]
+    started: int  # the chunks in which some test graph at least starts
+    fields: dict[str, Sides]
 
 
 class Job(NamedTuple):
     """A chunk's parts are each system's graphs, and then the gold ones."""
 
     settings: Settings
-    on_error: str
-    fine: bool
     fields: tuple[str, ...]
     sources: list[str]  # of the parts
+    reads_files: bool
+    checks_positions: bool
 
     def score_chunk(self, chunk: Chunk) -> Rows:
         *tests, gold = chunk.parts.values()
-        reader = self.settings.reader()
-        faults, broken = [], []
-        for test in tests:
-            forgiven = {}
-            for fault in read_part(reader, test, chunk.first):
-                if self.on_error == "zero" and not fault.is_fatal:
-                    forgiven[chunk.first + fault.position] = fault.error
-                else:
-                    faults.append(fault)
-            broken.append(forgiven)
-        faults += read_part(reader, gold, chunk.first)
-        if faults or chunk.check_only:
-            errors = [fault.error for fault in sorted(faults, key=lambda fault: fault.position)]
-            return Rows((), faults=tuple(errors))
-
-        gold_fields = {name: fields(gold, name) for name in ("id", "snt", *self.fields)}
-        written = self._read_as_written(chunk.parts.values()) if self.fine else None
-        systems = []
-        for number, test in enumerate(tests):
+        batch = self._batch_type()(self.settings, chunk)
+        *readings, gold_reading = batch.readings
+        left_out: dict[Spot, Fault] = {}
+        if self.settings.skip_broken_gold:
+            left_out = {fault.spot: fault for fault in gold_reading.faults if not fault.is_fatal}
+        has_faults = any(reading.faults for reading in batch.readings)
+        errors = self._errors(batch.readings, left_out) if has_faults else ()
+        if errors or chunk.check_only:
+            return Rows((), faults=errors)
+        gold_fields = {name: packed(gold, name) for name in ("id", "snt", *self.fields)}
+        systems, suspect = [], None
+        for number, (test, reading) in enumerate(zip(tests, readings, strict=True)):
             try:
-                counts, fine, explanations = self._align(reader, written, chunk, number)
+                scored = batch.score(number, left_out)
             except ItemError as error:
                 raise test.error(error.index, error.cause) from None
-            ids, packed = fields(test, "id"), {}
-            for name, values in gold_fields.items():
-                if None in values:
-                    values = first_given(values, ids if name == "id" else fields(test, name))
-                packed[name] = [pack(values)]
-            unequal = unequal_ids(ids, gold_fields["id"], chunk.first)
-            systems.append(SystemRows(counts, explanations, broken[number], unequal, packed, fine))
-        digest, traits = reader.describe(len(tests) * chunk.size, chunk.first)
-        suspect = next((error for some in broken for error in some.values()), None)
-        return Rows(tuple(systems), digest, (traits,), forgiven=suspect)
+            broken = [fault for fault in reading.faults if fault.spot not in left_out]
+            if has_faults:
+                self._note_faults(scored, chunk.first, broken, left_out.values())
+                suspect = suspect or next((fault.error for fault in broken), None)
+            systems.append(
+                SystemRows(
+                    scored.columns,
+                    scored.explanations,
+                    scored.parts,
+                    [chunk.first + fault.spot[0] for fault in broken],
+                    [chunk.first + spot[0] for spot in reading.repaired if spot not in left_out],
+                    len(reading.faults) < chunk.size or self._starts_a_graph(test),
+                    self._sides(test, gold_fields),
+                )
+            )
+        digest, traits, sizes = batch.describe_gold()
+        skipped = [chunk.first + position for position, _ in left_out]
+        return Rows(tuple(systems), digest, (traits, sizes, skipped), forgiven=suspect)
 
     def result(self, whole: Rows, system: int, kept: KeptInput | None) -> SmatchResult:
         rows: SystemRows = whole.systems[system]
-        digest, [traits] = whole.gold_digest, whole.gold
-        if rows.unequal_ids:
-            check_ids(rows.unequal_ids, f"{self.sources[system]} and {self.sources[-1]}")
-        signature = self.settings.signature(self.on_error)
-        fine: dict[str, SmatchResult | None] = dict.fromkeys(rows.fine)
-        for name, counts in rows.fine.items():
-            if any(map(any, counts)):
-                fine[name] = SmatchResult(f"{signature}|part:{name}", counts, _digest=digest)
+        settings, digest, (traits, sizes, skipped) = self.settings, whole.gold_digest, whole.gold
+        source, gold_source = self.sources[system], self.sources[-1]
+        if not rows.started:
+            cause = f"nothing here even starts a graph in {settings.format.notation.upper()}"
+            raise InputError(f"{cause}; is this the right file, and the right --format?", source)
         for name in self.fields:
-            if not any(piece.strip() for piece in rows.fields[name]):
-                raise InputError(f"no graph has the field ::{name}", self.sources[-1])
+            if all(piece.isspace() for side in rows.fields[name] for piece in side):
+                raise InputError(f"no graph has the field ::{name}", gold_source)
+        signature, graphs = settings.signature(), None
+        if sizes or skipped:
+            graphs = array("q", sizes or [1] * len(rows.columns[0]))
+            for index in skipped:
+                graphs[index] -= 1
+            if not any(graphs):
+                raise InputError("there is no sound gold graph to score", gold_source)
+        parts: dict[str, SmatchResult | None] = dict.fromkeys(rows.parts)
+        for name, counts in rows.parts.items():
+            if any(map(any, counts)):
+                part_signature = f"{signature}|part:{name}"
+                parts[name] = SmatchResult(part_signature, counts, _digest=digest, _graphs=graphs)
+        details: dict[str, Any] = {"fine" if settings.fine else "parts": parts}
         result = SmatchResult(
             signature,
             rows.columns,
             broken=tuple(rows.broken),
-            fine=fine,
+            repaired=tuple(rows.repaired),
+            skipped=tuple(skipped),
             explanations=rows.explanations,
             _packed=rows.fields,
             _asked_fields=self.fields,
             _digest=digest,
             _traits=traits,
+            _graphs=graphs,
+            _has_macro=settings.macro,
+            _has_ill_formed=settings.on_error == "zero",
             _input=kept,
+            **details,
         )
-        if self.settings.solver == "exact":
-            whose = f" of {self.sources[system]}" if len(whole.systems) > 1 else ""
-            for name, part in (("the corpus", result), *fine.items()):
+        if self.checks_positions:
+            check_positions(rows.fields, f"{source} and {gold_source}")
+        if settings.solver == "exact":
+            whose = f" of {source}" if len(whole.systems) > 1 else ""
+            for name, part in (("the corpus", result), *result.fine.items()):
                 if part is not None and part.unproven:
                     between = f"between {part.f1:.6f} and {part.f1_upper_bound:.6f}"
                     warn_unproven(part.unproven, len(part), f"{name} F{whose} lies {between}")
         return result
 
-    def _align(
-        self, reader: GraphReader, written: GraphReader | None, chunk: Chunk, system: int
-    ) -> tuple[Columns, dict[str, Columns], dict[int, Explanation]]:
-        size, tests, golds = chunk.size, system * chunk.size, len(reader) - chunk.size
-        aligner = self.settings.aligner()
-        searches: list[tuple[list[int], int, int]] | None = [] if chunk.explained else None
-        triples, extents = reader.arrays()
-        if golds > size:
-            extents = extents[4 * tests : 4 * (tests + size)] + extents[4 * golds :]
-        counts = aligner.align(triples, extents, None, searches)
-        fine, explanations = {}, {}
-        if written is not None:
-            from semgauge._kernels.graphs import Views
-            from semgauge.smatch.fine import fine_counts
-
-            normal, as_written = (Views(x, tests, golds, size) for x in (reader, written))
-            fine = fine_counts(normal, as_written, size, aligner)
-        if searches is not None:
-            multiplies = self.settings.convention.original_faults
-            explainer = Explainer(reader, Graphs.of(reader), reader.label_names(), multiplies)
-            explanations = {
-                index: explainer.explain(tests + i, golds + i, counts[3][i], searches[i])
-                for index in chunk.explained
-                for i in [index - chunk.first]
-            }
-        return counts, fine, explanations
-
-    def _read_as_written(self, parts: Iterable[Part]) -> GraphReader:
-        convention = self.settings.convention._replace(role_exceptions=False)
-        reader = self.settings._replace(convention=convention).reader()
-        for part in parts:
-            read_part(reader, part)
-        return reader
-
     def costed(self, chunk: Chunk) -> Chunk:
         """With its likely cost, since a few long graphs are much work."""
         *tests, gold = map(_likely_nodes, chunk.parts.values())
         each = sum([self.settings.pair_seconds(test, gold) for test in tests])
-        return chunk._replace(seconds=chunk.size * each * (5 if self.fine else 1))
+        return chunk._replace(seconds=chunk.size * each * (5 if self.settings.fine else 1))
+
+    def _batch_type(self) -> Callable[[Settings, Chunk], Batch]:
+        if not (self.settings.document or self.settings.sentence_bound):
+            return GraphBatch
+        from semgauge.smatch.document_batches import DocAmrBatch, UmrBatch
+
+        return UmrBatch if self.settings.document else DocAmrBatch
+
+    def _errors(
+        self, readings: list[Reading], left_out: dict[Spot, Fault]
+    ) -> tuple[InputError, ...]:
+        """The faults that the settings do not let pass, in the order of the pairs."""
+        *tests, gold = readings
+        forgives = self.settings.on_error == "zero"
+        test_faults = [
+            fault
+            for reading in tests
+            for fault in reading.faults
+            if fault.is_fatal or not (forgives or fault.spot in left_out)
+        ]
+        gold_faults = [fault for fault in gold.faults if fault.spot not in left_out]
+        faults = advised(test_faults, _TEST_ADVICE) + advised(gold_faults, _GOLD_ADVICE)
+        return tuple([fault.error for fault in sorted(faults, key=lambda fault: fault.spot)])
+
+    def _note_faults(
+        self, scored: Scored, first: int, broken: list[Fault], left_out: Iterable[Fault]
+    ) -> None:
+        """Say in explanations what was broken, and empty the rows of pairs that are left out."""
+        explanations = scored.explanations
+        for (position, _), _, _ in left_out:
+            if not self.settings.document:  # which leaves out just that sentence
+                for counts in (scored.columns, *scored.parts.values()):
+                    for column in counts:
+                        column[position] = 0
+                if first + position in explanations:
+                    explanations[first + position] = Explanation({}, [], [], [], 0, 0, 0)
+        for (position, _), error, _ in (*broken, *left_out):
+            if (earlier := explanations.get(first + position)) and not earlier.fault:
+                explanations[first + position] = earlier._replace(fault=str(error))
+
+    def _starts_a_graph(self, test: Part) -> bool:
+        """A list may hold nothing but a weak model's failures; such a file is the wrong one."""
+        start = re.compile(self.settings.format.graph_start)
+        return not self.reads_files or any(
+            start.search(graph) if isinstance(graph, str) else isinstance(graph, list)
+            for graph in Records.of(test).values
+        )
+
+    def _sides(self, test: Part, golds: dict[str, str]) -> dict[str, Sides]:
+        """A test graph's field is read only to stand in for gold's, or to check the pairing."""
+        sides, is_unsure = {}, self.checks_positions
+        for name, gold in golds.items():  # the ids come first
+            lacks_some = has_gaps(gold)
+            is_needed = lacks_some or (is_unsure and name in ("id", "snt"))
+            own = packed(test, name) if is_needed else gold
+            if own == gold:
+                own, is_unsure = gold, is_unsure and lacks_some
+            sides[name] = [own], [gold]
+        return sides
+
+
+def advised(faults: list[Fault], advice: str) -> list[Fault]:
+    """The first fault also says how to let it pass, if that can be done."""
+    if not faults or faults[0].is_fatal:
+        return faults
+    (spot, error, _), *others = faults
+    return [
+        Fault(spot, InputError(f"{error.cause}; {advice}", error.source, error.line), False),
+        *others,
+    ]
 
 
 def warn_unproven(unproven: int, pairs: int, consequence: str) -> None:

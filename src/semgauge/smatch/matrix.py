@@ -4,24 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from semgauge._kernels.graphs import graph_starts
 from semgauge.errors import InputError, ItemError
 from semgauge.io.blocks import Block, read_blocks
 from semgauge.io.inputs import FilePath, source_name
+from semgauge.options import one_of
 from semgauge.run.chunks import Chunk, Part, check_counts
-from semgauge.run.driver import joined
+from semgauge.run.driver import combined, joined
 from semgauge.run.parallel import Executor, Workers, fan_out
 from semgauge.run.progress import ProgressStyle
+from semgauge.smatch.conventions import ConventionName
+from semgauge.smatch.formats import split_by_headers
 from semgauge.smatch.graphs import NODES, Graphs
-from semgauge.smatch.job import warn_unproven
-from semgauge.smatch.reading import graph_items, read_whole
+from semgauge.smatch.job import advised, warn_unproven
+from semgauge.smatch.reading import graph_items, read_part
 from semgauge.smatch.result import SmatchResult, count_unproven, f_scores
-from semgauge.smatch.settings import DEFAULT_BUDGET, ConventionName, Settings, Solver, settings_of
+from semgauge.smatch.settings import DEFAULT_BUDGET, OnError, Settings, Solver, settings_of
 
 if TYPE_CHECKING:
     from semgauge.results.result import Columns
@@ -41,6 +43,9 @@ def pairwise(
     justinstance: bool = False,
     justattribute: bool = False,
     justrelation: bool = False,
+    format: Literal["penman", "sbn"] | None = None,
+    on_error: OnError | None = None,
+    repair: bool = False,
     n_jobs: int | None = None,
     executor: Executor | None = None,
     progress: ProgressStyle = False,
@@ -50,6 +55,7 @@ def pairwise(
     Args:
         graphs: A list of graphs, in any form that `score` takes.
         others: The graphs to score them against. By default they are scored against one another.
+        on_error: With "zero", a broken graph on either side scores 0, even against itself.
 
     Returns:
         The F-scores, with a row for each of `graphs` and a column for each of `others`.
@@ -62,6 +68,7 @@ def pairwise(
         [[1.0, 0.5], [0.5, 1.0]]
     """
     settings = settings_of(locals())
+    one_of("format", format or "penman", ("penman", "sbn"))
     parts = [graph_items("graphs", graphs)]
     if others is not None:
         parts.append(graph_items("others", others))
@@ -177,7 +184,11 @@ def _align(
     store: Callable[[Pairs, Columns], None],
 ) -> None:
     reader = settings.reader()
-    read_whole(reader, parts)
+    faults = [fault for part in parts for fault in read_part(reader, part)[0]]
+    if faults := [fault for fault in faults if fault.is_fatal or settings.on_error == "raise"]:
+        is_in_memory = not isinstance(parts[0], Block)
+        faults = advised(faults, "on_error='zero' scores it 0") if is_in_memory else faults
+        raise combined(tuple([fault.error for fault in faults]), len(faults))
     total, unproven = int(runs.sizes.sum()), 0
     if not total:
         return
@@ -204,7 +215,7 @@ def _align(
 
 
 def _only_graph(path: FilePath) -> Block:
-    blocks = list(read_blocks(path, graph_starts))
+    blocks = list(read_blocks(path, split_by_headers))
     count = sum(map(len, blocks))
     if count != 1:
         raise InputError(f"expected one graph, but found {count}", source_name(path))

@@ -1,26 +1,31 @@
 """Reads graphs from files, strings, `penman.Graph` objects and triples."""
 
-from __future__ import annotations
-
 import reprlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from semgauge._kernels.graphs import GraphReader, block_fields, string_field
+from semgauge._kernels.graphs import GraphReader, PenmanReader
 from semgauge.errors import InputError, ItemError
 from semgauge.io.blocks import Block
 from semgauge.run.chunks import Items, Part, as_list
-from semgauge.run.driver import combined
+from semgauge.smatch.fields import packed
+from semgauge.smatch.records import Absent
 
 # penman turns these plain roles round, since they end in -of.
 _TURNED_BY_PENMAN = ("consist", "prep-on-behalf", "prep-out")
 
 
+Spot = tuple[int, int]  # an item's position in its part, and a graph's number within the item
+_Nodes = list[tuple[str, str | None, bool]]  # variable, concept, and whether that was quoted
+_Roles = list[tuple[int, str, str, bool]]  # node, role, value, and whether that was quoted
+
+
 class Fault(NamedTuple):
-    position: int  # within the part that was read
+    spot: Spot
     error: InputError
-    is_fatal: bool  # it is past a limit or of the wrong type, and not a parser's slip
+    is_fatal: bool  # the item is of the wrong type, which is no slip of a parser
 
 
 def graph_items(name: str, graphs: Any) -> Items:
@@ -32,9 +37,12 @@ def graph_items(name: str, graphs: Any) -> Items:
     return Items(name, values)
 
 
-def read_part(reader: GraphReader, part: Part, first: int = 0) -> list[Fault]:
-    """Add a part's graphs, of which the first is number `first` (from 0) in its input."""
-    before, known = len(reader), len(reader.problems)
+def read_part(reader: GraphReader, part: Part, first: int = 0) -> tuple[list[Fault], list[Spot]]:
+    """Add a part's graphs, and return the broken and the repaired ones.
+
+    The part's first graph is number `first`, from 0, in its input.
+    """
+    before, problems, repairs = len(reader), len(reader.problems), len(reader.repaired)
     if isinstance(part, Block):
         reader.read_block(part.read(), part.starts)
     else:
@@ -45,49 +53,31 @@ def read_part(reader: GraphReader, part: Part, first: int = 0) -> list[Fault]:
                 for graph in graphs:
                     _read_object(reader, graph)
     faults = []
-    for graph, line, cause, is_fatal in reader.problems[known:]:
+    for graph, line, cause, is_fatal in reader.problems[problems:]:
         index = graph - before
-        if isinstance(part, Block):
-            [name] = fields(part.cut(index, index + 1), "id")
+        if type(part) is not Items:  # whose source has the index
+            name = packed(part.cut(index, index + 1), "id")[:-1]
             cause += f" (graph {first + index + 1}{f', ::id {name}' if name else ''})"
-        faults.append(Fault(index, part.error(index, cause, line), is_fatal))
-    return faults
-
-
-def fields(part: Part, name: str) -> list[str | None]:
-    """Each graph's value of a metadata field, such as `id` for `# ::id`."""
-    marker = b"::" + name.encode()
-    if isinstance(part, Block):
-        return block_fields(part.read(), part.starts, marker)
-    return [
-        (string_field(graph, marker) if "::" in graph else None)
-        if isinstance(graph, str)
-        else getattr(graph, "metadata", {}).get(name)
-        for graph in part.values
-    ]
-
-
-def read_whole(reader: GraphReader, parts: Iterable[Part]) -> None:
-    """Add the graphs of several parts, and refuse any broken ones."""
-    errors = [fault.error for part in parts for fault in read_part(reader, part)]
-    if errors:
-        raise combined(tuple(errors), len(errors))
+        faults.append(Fault((index, 0), part.error(index, cause, line), is_fatal))
+    return faults, [(graph - before, 0) for graph in reader.repaired[repairs:]]
 
 
 def _read_object(reader: GraphReader, graph: Any) -> None:
-    try:
-        reader.read_parts(*_parts(graph))
-    except ItemError as error:
-        reader.skip(error.cause, False)
-    except (TypeError, ValueError, AttributeError):
-        expected = "a string, a penman.Graph or a list of (source, role, target) triples"
-        is_missing = graph is None or isinstance(graph, float)
-        reader.skip(f"expected {expected}, but found {reprlib.repr(graph)}", not is_missing)
+    is_missing = graph is None or isinstance(graph, float)
+    expected = "a string"
+    if isinstance(graph, Absent):
+        return reader.skip(graph.cause, False)
+    if isinstance(reader, PenmanReader):
+        expected += ", a penman.Graph or a list of (source, role, target) triples"
+        try:
+            with suppress(TypeError, ValueError, AttributeError):
+                return reader.read_parts(*_parts(graph, reader.any_graph))
+        except ItemError as error:
+            return reader.skip(error.cause, False)
+    return reader.skip(f"expected {expected}, but found {reprlib.repr(graph)}", not is_missing)
 
 
-def _parts(
-    graph: Any,
-) -> tuple[list[tuple[str, str, bool]], list[tuple[int, str, str, bool]], int]:
+def _parts(graph: Any, any_graph: bool) -> tuple[_Nodes, _Roles, int]:
     """The nodes, roles and root of a graph of (source, role, target) triples."""
     is_penman = hasattr(graph, "triples")
     triples = [
@@ -95,17 +85,22 @@ def _parts(
         for source, role, target in (graph.triples if is_penman else graph)
     ]
     if not triples:
+        if any_graph:
+            return [], [], -1
         raise ItemError("there is no graph")
-    nodes = [
+    nodes: _Nodes = [
         (source, *_label(source, role, target))
         for source, role, target in triples
-        if role == "instance"
+        if role == "instance" and not (any_graph and target is None)
     ]
     numbers = {node[0]: number for number, node in enumerate(nodes)}
+    for source, _, _ in triples if any_graph else ():
+        if numbers.setdefault(source, len(nodes)) == len(nodes):
+            nodes.append((source, None, False))
     roles = []
     for source, role, target in triples:
         if role != "instance":
-            if is_penman and role in _TURNED_BY_PENMAN and target in numbers:
+            if is_penman and role in _TURNED_BY_PENMAN and target in numbers and not any_graph:
                 source, role, target = target, f"{role}-of", source
             roles.append((_node(numbers, source), role, *_label(source, role, target)))
     return nodes, roles, _node(numbers, str(graph.top) if is_penman else triples[0][0])

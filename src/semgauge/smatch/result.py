@@ -5,14 +5,15 @@ from __future__ import annotations
 from array import array
 from collections.abc import Mapping
 from functools import cached_property
+from math import fsum
 from operator import ne
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from semgauge._kernels.solver import total
-from semgauge.results.result import ExplainedResult, view
+from semgauge.results.result import ExplainedResult, copied, view
 from semgauge.smatch.explanation import Explanation
-from semgauge.smatch.fields import unpack
+from semgauge.smatch.fields import Sides, of_pairs
 
 if TYPE_CHECKING:
     import numpy as np
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from semgauge.report.subject import Tally
     from semgauge.results.result import Columns
     from semgauge.stats import ScoredSet
+
+_FAULTY = "broken", "repaired", "skipped"  # the attributes that list pairs
 
 
 def compute_f(match_num: int, test_num: int, gold_num: int) -> tuple[float, float, float]:
@@ -63,50 +66,106 @@ class SmatchResult(ExplainedResult[Explanation]):
     score_names = ("precision", "recall", "f1")
     column_names = ("matched", "test_triples", "gold_triples", "upper_bound")
 
+    # In a UMR document these three have the document's index once for each such sentence.
     #: The indices of the test graphs that `on_error="zero"` scored as empty.
     broken: tuple[int, ...] = ()
+    #: The indices of the test graphs that `repair` made sound.
+    repaired: tuple[int, ...] = ()
+    #: The indices of the pairs that `skip_broken_gold` left out. All their counts are 0.
+    skipped: tuple[int, ...] = ()
     #: The fine-grained scores by name; None where neither side has anything to score.
     fine: Mapping[str, SmatchResult | None] = MappingProxyType({})
+    #: Likewise the scores of a document's parts: "coref", and for UMR also "sentence", "temporal"
+    #: and "modal".
+    parts: Mapping[str, SmatchResult | None] = MappingProxyType({})
+    _has_macro = _has_ill_formed = False
+    _graphs: array[int] | None = None  # of each pair, that are scored; unless each has one
     _traits: array[int] | None = None  # of each gold graph: its nodes and its reentrancies
-    _packed: Mapping[str, list[str]] = MappingProxyType({})
+    _packed: Mapping[str, Sides] = MappingProxyType({"id": ([], []), "snt": ([], [])})
     _asked_fields: tuple[str, ...] = ()
+
+    @classmethod
+    def restored(cls, contents: dict[str, Any]) -> SmatchResult:
+        result, items = super().restored(contents), contents["items"]
+        vars(result).update(
+            {name: tuple(contents.get(name, ())) for name in _FAULTY},
+            _graphs=array("q", items["graphs"]) if "graphs" in items else None,
+        )
+        return result
+
+    @cached_property
+    def _counts(self) -> Columns:
+        """The four columns of `column_names`, without the further ones of a stored result."""
+        if not self.is_stored:
+            return self._columns
+        return [array("q", self.item_columns()[name]) for name in SmatchResult.column_names]
 
     @cached_property
     def ids(self) -> tuple[str | None, ...]:
         """Each pair's `::id`: the gold graph's, else the test graph's, else None."""
-        return unpack(self._packed.get("id", ()))
+        return of_pairs(self._packed["id"])
 
     @cached_property
     def sentences(self) -> tuple[str | None, ...]:
         """Likewise each pair's `::snt`."""
-        return unpack(self._packed.get("snt", ()))
+        return of_pairs(self._packed["snt"])
 
     @cached_property
     def fields(self) -> Mapping[str, tuple[str | None, ...]]:
         """Likewise by name, the fields that the option `fields` asked for."""
-        return {name: unpack(self._packed[name]) for name in self._asked_fields}
+        return {name: of_pairs(self._packed[name]) for name in self._asked_fields}
 
     @property
     def matched(self) -> NDArray[np.int64]:
-        return view(self._columns[0])
+        return copied(self._counts[0])
 
     @property
     def test_triples(self) -> NDArray[np.int64]:
-        return view(self._columns[1])
+        return copied(self._counts[1])
 
     @property
     def gold_triples(self) -> NDArray[np.int64]:
-        return view(self._columns[2])
+        return copied(self._counts[2])
 
     @property
     def upper_bound(self) -> NDArray[np.int64]:
         """No mapping matches more. Where this equals `matched`, the pair is proven."""
-        return view(self._columns[3])
+        return copied(self._counts[3])
 
     @property
     def f_scores(self) -> NDArray[np.float64]:
-        """Each pair's F."""
-        return f_scores(self._columns)
+        """Each pair's F; NaN for a pair that is left out."""
+        scores = f_scores(self._counts)
+        if self._graphs is not None:
+            scores[view(self._graphs) == 0] = float("nan")
+        return scores
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """`precision`, `recall` and `f1`, and `macro_f1` and `ill_formed` if they apply."""
+        scores = super().scores
+        if self._has_macro:
+            scores["macro_f1"] = self.macro_f1
+        if self._has_ill_formed:
+            scores["ill_formed"] = self.ill_formed
+        return scores
+
+    @property
+    def macro_f1(self) -> float:
+        """The mean of the pairs' F-scores."""
+        pairs = zip(*self._counts[:3], strict=True)
+        whole = fsum([2 * matched / (test + gold) for matched, test, gold in pairs if matched])
+        return whole / (len(self) - (self._graphs.count(0) if self._graphs else 0))
+
+    @property
+    def ill_formed(self) -> float:
+        """The share of the test graphs that are broken."""
+        return len(self.broken) / self.graph_count
+
+    @property
+    def graph_count(self) -> int:
+        """The test graphs that were scored. In a UMR document each sentence has one."""
+        return total(self._graphs) if self._graphs else len(self)
 
     @property
     def precision(self) -> float:
@@ -122,17 +181,17 @@ class SmatchResult(ExplainedResult[Explanation]):
 
     @property
     def f1_upper_bound(self) -> float:
-        _, test, gold, upper_bound = map(total, self._columns)
+        _, test, gold, upper_bound = map(total, self._counts)
         return compute_f(upper_bound, test, gold)[2]
 
     @property
     def unproven(self) -> int:
         """How many pairs might have a better mapping."""
-        return count_unproven(self._columns)
+        return count_unproven(self._counts)
 
     @cached_property
     def _corpus_scores(self) -> tuple[float, float, float]:
-        matched, test, gold, _ = self._columns
+        matched, test, gold, _ = self._counts
         return compute_f(total(matched), total(test), total(gold))
 
     def contents(self) -> dict[str, Any]:
@@ -144,10 +203,14 @@ class SmatchResult(ExplainedResult[Explanation]):
         if (traits := self._traits) is not None:
             whole["features"] = {"graph_size": traits[::2], "reentrancies": traits[1::2]}
             whole["features"] |= {f"::{name}": values for name, values in self.fields.items()}
-        if self.broken:
-            whole["broken"] = list(self.broken)
-        if self.fine:
-            whole["fine"] = {name: part and part.contents() for name, part in self.fine.items()}
+        if self._graphs is not None:
+            whole["items"]["graphs"] = self._graphs
+        for name in _FAULTY:
+            if indices := getattr(self, name):
+                whole[name] = list(indices)
+        for key, parts in (("fine", self.fine), ("parts", self.parts)):
+            if parts:
+                whole[key] = {name: part and part.contents() for name, part in parts.items()}
         if self.explanations:
             whole["explanations"] = [
                 {"index": index} | explanation._asdict()

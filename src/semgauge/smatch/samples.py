@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -23,8 +23,11 @@ def samples(contents: Mapping[str, Any], label: Callable[[int], str]) -> list[Sc
         Measure(name, counts, combine=combine)
         for name, combine in (("precision", _precision), ("recall", _recall), ("f1", _f1))
     ]
-    fine = contents.get("fine", {})
-    measures += [Measure(name, _counts(part), combine=_f1) for name, part in fine.items() if part]
+    graphs = np.asarray(items.get("graphs", np.ones(counts.shape[1])))
+    measures += _pair_measures(contents, counts, graphs)
+    main = "macro_f1" if "|format:sbn|" in contents["signature"] else "f1"
+    parts = contents.get("fine", {}) | contents.get("parts", {})
+    measures += [Measure(name, _counts(part), combine=_f1) for name, part in parts.items() if part]
     features: dict[str, Any] = {
         name: partial(_field_buckets if name.startswith("::") else buckets_of, values)
         for name, values in contents.get("features", {}).items()
@@ -35,7 +38,24 @@ def samples(contents: Mapping[str, Any], label: Callable[[int], str]) -> list[Sc
         )
 
     digest, own = contents["gold_digest"], np.nan_to_num(_f1(counts), nan=1.0)
-    return [ScoredSet("", "pair", digest, measures, "f1", "F", own, label, features)]
+    own[graphs == 0] = np.nan  # a pair that is left out
+    return [ScoredSet("", "pair", digest, measures, main, "F", own, label, features)]
+
+
+def _pair_measures(
+    contents: Mapping[str, Any], counts: Floats, graphs: Floats
+) -> Iterator[Measure]:
+    if "macro_f1" in contents["scores"]:
+        own = np.where(graphs > 0, np.nan_to_num(_f1(counts)), np.nan)
+        yield Measure.mean("macro_f1", own)._replace(is_proportion=False)
+    # By the signature, since a stored result may list the broken graphs and lack this score.
+    if "|on_error:zero" in contents["signature"] and "|part:" not in contents["signature"]:
+        broken = np.bincount(np.array(contents.get("broken", []), np.intp), minlength=len(graphs))
+        if graphs.max() > 1:
+            yield Measure.ratio("ill_formed", broken, graphs, higher_is_better=False)
+        else:
+            shares = np.where(graphs > 0, broken, np.nan)
+            yield Measure.mean("ill_formed", shares, higher_is_better=False)
 
 
 def _field_buckets(texts: list[str | None]) -> Buckets:

@@ -1,0 +1,90 @@
+"""Reads and aligns the graphs of one chunk: each system's, and last the gold ones."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Container, Sequence
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from semgauge._kernels.graphs import GraphReader, Views
+from semgauge.run.chunks import Chunk
+from semgauge.smatch.explanation import Explanation, Search, explained
+from semgauge.smatch.graphs import graphs_of
+from semgauge.smatch.reading import Fault, Spot, read_part
+from semgauge.smatch.settings import Settings
+
+if TYPE_CHECKING:
+    from semgauge.results.result import Columns
+
+
+class Reading(NamedTuple):
+    """What reading one part of a chunk found."""
+
+    faults: list[Fault]
+    repaired: list[Spot]
+
+
+class Scored(NamedTuple):
+    columns: Columns  # matched, test, gold and upper bound
+    parts: dict[str, Columns]  # the same for each fine-grained score, or each part of a document
+    explanations: dict[int, Explanation]
+
+
+class Batch(Protocol):
+    readings: list[Reading]
+
+    def score(self, system: int, left_out: Container[Spot]) -> Scored:
+        """`left_out` are the gold graphs that are broken."""
+
+    def describe_gold(self) -> tuple[int, array[int], Sequence[int]]:
+        """The digest; each item's nodes and reentrancies; and its graphs, unless each has one."""
+
+
+def read_parts(settings: Settings, chunk: Chunk) -> tuple[GraphReader, list[Reading]]:
+    reader, readings = settings.reader(), []
+    for number, part in enumerate(chunk.parts.values(), 1):
+        reader.is_gold = number == len(chunk.parts)
+        readings.append(Reading(*read_part(reader, part, chunk.first)))
+    return reader, readings
+
+
+class GraphBatch:
+    """Each item is one graph, and any two nodes may be mapped."""
+
+    def __init__(self, settings: Settings, chunk: Chunk) -> None:
+        self._settings, self._chunk = settings, chunk
+        self._reader, self.readings = read_parts(settings, chunk)
+        self._written: GraphReader | None = None
+
+    def score(self, system: int, left_out: Container[Spot]) -> Scored:
+        settings, chunk, reader = self._settings, self._chunk, self._reader
+        size, tests, golds = chunk.size, system * chunk.size, len(reader) - chunk.size
+        aligner = settings.aligner()
+        searches: list[Search] | None = [] if chunk.explained else None
+        triples, extents = reader.arrays()
+        if golds > size:
+            extents = extents[4 * tests : 4 * (tests + size)] + extents[4 * golds :]
+        scored = Scored(aligner.align(triples, extents, None, searches), {}, {})
+        if settings.fine:
+            from semgauge.smatch.fine import fine_counts
+
+            normal, written = (Views(x, tests, golds, size) for x in (reader, self._as_written()))
+            scored.parts.update(fine_counts(normal, written, size, aligner))
+        if searches:
+            graph, bounds = graphs_of(reader), scored.columns[3]
+            for index in chunk.explained:
+                i = index - chunk.first
+                scored.explanations[index] = explained(
+                    graph(tests + i), graph(golds + i), settings, bounds[i], searches[i]
+                )
+        return scored
+
+    def describe_gold(self) -> tuple[int, array[int], Sequence[int]]:
+        return *self._reader.describe(len(self._reader) - self._chunk.size, self._chunk.first), []
+
+    def _as_written(self) -> GraphReader:
+        """Read again with no exceptions among the roles, so that only -of turns an edge."""
+        if self._written is None:
+            rules = self._settings.convention._replace(plain_of_roles=False, mod_is_domain=False)
+            self._written, _ = read_parts(self._settings._replace(convention=rules), self._chunk)
+        return self._written
