@@ -8,12 +8,12 @@ import numpy as np
 
 from semgauge import stats, wordsim
 from semgauge.kg.metrics import Ranked
+from semgauge.parent.bleu import bleu_measure
 from semgauge.stats import Measure
 from semgauge.wordsim.correlation import answered
 from semgauge.wordsim.frame import Settings
 from semgauge.wordsim.relations import target_measures
 from tests.places import DATA, reference_files
-from tests.stats.simulation import bleu
 
 
 def table(path, columns):
@@ -36,7 +36,7 @@ def parent_pairs():
         for row, score in enumerate(("precision", "recall", "f1")):
             yield f"parent {name} {score}", [Measure("", x[row][None]) for x in tables]
         counts = [bleu_counts(DATA / "parent" / name, system) for system in systems]
-        yield f"parent {name} bleu", [Measure("", x, combine=bleu) for x in counts]
+        yield f"parent {name} bleu", list(map(bleu_measure, counts))
 
 
 def bleu_counts(folder, system):

@@ -10,12 +10,6 @@ from semgauge.stats.intervals import estimate
 LEAST_COVERAGE, MOST_FALSE_ALARMS = 0.92, 0.08
 
 
-def bleu(means):
-    """Of the matches and the totals for four orders, and the two lengths."""
-    brevity = np.exp(np.minimum(1 - means[9] / means[8], 0))
-    return brevity * (means[:4] / means[4:8]).prod(axis=0) ** 0.25
-
-
 def draw(measures, size, runs, rng):
     """The measures on `runs` sets of `size` items, and those sets as groups."""
     units, count = measures[0].units, measures[0].columns.shape[1]

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from semgauge import stats
+from semgauge.parent.bleu import bleu_measure
 from semgauge.stats import Measure
 from tests.stats import simulation
 
@@ -24,7 +25,7 @@ def bleu(rng):
     totals = np.maximum(rng.integers(3, 30, ITEMS) - np.arange(4)[:, None], 0)
     wanted = totals[0] + rng.integers(-2, 5, ITEMS)
     return [
-        Measure("", np.array([*found, *totals, totals[0], wanted], float), combine=simulation.bleu)
+        bleu_measure([*found, *totals, totals[0], 1.0 * wanted])
         for found in rng.binomial(totals, rng.beta(4, 3, (2, 1, ITEMS)) ** np.arange(1, 5)[:, None])
     ]
 
@@ -61,6 +62,13 @@ def test_intervals_cover_and_alarms_are_rarely_false(name, size):
     assert min(simulation.coverage(*pair, size, RUNS)) >= simulation.LEAST_COVERAGE
     alarms = simulation.false_alarms(*simulation.equally_good(*pair), size, RUNS)
     assert max(alarms) <= simulation.MOST_FALSE_ALARMS
+
+
+@pytest.mark.parametrize("size", [5, 10])
+def test_bleu_holds_in_small_buckets(size):
+    pair = bleu(np.random.default_rng(0))
+    assert min(simulation.coverage(*pair, size, RUNS)) >= simulation.LEAST_COVERAGE
+    assert max(simulation.false_alarms(*pair, size, RUNS)) <= simulation.MOST_FALSE_ALARMS
 
 
 def test_caution_costs_little_power():

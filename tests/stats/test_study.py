@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import semgauge
-from semgauge import kg, wordsim
+from semgauge import InputError, kg, wordsim
 from semgauge.stats import Confidence, Measure, ScoredSet, buckets_of
 from semgauge.stats.study import Study
 from tests.commands import SYSTEMS
@@ -35,6 +35,14 @@ def test_equal_systems_are_rarely_told_apart():
     draws = np.random.default_rng(0).random((100, 8, 30))
     studies = (study(**{str(s): [scored(x)] for s, x in enumerate(some)}) for some in draws)
     assert sum(set(x.rank_ranges("f").values()) != {(1, 8)} for x in studies) <= 8
+
+
+def test_systems_that_share_no_answer_cannot_be_gated():
+    early = np.where(np.arange(40) < 20, np.linspace(0, 1, 40), np.nan)
+    with pytest.raises(InputError, match="cannot test new against old"):
+        _ = study(old=[scored(early)], new=[scored(early[::-1])]).regressions
+    [(system, _, found)] = study(old=[scored(early)], new=[scored(early * np.nan)]).regressions
+    assert (system, found.verdict) == ("new", "worse")
 
 
 def test_a_system_without_units_takes_anothers():

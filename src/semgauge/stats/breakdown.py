@@ -93,17 +93,12 @@ class Analysis:
 
     def _score(self, buckets: Buckets) -> list[Bucket]:
         keys, groups = buckets
-        columns, worst, first, scored = (
-            self._estimates(groups),
-            groups.sort(self._worst_first),
-            0,
-            [],
-        )
+        columns, worst = self._estimates(groups), groups.sort(self._worst_first)
+        first, scored = 0, []
         for key, size, *estimates in zip(keys, groups.sizes.tolist(), *columns, strict=True):
             items = worst[first : first + min(size, WORST_ITEMS)].tolist()
-            scored.append(
-                Bucket(key, size, dict(zip(self.measures, estimates, strict=True)), items)
-            )
+            by_name = dict(zip(self.measures, estimates, strict=True))
+            scored.append(Bucket(key, size, by_name, items))
             first += size
         return self.order.apply(scored)
 

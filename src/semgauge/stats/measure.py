@@ -52,7 +52,20 @@ class Measure(NamedTuple):
 
     @classmethod
     def mean(cls, name: str, values: Iterable[float], *, higher_is_better: bool = True) -> Measure:
-        """The mean of a value for each item, where NaN is no answer."""
+        """The mean of a value for each item.
+
+        Args:
+            name: The score's name.
+            values: A number for each item, or NaN for one that the system did not answer.
+            higher_is_better: False for a score such as a loss.
+
+        Returns:
+            The measure. If all values lie from 0 to 1, so does its interval.
+
+        Example:
+            >>> Measure.mean("accuracy", [1, 0, 1, 1]).score
+            0.75
+        """
         column = np.array(values if isinstance(values, np.ndarray) else list(values), np.float64)
         known = column[answered := ~np.isnan(column)]
         return cls(
@@ -73,7 +86,21 @@ class Measure(NamedTuple):
         *,
         higher_is_better: bool = True,
     ) -> Measure:
-        """The sum of the parts over that of the wholes, such as errors per word."""
+        """The sum of the items' parts over the sum of their wholes.
+
+        Args:
+            name: The score's name.
+            parts: A count for each item, such as its errors.
+            wholes: What each is counted against, such as the item's words.
+            higher_is_better: False for a score such as an error rate.
+
+        Returns:
+            The measure. Where the wholes sum to 0, it has no score.
+
+        Example:
+            >>> Measure.ratio("wer", [1, 0], [6, 4], higher_is_better=False).score
+            0.1
+        """
         part, whole = columns = np.array([list(parts), list(wholes)], np.float64)
         limits = 0 if (part >= 0).all() else -np.inf, 1 if (part <= whole).all() else np.inf
         return cls(name, columns, higher_is_better, limits, _ratio)

@@ -17,6 +17,7 @@ from semgauge.stats.buckets import Buckets, buckets_of
 from semgauge.stats.differences import Difference, corrected, differences, verdict
 from semgauge.stats.groups import Groups
 from semgauge.stats.intervals import Estimate, estimate
+from semgauge.stats.measure import Measure
 from semgauge.stats.ranking import Ranking, rank_flips, rank_systems
 from semgauge.stats.resampling import Confidence
 from semgauge.stats.scored_set import Item, ScoredSet, lowest_items, paired
@@ -39,15 +40,8 @@ class Study:
         self.systems = list(systems)
         #: For each set of items, the systems that were scored on it.
         self.sets = paired(systems)
-        self._own = {
-            system: {
-                m.name: m for some in self.sets if system in some for m in some[system].measures
-            }
-            for system in systems
-        }
-        self.measures = {
-            m.name: m for some in self.sets for scored in some.values() for m in scored.measures
-        }
+        self._own = {key: m for some in self.sets for key, m in _measures(some).items()}
+        self.measures = {name: measure for (_, name), measure in self._own.items()}
         mains = [some[self.systems[0]].main for some in self.sets if self.systems[0] in some]
         #: The scores that regressions are judged by. Buckets show the first that their set has.
         self.main_scores = list(dict.fromkeys(mains)) if score is None else self._named(score)
@@ -65,10 +59,8 @@ class Study:
         found: dict[str, dict[str, Estimate]] = {system: {} for system in self.systems}
         for some in self.sets:
             whole = _whole(some)
-            for system, scored in some.items():
-                found[system] |= {
-                    m.name: estimate(m, whole, self.alpha)[0] for m in scored.measures
-                }
+            for (system, name), measure in _measures(some).items():
+                [found[system][name]] = estimate(measure, whole, self.alpha)
         return found
 
     @cached_property
@@ -92,7 +84,8 @@ class Study:
                 f"it takes at least {fewest:,}"
             )
         for system, score in gated:
-            if (first, system, score) not in self._tests:
+            found = self._tests.get((first, system, score))
+            if not found or not (found.items or isnan(self._own[system, score].score)):
                 cause = "they do not both have it on the same items; choose a score that they do"
                 raise InputError(f"cannot test {system} against {first} by {score}: {cause}")
         family = corrected({key: self._tests[(first, *key)] for key in gated}, self.alpha)
@@ -124,7 +117,7 @@ class Study:
             if found.verdict != "same"
         ]
         winners, losers = ([pair[side] for pair in wins] for side in (0, 1))
-        ranked = [s for s, own in self._own.items() if score in own and not isnan(own[score].score)]
+        ranked = [s for (s, name), m in self._own.items() if name == score and not isnan(m.score)]
         return {s: (1 + losers.count(s), len(ranked) - winners.count(s)) for s in ranked}
 
     @property
@@ -142,13 +135,12 @@ class Study:
         found: dict[str, dict[str, list[Estimate]]] = {s: {} for s in others if self._features}
         for feature, score in self.bucket_scores.items():
             groups = self._analyses[feature][first].features[feature].groups
-            pairs = [(self._own[first][score], self._own[system][score]) for system in others]
+            pairs = [(self._own[first, score], self._own[system, score]) for system in others]
             tests = [x for some in differences(pairs, groups, self._confidence) for x in some]
-            family = iter(corrected(dict(enumerate(tests)), self.alpha).values())
+            family = corrected(dict(enumerate(tests)), self.alpha).values()
+            estimates = map(Difference.as_estimate, family)
             for system in others:
-                found[system][feature] = [
-                    x.as_estimate() for x in islice(family, len(groups.sizes))
-                ]
+                found[system][feature] = list(islice(estimates, len(groups.sizes)))
         return found
 
     @cached_property
@@ -157,22 +149,17 @@ class Study:
         if len(self.systems) < 2 or not self._features:
             return None
         tables = [rank_systems(analyses).rows for analyses in self._analyses.values()]
-        return Ranking(
-            self.systems, [*(row for rows in tables for row in rows[:-1]), tables[0][-1]]
-        )
+        by_bucket = [row for rows in tables for row in rows[:-1]]
+        return Ranking(self.systems, [*by_bucket, tables[0][-1]])
 
     @cached_property
     def rank_flips(self) -> dict[str, dict[str, dict[str, int]]]:
         """By later system and feature: the buckets in which it stands to the first as overall."""
-        return {
-            system: {
-                feature: rank_flips(some[self.systems[0]], some[system])[
-                    self.bucket_scores[feature]
-                ]
-                for feature, some in self._analyses.items()
-            }
-            for system in (self.systems[1:] if self._features else ())
-        }
+        first, *others = self.systems
+        found: dict[str, dict[str, dict[str, int]]] = {s: {} for s in others if self._features}
+        for system, (feature, some) in product(others, self._analyses.items()):
+            [found[system][feature]] = rank_flips(some[first], some[system]).values()
+        return found
 
     def worst_items(self, system: str, count: int = 10) -> list[Item]:
         """So many of each set of items, the worst first."""
@@ -226,7 +213,7 @@ class Study:
         """By (earlier system, later one, score), wherever both have it on the same items."""
         found: dict[tuple[str, str, str], Difference] = {}
         for some in self.sets:
-            own = {(system, m.name): m for system, x in some.items() for m in x.measures}
+            own = _measures(some)
             tests = {
                 (first, later, score): (own[first, score], own[later, score])
                 for (first, later), score in product(pairs, scores)
@@ -243,12 +230,8 @@ class Study:
         for name, (some, make) in self._features.items():
             score, buckets = self.bucket_scores[name], {name: make()}
             for system, scored in some.items():
-                parts = (
-                    [self._own[system][score]],
-                    buckets,
-                    scored.item_scores.argsort(kind="stable"),
-                )
-                found[name][system] = Analysis(*parts, self._confidence, Order())
+                own, worst = [self._own[system, score]], scored.item_scores.argsort(kind="stable")
+                found[name][system] = Analysis(own, buckets, worst, self._confidence, Order())
         return found
 
     def _named(self, score: str) -> list[str]:
@@ -259,7 +242,7 @@ class Study:
 
     def _bucket_score(self, some: Mapping[str, ScoredSet]) -> str:
         """The first main score that every system has on this set of items, if any."""
-        names = [m.name for scored in some.values() for m in scored.measures]
+        names = [name for _, name in _measures(some)]
         return next((x for x in self.main_scores if names.count(x) == len(self.systems)), "")
 
     def _chosen_features(
@@ -283,6 +266,11 @@ class Study:
             check_counts(counts, f"{scored.noun}s")
             found[str(name)] = some, partial(buckets_of, values)
         return {name: x for name, x in found.items() if self._bucket_score(x[0])}
+
+
+def _measures(some: Mapping[str, ScoredSet]) -> dict[tuple[str, str], Measure]:
+    """By system and score."""
+    return {(system, m.name): m for system, scored in some.items() for m in scored.measures}
 
 
 def _whole(some: Mapping[str, ScoredSet]) -> Groups:
