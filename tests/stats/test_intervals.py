@@ -79,6 +79,12 @@ def test_a_bucket_gets_the_interval_that_it_would_alone():
     assert estimate(measure, Groups(members), 0.05) == alone
 
 
+def test_huge_values_do_not_overflow():
+    low, high = whole(geometric_mean("", np.array([1, 1e9])), 0.001)[1:3]
+    assert (low, np.isfinite(high)) == (1, True)
+    assert whole(Measure.mean("", [1e150, 2e150, 7]))[1:3] == (None, None)
+
+
 def test_a_bucket_with_no_answer_has_no_score():
     measure = Measure.mean("", [0.2, 0.4, np.nan, np.nan])
     some, none = estimate(measure, Groups(np.array([0, 0, 1, 1])), 0.05)

@@ -12,6 +12,7 @@ from semgauge.stats.measure import Measure, plain_mean
 from semgauge.stats.student import normal_quantile, student_quantiles
 
 ROUNDING = 1e-9  # a spread below this share of the values is no spread
+_LARGEST_LOG = 700  # whose exponential is still a number
 _SIDES = np.array([[-1], [1]])  # downwards and upwards
 _MOST_OUTLIER_RISK = 0.4  # set by simulation, so that log-normal scores are covered
 
@@ -30,7 +31,7 @@ def estimate(measure: Measure, groups: Groups, alpha: float) -> list[Estimate]:
         logarithm = spread.measure._replace(
             limits=tuple(np.log(measure.limits)), combine=plain_mean
         )
-        ends = np.exp(Spread.of(logarithm, spread.groups).interval(alpha))
+        ends = np.exp(Spread.of(logarithm, spread.groups).interval(alpha).clip(max=_LARGEST_LOG))
     else:
         ends = spread.interval(alpha)
     return [
@@ -69,7 +70,7 @@ class Spread(NamedTuple):
             np.maximum(self.pulls, other.pulls[::-1]),
         )
 
-    @np.errstate(divide="ignore", invalid="ignore")
+    @np.errstate(all="ignore")
     def interval(self, alpha: float) -> Floats:
         """Rows of lower and upper ends, with NaN for none."""
         measure, groups, scores, values, _, _ = self
@@ -97,7 +98,7 @@ class Spread(NamedTuple):
         second, third, fourth = (units.sums(x) for x in (squares, squares * shares, squares**2))
         varies, sizes = variances > 0, units.sizes
         # Satterthwaite's degrees of freedom: few, if a few units make most of the variance.
-        degrees = np.minimum(2 * sizes / (sizes * fourth / second**2 - 1).clip(1), counts - 1)
+        degrees = np.fmin(2 * sizes / (sizes * fourth / second**2 - 1).clip(1), counts - 1)
         degrees = np.where(varies, degrees, 0)
         t = student_quantiles(alpha, degrees.clip(1).astype(np.int64))
         plain = t * np.sqrt(variances * sizes / (sizes - 1)) * self.caution
