@@ -16,13 +16,19 @@ ITEMS = 72_831
 
 @pytest.fixture(scope="module", params=["smatch", "parent"])
 def results(request, tiny):
+    """Two equally good systems: a clear difference would need no resamples."""
     count = 30 if tiny else ITEMS
+
+    def mixed(ones, others):
+        choices = np.random.default_rng(0).integers(2, size=(2, count)).tolist()
+        return [[(ones, others)[side][i] for i, side in enumerate(sides)] for sides in choices]
+
     if request.param == "smatch":
         tests, golds = (some * 25 for some in generate.graph_pairs(min(count, 3000), 9, 0.2))
         others = [graph.replace("ARG2", "ARG1") for graph in tests]
-        return [smatch.score(system[:count], golds[:count]) for system in (tests, others)]
+        return [smatch.score(system, golds[:count]) for system in mixed(tests, others)]
     texts, *gold = ((some * 25)[:count] for some in generate.parent_examples(min(count, 3000)))
-    return [parent.score(system, *gold) for system in (texts, [text[1:] for text in texts])]
+    return [parent.score(system, *gold) for system in mixed(texts, [text[1:] for text in texts])]
 
 
 def scipy_bootstrap(results, only_f):
@@ -50,6 +56,7 @@ def test_bootstrap(ratio, report, results, peer):
         assert low <= results[0].f1 <= high
         gap = comparison.differences["b"]["f1"].difference
         assert gap == pytest.approx(results[1].f1 - results[0].f1)
+        assert not comparison.differences["b"]["f1"].is_bound
 
     tracemalloc.start()
     work()
