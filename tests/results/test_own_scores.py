@@ -165,3 +165,9 @@ def test_bad_scores(given, message):
 def test_bad_options(results, options, message):
     with pytest.raises(InputError, match=message):
         semgauge.compare(results, **options)
+
+
+def test_an_ending_that_all_names_share_may_be_left_out(results):
+    named = {f"{name}_out": result for name, result in results.items()}
+    comparison = semgauge.compare(named, own_scores={"terse": {"x": {1: 7}}})
+    assert comparison.estimates["terse_out"]["x"].score == 7

@@ -14,7 +14,7 @@ from semgauge.report.text import shortened, width
 _LETTER = 6.9  # a generous mean width, in type of 12 pixels
 _NAME_LENGTH, _LABEL_LENGTH = 26, 44
 _TRACK = 270
-_RAMP = np.array([(244, 248, 252), (198, 219, 239), (126, 181, 219), (52, 127, 186), (12, 68, 135)])
+_RAMP = np.array([(250, 252, 254), (222, 235, 247), (170, 208, 233), (90, 164, 216)])
 
 
 class Dot(NamedTuple):
@@ -61,12 +61,10 @@ class Shades(NamedTuple):
     worst: float
     best: float
 
-    def colours(self, value: float) -> tuple[str, str]:
-        """Of a cell, and of the text in it."""
+    def colour(self, value: float) -> str:
         share = (value - self.worst) / (self.best - self.worst) if self.best != self.worst else 0.5
         steps = np.linspace(0, 1, len(_RAMP))
-        fill = "".join(f"{round(np.interp(share, steps, channel)):02x}" for channel in _RAMP.T)
-        return f"#{fill}", "#fff" if share > 0.68 else "#14202e"
+        return "#" + "".join(f"{round(np.interp(share, steps, x)):02x}" for x in _RAMP.T)
 
 
 def dot_chart(title: str, dots: Sequence[Dot]) -> DotChart:
@@ -93,9 +91,9 @@ def heat_map(
     if turn:
         rows, columns, cells = columns, rows, list(zip(*cells, strict=True))
     scores = [cell for row in cells for cell in row if isinstance(cell, Score)]
-    numbers = _pixels([*[x.number for x in scores], *[x.size[2:] for x in columns]]) + 16
-    cell_width = max(numbers, round(0.75 * _pixels(x.interval for x in scores)) + 10)
-    headings = _pixels(heading.text for heading in columns) + 6
+    numbers = _pixels([*[x.number for x in scores], *[x.size[2:] for x in columns]]) + 22
+    cell_width = max(numbers, round(0.75 * _pixels(x.interval for x in scores)) + 16)
+    headings = _pixels(heading.text for heading in columns) + 12
     slant = round(0.72 * headings) if headings > max(cell_width, 96) else 0
     cell_width = cell_width if slant else max(cell_width, headings)
     left = _pixels(text for heading in rows for text in heading) + 10

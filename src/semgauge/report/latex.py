@@ -108,7 +108,7 @@ def _tabular(grid: Grid, is_stacked: bool) -> list[str]:
     body = []
     for number, row in enumerate(zip(*columns, strict=True)):
         if is_stacked and any(intervals := [column[number] for column in below]):
-            body += [_row(row) + "[-2pt]", _row(intervals)]
+            body += [_row(row) + "[-2pt]", _row(intervals) + "[2pt]"]
         else:
             body.append(_row(row))
     top = [rf"\begin{{tabular}}{{{layout}}}", r"\toprule", *_span_lines(spans), _row(headings)]

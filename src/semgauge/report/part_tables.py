@@ -83,7 +83,7 @@ def worst_table(subject: Subject) -> Table:
     items = [(s, item) for s in subject.study.systems for item in subject.study.worst_items(s)]
     scale = item_scale(subject, [item for _, item in items])
     rows = [[system, *_named(item), scale(item.scores[system])] for system, item in items]
-    return _by_item(f"The worst items, by {_item_scores(subject)}", ["score"], rows)
+    return _by_item("The worst items", _item_scores(subject), ["score"], rows)
 
 
 def changes_table(subjects: Sequence[Subject]) -> Table:
@@ -100,9 +100,9 @@ def changes_table(subjects: Sequence[Subject]) -> Table:
         before, after = item.scores[first], item.scores[system]
         change = scale(after - before, is_signed=True)
         rows.append([system, *_named(item), scale(before), scale(after), change])
-    title = f"The items that differ most from {first}, by {_item_scores(subjects[0])}"
+    title = f"The items that differ most from {first}"
     note = f"A change is the system's score minus that of {first}."
-    return _by_item(title, [first, "score", "change"], rows, note)
+    return _by_item(title, _item_scores(subjects[0]), [first, "score", "change"], rows, note)
 
 
 def item_scale(subject: Subject, items: Iterable[Item]) -> Scale:
@@ -137,7 +137,11 @@ def _named(item: Item) -> list[Cell]:
     return [item.sample or item.number + 1, shortened(item.label, _LABEL_LENGTH)]
 
 
-def _by_item(title: str, scores: list[str], rows: Sequence[list[Cell]], note: str = "") -> Table:
-    if any(row[2] for row in rows):
-        return Table(title, ["system", "item", "text", *scores], rows, 3, note)
-    return Table(title, ["system", "item", *scores], [row[:2] + row[3:] for row in rows], 2, note)
+def _by_item(
+    title: str, score: str, columns: list[str], rows: Sequence[list[Cell]], note: str = ""
+) -> Table:
+    names = ["system", "item", "text"]
+    if not any(row[2] for row in rows):
+        names, rows = names[:2], [row[:2] + row[3:] for row in rows]
+    spans = [""] * len(names) + [score] * len(columns)
+    return Table(f"{title}, by {score}", names + columns, rows, len(names), note, spans=spans)

@@ -79,7 +79,7 @@ def tests_table(subjects: Sequence[Subject]) -> Table:
                 rows.append([system, score, gap, *each, holm])
     title, first = subjects[0].title, study.systems[0]
     return Table(
-        f"Differences from {first} in {title}: each system minus {first}",
+        f"Differences from {first} ({title}): each system minus {first}",
         ["system", "score", "difference", "p bootstrap", "p permutation", "p Holm"],
         rows,
         2,
@@ -96,7 +96,7 @@ def pairs_table(subject: Subject) -> Table:
         for (earlier, later), found in subject.study.all_pairs(score).items()
     ]
     return Table(
-        f"Differences in {subject.title} between all pairs: each system minus the other",
+        f"Differences between all pairs ({subject.title}): each system minus the other",
         ["system", "minus", "score", "difference", "p Holm"],
         rows,
         3,

@@ -131,10 +131,11 @@ class Table:
             corner = self.spans[-1] if len(set(self.spans[1:])) == 1 else ""
             turned = [Grid([[corner, *self.header[1:]], *self.rows], 1)]
         else:  # a grid for each value of the first column, such as each feature
-            turned = [
-                Grid([[name, *self.header[2:]], *[row[1:] for row in rows]], 1)
-                for name, rows in groupby(self.rows, itemgetter(0))
-            ]
+            turned = []
+            for name, run in groupby(self.rows, itemgetter(0)):
+                columns = [row[1:] for row in run]
+                spans = ["", *self.spans[-1:] * len(columns)] if self.spans else ()
+                turned.append(Grid([[name, *self.header[2:]], *columns], 1, spans))
         return [turned] if self.turn == "always" else [[upright], turned]
 
 
@@ -156,11 +157,11 @@ def _html_rows(grid: Grid) -> str:
         for row, cell in enumerate(column):
             text, mark, interval = (html.escape(one_line(part)) for part in parts(cell))
             text = f"<b>{text}</b>" if isinstance(cell, Score) and cell.is_best else text
-            if has_marks and row:
+            if has_marks:
                 kind = cell.verdict if isinstance(cell, Score) and mark else "same"
                 text += f'<span class="{kind}" style="display:inline-block;width:1em">{mark}</span>'
-            if room and row:
-                style = f"display:inline-block;min-width:{0.9 * room:.1f}ch"
+            if room:
+                style = f"display:inline-block;min-width:{0.85 * room:.1f}ch;font-weight:400"
                 text += f' <small style="{style}">{interval}</small>'
             tag, side = "td" if row else "th", "left" if place < grid.names else "right"
             cells.append(f'<{tag} style="text-align:{side}">{text}</{tag}>')

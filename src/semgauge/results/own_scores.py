@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
@@ -80,8 +81,9 @@ def sets_beside(
 
     A metric with several data sets has no one list of items, so there they form a further set.
     """
-    scores = {system: some for system, some in lists.scores.items() if system in sets}
-    if unknown := [system for system in lists.scores if system not in sets]:
+    ending = "" if lists.scores.keys() & sets else _shared_ending(sets)
+    scores = {x + ending: some for x, some in lists.scores.items() if x + ending in sets}
+    if unknown := [system for system in lists.scores if system + ending not in sets]:
         cause = f"there is no result named {', '.join(unknown[:10])}"
         if not scores:
             raise InputError(f"{cause}; the systems are {', '.join(sets)}", lists.source)
@@ -104,6 +106,12 @@ def sets_beside(
         ]
         whole[system] = [_with_measures(scored, added) for scored in sets[system]]
     return whole
+
+
+def _shared_ending(names: Collection[str]) -> str:
+    """The files bart/out.txt and t5/out.txt give bart_out and t5_out, beside any baseline."""
+    [(ending, count)] = Counter(f"_{name.rpartition('_')[2]}" for name in names).most_common(1)
+    return ending if count >= max(len(names) - 1, 2) else ""
 
 
 def _with_measures(scored: ScoredSet, added: list[Measure]) -> ScoredSet:

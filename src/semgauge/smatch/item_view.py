@@ -49,7 +49,9 @@ def count_errors(explanations: Iterable[Explanation]) -> dict[str, Counter[str]]
                 if role == _INSTANCE:
                     counts[f"concepts {verb}"][target] += 1
                 elif role != _TOP:
-                    counts[f"roles {verb}"][_spelled(role)] += 1
+                    counts[f"roles {verb}"][
+                        ":mod, :domain" if role == ":domain" else _spelled(role)
+                    ] += 1
     return counts
 
 
@@ -95,7 +97,7 @@ def _lines(graph: Marked) -> Iterator[list[str]]:
                 continue
             yield line
             triple, is_inverted = branch
-            role, node = _spelled(triple[1]) + "-of" * is_inverted, triple[0 if is_inverted else 2]
+            role, node = _spelled(triple[1] + "-of" * is_inverted), triple[0 if is_inverted else 2]
             line = ["   " * min(len(stack), _DEEPEST)]
             if parents.get(node) == triple:
                 line += [marked(role, triple), " ", *opening(node)]
@@ -144,5 +146,5 @@ def _tree(
 
 
 def _spelled(role: str) -> str:
-    """Roles are compared in lower case, but known as :ARG0."""
-    return re.sub(r"^:arg(?=\d)", ":ARG", role)
+    """Roles are compared in lower case, and :mod as :domain-of, but are not known so."""
+    return ":mod" if role == ":domain-of" else re.sub(r"^:arg(?=\d)", ":ARG", role)
