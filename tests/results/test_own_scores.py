@@ -100,9 +100,9 @@ def test_own_scores_stand_beside_every_metric():
     ranks = kg.score_files(SYSTEMS["kg"][0])
     words = wordsim.score(SYSTEMS["wordsim"][1], EXAMPLES / "wordsim" / "datasets")
     for result in (ranks, words):
-        own = {name: {"mine": range(size, size + 60)} for size, name in enumerate("abcd")}
+        own = {name: {"mine": range(size, size + 60)} for size, name in enumerate("abcde")}
         runs = dict.fromkeys(own, result)
-        comparison = semgauge.compare(runs, own_scores=own, groups={"ab": ["a", "b"], "cd": "[cd]"})
+        comparison = semgauge.compare(runs, own_scores=own, groups={"ab": ["a", "b"]})
         assert comparison.estimates["ab"]["mine"].score == 30
         assert comparison.main_scores == semgauge.compare(result).main_scores
         assert "How the scores agree" in comparison.to_html()

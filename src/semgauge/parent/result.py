@@ -44,6 +44,7 @@ class ParentResult(ExplainedResult[Explanation]):
     """
 
     metric, title, noun, main_score = "parent", "PARENT", "example", "f1"
+    guest_scores = ("bleu",)
     score_names = ("precision", "recall", "f1")
 
     _gold: GoldFacts | None = None

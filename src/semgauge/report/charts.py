@@ -45,7 +45,7 @@ class Heading(NamedTuple):
 
 class HeatMap(NamedTuple):
     title: str
-    caption: str
+    score: str
     rows: Sequence[Heading]
     columns: Sequence[Heading]
     cells: Sequence[Sequence[Cell]]  # by row and column
@@ -73,7 +73,7 @@ def dot_chart(title: str, dots: Sequence[Dot]) -> DotChart:
     left = _pixels(dot.name for dot in dots) + 16
     numbers_end = left + _TRACK + 14 + _pixels(dot.score.number for dot in dots)
     ticks = _ticks(min(values, default=0), max(values, default=1))
-    return DotChart(shortened(title, 50), dots, ticks, left, left + _TRACK, numbers_end)
+    return DotChart(shortened(title, 38), dots, ticks, left, left + _TRACK, numbers_end)
 
 
 def heat_map(
@@ -94,17 +94,16 @@ def heat_map(
     numbers = _pixels([*[x.number for x in scores], *[x.size[2:] for x in columns]]) + 22
     cell_width = max(numbers, round(0.75 * _pixels(x.interval for x in scores)) + 16)
     headings = _pixels(heading.text for heading in columns) + 12
-    slant = round(0.72 * headings) if headings > max(cell_width, 96) else 0
+    slant = round(0.72 * headings) if headings > cell_width and headings * len(columns) > 480 else 0
     cell_width = cell_width if slant else max(cell_width, headings)
     left = _pixels(text for heading in rows for text in heading) + 10
     title = shortened(feature, 80)
-    caption = f"{shortened(score, 40)} by {shortened(feature, 30)}"
-    return HeatMap(title, caption, rows, columns, cells, left, cell_width, slant, left_out)
+    return HeatMap(title, score, rows, columns, cells, left, cell_width, slant, left_out)
 
 
-def shades(maps: Iterable[HeatMap], higher_is_better: bool) -> Shades:
-    """One scale for all. A stray bucket does not wash out the others."""
-    cells = (cell for chart in maps for row in chart.cells for cell in row)
+def shades(maps: Iterable[HeatMap], score: str, higher_is_better: bool) -> Shades:
+    """One scale for all the maps of a score. A stray bucket does not wash out the others."""
+    cells = (cell for chart in maps if chart.score == score for row in chart.cells for cell in row)
     values = [x.value for x in cells if isinstance(x, Score) and math.isfinite(x.value)]
     low, high = np.percentile(values or [0], [2, 98]).tolist()
     return Shades(low, high) if higher_is_better else Shades(high, low)

@@ -52,7 +52,10 @@ def render_page(subject: Subject, title: str | None, own_tables: Sequence[Table]
         study=study,
         dot_charts=list(_dot_charts(subject)),
         heat_maps=heat_maps,
-        shades=charts.shades(heat_maps, study.measures[subject.main].higher_is_better),
+        shades={
+            score: charts.shades(heat_maps, score, study.measures[score].higher_is_better)
+            for score in set(study.bucket_scores.values())
+        },
         bucket_score=part_tables.bucket_score(subject),
         bucket_note=part_tables.bucket_note(subject),
         tables={x: make_table(x, [subject], not is_ranked) for x in wanted if wanted[x]},
@@ -105,7 +108,7 @@ def _heat_maps(subject: Subject) -> Iterator[charts.HeatMap]:
         shown = [rows[place] for place in sorted(by_size[:_MOST_BUCKETS])]
         if len(rows) > 1:
             left_out = len(rows) - len(shown)
-            names = feature, subject.full_name(subject.study.bucket_scores[feature])
+            names = feature, subject.study.bucket_scores[feature]
             yield charts.heat_map(*names, subject.in_order, shown, left_out, turn=not is_few)
 
 

@@ -26,6 +26,7 @@ class Shown(Protocol):
     title: str
     noun: str
     signature: str
+    guest_scores: tuple[str, ...]
 
     def __len__(self) -> int: ...
     def item_view(self, index: int) -> Mapping[str, str]: ...
@@ -66,12 +67,17 @@ class Subject(NamedTuple):
         return f"{100 * (1 - self.study.alpha):g}%"
 
     def metric_of(self, score: str) -> str:
-        return "" if score in self.own_scores else self.title
+        is_guest = score in next(iter(self.results.values())).guest_scores
+        return "" if is_guest or score in self.own_scores else self.title
 
     def full_name(self, score: str) -> str:
-        """With its metric, as in "PARENT f1"."""
+        """With its metric, as in "PARENT f1", unless it speaks for itself, as "MRR" does."""
         metric = self.metric_of(score)
-        if metric.lower() in ("", score.lower()):
+        if (
+            metric.lower() in ("", score.lower())
+            or (" " in metric and not score.islower())
+            or "/" in score
+        ):
             return score
         return f"{score} ({metric})" if " " in metric else f"{metric} {score}"
 

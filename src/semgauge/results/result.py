@@ -70,6 +70,7 @@ class Result:
     title = ""  # in headings; by default `metric`
     noun = "item"
     main_score: str | None = None  # by default the first
+    guest_scores: tuple[str, ...] = ()  # of another metric, so not headed by `title`
     column_names: tuple[str, ...]
     #: For a metric that gives its scores as properties, so that scoring needs no numpy.
     score_names: ClassVar[tuple[str, ...]] = ()

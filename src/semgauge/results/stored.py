@@ -19,8 +19,9 @@ from semgauge.results import own_scores as own_scores  # it registers their clas
 from semgauge.results.result import FORMAT_VERSION, RESULT_TYPES, Result
 
 _METRICS_PART = (
-    *("metric", "title", "noun", "main_score", "measures", "features", "label", "item_view"),
-    *("scored_sets", "scoring_settings", "has_gold_of", "aligned", "faults", "own_tables", "table"),
+    *("metric", "title", "noun", "main_score", "guest_scores", "measures", "features", "label"),
+    *("item_view", "faults", "table", "own_tables", "scored_sets"),
+    *("scoring_settings", "has_gold_of", "aligned"),
 )
 
 
