@@ -52,6 +52,9 @@ def test_a_table_as_users_save_it(run, write, saved):
         (TABLE + "b,1,3\n", "line 6: b has the item '1' twice"),
         (TABLE + "b,3,inf\n", "line 6: x is infinite"),
         (TABLE + ",3,1\n", "line 6: the system is missing"),
+        (TABLE + "B,3,1\n", "line 6: 'B' and 'b' seem to be one system"),
+        (TABLE + "b,Total,4\n", "line 6: this seems to be a row of totals"),
+        ("system,item,x,y\na,1,1,85%\n", "line 2: expected a number under 'y'"),
         ('{"f1": 1}', "there is no format_version"),
     ],
 )

@@ -1,5 +1,6 @@
 """Metrics that are defined outside the package."""
 
+import inspect
 import json
 import pickle
 import typing
@@ -9,7 +10,7 @@ import pytest
 
 import semgauge
 from semgauge import InputError, kg, wordsim
-from semgauge.results.result import RESULT_TYPES, Result
+from semgauge.results.result import RESULT_TYPES, ExplainedResult, Result
 from tests.commands import SYSTEMS
 from tests.places import EXAMPLES
 
@@ -110,3 +111,10 @@ def test_scores_are_attributes():
 @pytest.mark.parametrize("name", ["compare", "load", "check_baseline"])
 def test_the_annotations_can_be_read(name):
     assert "return" in typing.get_type_hints(getattr(semgauge, name))
+
+
+@pytest.mark.parametrize("kind", [Result, ExplainedResult, semgauge.Comparison])
+def test_so_can_those_of_methods(kind):
+    typing.get_type_hints(kind)
+    methods = [x for name, x in inspect.getmembers(kind, inspect.isroutine) if name[0] != "_"]
+    assert all("return" in typing.get_type_hints(x) for x in methods if callable(x))

@@ -134,7 +134,7 @@ class Table:
             turned = []
             for name, run in groupby(self.rows, itemgetter(0)):
                 columns = [row[1:] for row in run]
-                spans = ["", *self.spans[-1:] * len(columns)] if self.spans else ()
+                spans = ["", *[self.spans[-1]] * len(columns)] if self.spans else ()
                 turned.append(Grid([[name, *self.header[2:]], *columns], 1, spans))
         return [turned] if self.turn == "always" else [[upright], turned]
 

@@ -8,20 +8,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, TypeVar
+from typing import Any, ClassVar, Generic, NoReturn, TypeVar
 
 from semgauge import __version__
 from semgauge.errors import InputError
 from semgauge.io.plain import data_frame, plain
 from semgauge.options import whole_number
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    from semgauge.report.subject import Tally
-    from semgauge.report.table import Table
-    from semgauge.run.archive import KeptInput
-    from semgauge.stats import Measure, ScoredSet
+from semgauge.results import lazy
 
 Columns = Sequence[Any]  # arrays of equal length: a row for each item
 Own = TypeVar("Own", bound="Result")
@@ -44,14 +37,14 @@ def signature_settings(signature: str) -> dict[str, str]:
     return dict(field.partition(":")[::2] for field in signature.split("|")[1:])
 
 
-def view(column: array[Any]) -> NDArray[Any]:
+def view(column: array[Any]) -> lazy.NDArray[Any]:
     """A read-only numpy array. numpy is imported only now, since a command can do without it."""
     import numpy as np
 
     return np.frombuffer(memoryview(column).toreadonly(), _DTYPES[column.typecode])
 
 
-def copied(column: array[Any]) -> NDArray[Any]:
+def copied(column: array[Any]) -> lazy.NDArray[Any]:
     """For users, who may change it or hand it to torch."""
     return view(column).copy()
 
@@ -181,7 +174,7 @@ class Result:
         """Equal for results on the same gold data, however that was laid out; "" if not known."""
         return "" if self._digest is None else f"{self._digest % 2**64:016x}"
 
-    def table(self) -> Table:
+    def table(self) -> lazy.Table:
         """The corpus scores, as a table that prints as text, Markdown or LaTeX."""
         from semgauge.report.cells import Score
         from semgauge.report.table import Table
@@ -189,11 +182,11 @@ class Result:
         rows: list[Any] = [(name, Score(value)) for name, value in self.scores.items()]
         return Table(f"{len(self):,} items", ["score", self.title], rows, note=self.signature)
 
-    def item_columns(self) -> dict[str, array[Any]]:
+    def item_columns(self) -> dict[str, Any]:
         """The numbers alone, with no text unpacked and no need of numpy."""
         return dict(zip(self.column_names, self._columns, strict=True))
 
-    def column(self, name: str) -> NDArray[Any]:
+    def column(self, name: str) -> lazy.NDArray[Any]:
         """A number for each item, as a numpy array of floats."""
         import numpy as np
 
@@ -226,7 +219,7 @@ class Result:
         whole = self.contents()
         return data_frame(plain(whole.get("features", {}) | whole["items"]))
 
-    def measures(self) -> Sequence[Measure]:
+    def measures(self) -> Sequence[lazy.Measure]:
         """How the columns add up to scores. By default, each column's mean is one."""
         from semgauge.stats import Measure
 
@@ -244,7 +237,7 @@ class Result:
         """What the page shows of an item: texts by heading. Only a `Markup` is taken as HTML."""
         return {}
 
-    def common_errors(self) -> Mapping[str, Tally]:
+    def common_errors(self) -> Mapping[str, lazy.Tally]:
         """For the page, by heading: what the system most often gets wrong."""
         return {}
 
@@ -254,11 +247,11 @@ class Result:
         return {kind: len(contents[kind]) for kind in ("empty", "broken") if contents.get(kind)}
 
     @classmethod
-    def own_tables(cls, results: Mapping[str, Any]) -> dict[str, Table]:
+    def own_tables(cls, results: Mapping[str, Any]) -> dict[str, lazy.Table]:
         """By name, the metric's further tables of these systems. They follow the usual ones."""
         return {}
 
-    def scored_sets(self) -> list[ScoredSet]:
+    def scored_sets(self) -> list[lazy.ScoredSet]:
         """The sets of items that are resampled. By default one, from the methods above."""
         from semgauge.results.own_columns import plain_set
 
@@ -300,7 +293,7 @@ class ExplainedResult(Result, Generic[Why]):
 
     #: By index, for the items that the `explain` option asked for.
     explanations: Mapping[int, Why] = MappingProxyType({})
-    _input: KeptInput | None = None
+    _input: lazy.KeptInput | None = None
 
     def can_explain(self, index: int) -> bool:
         return self._input is not None or index in self.explanations
@@ -322,7 +315,7 @@ class ExplainedResult(Result, Generic[Why]):
 
     def _tallied(
         self, count: Callable[[Iterable[Why]], Mapping[str, Counter[str]]], most: int
-    ) -> dict[str, Tally]:
+    ) -> dict[str, lazy.Tally]:
         """The errors in all items or, of more than `most`, in about so many, drawn at random."""
         from random import Random
 

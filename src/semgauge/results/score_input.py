@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -13,6 +15,8 @@ from semgauge.io.delimited import MISSING, clean, named_places, read_table, to_n
 from semgauge.stats.arrays import Floats
 
 _KEYS = ("system|system name|model", "item|item id|id")
+_NUMBER_LIKE = re.compile(r"\W*\d[\W\deE]*")  # so that "85%" is refused, and not taken for text
+_TOTALS = {"total", "sum", "mean", "average", "avg", "overall"}
 _EXPECTED = "expected the columns system and item, and then a column for each score"
 
 
@@ -57,7 +61,7 @@ def read_scores(data: bytes, source: str) -> ScoreLists:
     for place, name in _other_columns(table.header, table.places):
         cells = [row[place] if place < len(row) else "" for row in table.rows]
         known = [cell for cell in dict.fromkeys(cells) if cell.lower() not in MISSING][:1000]
-        if 2 * sum(to_number(cell) is not None for cell in known) >= len(known):
+        if 2 * sum(bool(_NUMBER_LIKE.fullmatch(cell)) for cell in known) >= len(known):
             column = table._replace(rows=[(cell,) for cell in cells])
             numbers.append((name, np.array(column.numbers(0, f"a number under {name!r}"))))
         else:
@@ -131,6 +135,7 @@ def _from_rows(
         if rows_of[system].setdefault(item, row) != row:
             advice = "give each system one row for each item, such as the mean of its ratings"
             raise error(row, f"{system} has the item {item!r} twice; {advice}")
+    _check_names(rows_of, error)
     lists = ScoreLists({}, {}, source)
     for system, rows in rows_of.items():
         own_items, kept = list(rows), np.fromiter(rows.values(), np.int64)
@@ -144,6 +149,22 @@ def _from_rows(
     if not lists.scores:
         raise InputError(f"{_EXPECTED}, but there are no scores", source)
     return lists
+
+
+def _check_names(
+    rows_of: Mapping[str, Mapping[str, int]], error: Callable[[int, str], InputError]
+) -> None:
+    """A slip in a name would split a system in two, and a row of totals would count as an item."""
+    spellings: dict[str, str] = {}
+    for system, rows in rows_of.items():
+        row = next(iter(rows.values()))
+        other = spellings.setdefault(normalize("NFKC", system).casefold().rstrip("."), system)
+        if other != system:
+            raise error(row, f"{system!r} and {other!r} seem to be one system; spell them alike")
+        totals = [rows[item] for item in rows if item.lower() in _TOTALS]
+        totals += [row] * (len(rows) == 1 and system.lower() in _TOTALS)
+        if totals and sum(not item.isdecimal() for item in rows) <= len(totals):
+            raise error(totals[0], "this seems to be a row of totals; remove it")
 
 
 def _values(given: Any, source: str) -> Values:
