@@ -12,10 +12,11 @@ from shared.graph cimport NODE_LIMIT, Extent, Graph, Triple, graph_at
 from shared.memory cimport Arena, free_arena, reset_arena, take
 from shared.portable cimport widest_instructions
 from shared.watch cimport Watch, tick
+from solver.blocks cimport solve
 from solver.buckets cimport Best, Buckets, Sentences, fill_buckets
 from solver.priorities cimport LEVELS, MOST_WEIGHT, break_ties, keep_priority
 from solver.sentences cimport split_by_sentence
-from solver.strategy cimport Solver, free_solver, solve
+from solver.strategy cimport Solver, free_solver
 
 from semgauge.errors import ItemError
 
@@ -101,6 +102,7 @@ cdef class Aligner:
         cdef Solver* solver = &self.solver
         self.multiplies, self.poll, self.watch.poll = multiplies, poll, <PyObject*>poll
         solver.restarts, solver.budget, solver.seed = restarts, budget, seed
+        solver.whole.seed = seed
         solver.whole.is_exact = solver.part.is_exact = exact
         solver.whole.watch = solver.part.watch = &self.watch
         solver.whole.bound.instructions = min(widest, widest_instructions())
@@ -135,7 +137,7 @@ cdef class Aligner:
         """Set `best`, and return an upper bound."""
         cdef Buckets[LEVELS] levels
         cdef int32_t bound, level
-        self.solver.steps = self.solver.climbs = 0
+        self.solver.steps = self.solver.climbs = self.solver.work = 0
         reset_arena(&self.arena)
         self.best = Best(0, <int32_t*>take(&self.arena, extents[0].nodes, sizeof(int32_t)))
         memset(self.best.mapping, 0xFF, extents[0].nodes * sizeof(int32_t))

@@ -9,7 +9,7 @@ from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memset
 
 from shared.memory cimport Arena, take, take_lines
-from solver.cells cimport Cells, cell_of, count_cells, line_starts, new_table, node_of
+from solver.cells cimport Cells, cell_of, count_cells, is_sparse, line_starts, new_table, node_of
 from solver.meter cimport Meter, spend
 
 
@@ -47,7 +47,7 @@ cdef inline int32_t profit_from(
     const Assignment* assignment, int side, int32_t node, int32_t far
 ) noexcept nogil:
     cdef const Side* near = &assignment.sides[side]
-    if assignment.cells.sparse == NULL:
+    if not is_sparse(&assignment.cells):
         return near.profits[node * near.line + far]
     return near.profits[cell_of(&assignment.cells, far if side else node, node if side else far)]
 
@@ -68,7 +68,7 @@ cdef inline int32_t slack_of(
 cdef inline void set_profit(
     Assignment* assignment, int32_t row, int32_t column, int32_t profit
 ) noexcept nogil:
-    if assignment.cells.sparse != NULL:
+    if is_sparse(&assignment.cells):
         assignment.sides[0].profits[cell_of(&assignment.cells, row, column)] = profit
         return
     assignment.sides[0].profits[row * assignment.sides[0].line + column] = profit
@@ -135,14 +135,14 @@ cdef inline int begin_assignment(
     most = max(assignment.sides[0].line, assignment.sides[1].line)
     for side in range(2):
         near = &assignment.sides[side]
-        table = near.count * near.line if cells.sparse == NULL else 0
+        table = 0 if is_sparse(&cells) else near.count * near.line
         near.duals = <int32_t*>take_lines(arena, 2 * most + table, sizeof(int32_t))
         near.mates, near.profits = near.duals + most, near.duals + 2 * most
         memset(near.mates, 0xFF, most * sizeof(int32_t))
     assignment.distances = <int32_t*>take_lines(arena, 2 * most, sizeof(int32_t))
     assignment.parents = assignment.distances + most
     assignment.settled = <Reached*>take(arena, most, sizeof(Reached))
-    if cells.sparse != NULL:
+    if is_sparse(&cells):
         assignment.sides[0].profits = assignment.sides[1].profits = new_table(&cells, arena)
         assignment.frontier = <int32_t*>take(arena, most, sizeof(int32_t))
         assignment.frontier_size = 0
@@ -159,7 +159,7 @@ cdef inline void reprice_row(Assignment* assignment, int32_t row) noexcept nogil
     cdef Side* columns = &assignment.sides[1]
     cdef Entry entry
     cdef int32_t i, best = 0, mate = rows.mates[row], blocks = rows.line // BLOCK
-    if assignment.cells.sparse == NULL:
+    if not is_sparse(&assignment.cells):
         best = best_gain(
             assignment.instructions, blocks, rows.profits + row * rows.line, columns.duals
         )
@@ -249,9 +249,9 @@ cdef inline void augment(
     cdef Reached latest = Reached(-1, 0)
     cdef int32_t i, other, count = 0, node = start
     cdef int32_t shortest = near.duals[start], last_near = start, last_far = -1
-    cdef bint is_sparse = assignment.cells.sparse != NULL
+    cdef bint sparse = is_sparse(&assignment.cells)
     while True:
-        if is_sparse:
+        if sparse:
             latest = nearest_sparse(assignment, near, far, node, latest, shortest)
         else:
             latest = nearest_dense(assignment, near, far, node, latest, shortest)
@@ -265,7 +265,7 @@ cdef inline void augment(
         count += 1
         if latest.distance + near.duals[node] < shortest:
             shortest, last_near = latest.distance + near.duals[node], node
-    if is_sparse:
+    if sparse:
         forget_distances(assignment, count + (last_far >= 0))
 
     near.duals[start] -= shortest

@@ -21,7 +21,7 @@ from solver.assignment cimport (
     slack_of,
 )
 from solver.buckets cimport Bucket, Member, agreement
-from solver.cells cimport NOWHERE, Cells, cell_of
+from solver.cells cimport NOWHERE, Cells, cell_of, is_sparse
 from solver.meter cimport Meter, spend
 from solver.problem cimport Group, Options, Problem, Spoke, add_option, options_of
 
@@ -146,7 +146,7 @@ cdef inline void split_squares(Bound* bound, const Bucket* bucket, int32_t* shar
             target = cell_of(&cells, test.ends[1], gold.ends[1])
             lean = (unary[source] > 0) - (unary[target] > 0)
             quarter = UNIT // 4 * agreement(problem.multiplies, test.count, gold.count)
-            if cells.sparse != NULL and NOWHERE in (source, target):
+            if is_sparse(&cells) and NOWHERE in (source, target):
                 quarter = 0
             shares[0], shares[1] = (2 + lean) * quarter, (2 - lean) * quarter
             shares += 2

@@ -43,6 +43,11 @@ cdef struct Best:           # the best mapping found
     int32_t* mapping        # by test node: its gold node, or -1
 
 
+cdef struct Chains:         # finds members by the sum of their ends, which differs even at a hub
+    int32_t* latest         # by that sum: the latest such member + 1; all 0 between uses
+    int32_t* earlier        # by member: the one before it, likewise
+
+
 cdef inline int32_t agreement(bint multiplies, int32_t a, int32_t b) noexcept nogil:
     return a * b if multiplies else min(a, b)
 
@@ -78,77 +83,90 @@ cdef inline Key label_key(const Triple* triple) noexcept nogil:
     return number_key(<uint64_t>triple.kind << 60 | <uint64_t>triple.role << 30 | target)
 
 
-cdef inline int32_t* new_chains(const int32_t* nodes, Arena* arena) except NULL nogil:
-    """Members are found by the sum of their ends, which differs even among the edges of a hub.
-
-    By that sum this holds the latest such member + 1, and `earlier` chains it to the others.
-    """
-    return <int32_t*>take_zeroed(arena, 2 * max(nodes[0], nodes[1]), sizeof(int32_t))
+cdef inline int new_chains(Chains* chains, const Buckets* buckets, Arena* arena) except -1 nogil:
+    cdef int32_t sums = 2 * max(buckets.nodes[0], buckets.nodes[1])
+    chains.latest = <int32_t*>take_zeroed(arena, sums, sizeof(int32_t))
+    chains.earlier = <int32_t*>take(arena, buckets.triples, sizeof(int32_t))
+    return 0
 
 
 cdef inline int32_t find_member(
-    const Member* members, int32_t source, int32_t target, int32_t* latest, int32_t* earlier
+    const Member* members, int32_t source, int32_t target, Chains chains
 ) noexcept nogil:
     """Its index, or -1."""
-    cdef int32_t found = latest[source + target]
+    cdef int32_t found = chains.latest[source + target]
     while found and members[found - 1].ends[0] != source:
-        found = earlier[found - 1]
+        found = chains.earlier[found - 1]
     return found - 1
 
 
-cdef inline void chain_member(
-    const Member* members, int32_t index, int32_t* latest, int32_t* earlier
-) noexcept nogil:
-    latest += members[index].ends[0] + members[index].ends[1]
-    earlier[index], latest[0] = latest[0], index + 1
+cdef inline void chain_member(const Member* members, int32_t index, Chains chains) noexcept nogil:
+    cdef int32_t* latest = chains.latest + members[index].ends[0] + members[index].ends[1]
+    chains.earlier[index], latest[0] = latest[0], index + 1
 
 
-cdef inline void clear_chains(const Member* members, int32_t size, int32_t* latest) noexcept nogil:
+cdef inline void clear_chains(const Member* members, int32_t size, Chains chains) noexcept nogil:
     cdef int32_t i
     for i in range(size):
-        latest[members[i].ends[0] + members[i].ends[1]] = 0
+        chains.latest[members[i].ends[0] + members[i].ends[1]] = 0
 
 
-cdef inline int32_t merge_repeats(
-    Member* members, int32_t size, int32_t* latest, int32_t* earlier
-) noexcept nogil:
+cdef inline int32_t merge_repeats(Member* members, int32_t size, Chains chains) noexcept nogil:
     """Keep each repeated member once, and return how many are left."""
     cdef int32_t i, found, kept = 0
     for i in range(size):
-        found = find_member(members, members[i].ends[0], members[i].ends[1], latest, earlier)
+        found = find_member(members, members[i].ends[0], members[i].ends[1], chains)
         if found >= 0:
             members[found].count += members[i].count
         else:
             members[kept] = members[i]
-            chain_member(members, kept, latest, earlier)
+            chain_member(members, kept, chains)
             kept += 1
-    clear_chains(members, kept, latest)
+    clear_chains(members, kept, chains)
     return kept
+
+
+cdef inline int32_t bucket_score(
+    const Bucket* bucket, bint multiplies, const int32_t* mapping, Chains chains
+) noexcept nogil:
+    cdef const Member* golds = bucket.members[1]
+    cdef Member test
+    cdef int32_t i, source, target, found, total = 0
+    for i in range(bucket.sizes[1]):
+        chain_member(golds, i, chains)
+    for i in range(bucket.sizes[0]):
+        test = bucket.members[0][i]
+        source, target = mapping[test.ends[0]], mapping[test.ends[1]]
+        found = find_member(golds, source, target, chains) if (source | target) >= 0 else -1
+        if found >= 0:
+            total += agreement(multiplies, test.count, golds[found].count)
+    clear_chains(golds, bucket.sizes[1], chains)
+    return total
 
 
 cdef inline int32_t score_of(
     const Buckets* buckets, const int32_t* mapping, Arena* arena
 ) except -1 nogil:
-    cdef const Bucket* bucket
-    cdef const Member* golds
-    cdef Member test
-    cdef int32_t number, i, source, target, found, total = 0
-    cdef int32_t* latest = new_chains(buckets.nodes, arena)
-    cdef int32_t* earlier = <int32_t*>take(arena, buckets.triples, sizeof(int32_t))
+    cdef int32_t number, total = 0
+    cdef Chains chains
+    new_chains(&chains, buckets, arena)
     for number in range(buckets.count):
-        bucket = buckets.buckets + number
-        golds = bucket.members[1]
-        for i in range(bucket.sizes[1]):
-            chain_member(golds, i, latest, earlier)
-        for i in range(bucket.sizes[0]):
-            test = bucket.members[0][i]
-            source, target = mapping[test.ends[0]], mapping[test.ends[1]]
-            if (source | target) >= 0:
-                found = find_member(golds, source, target, latest, earlier)
-                if found >= 0:
-                    total += agreement(buckets.multiplies, test.count, golds[found].count)
-        clear_chains(golds, bucket.sizes[1], latest)
+        total += bucket_score(buckets.buckets + number, buckets.multiplies, mapping, chains)
     return total
+
+
+cdef inline int copy_scaled(
+    Bucket* out, const Bucket* bucket, int32_t factor, bint multiplies, Arena* arena
+) except -1 nogil:
+    """A copy of the bucket, in which each match counts so many times."""
+    cdef int32_t side, i
+    out[0] = bucket[0]
+    for side in range(2):
+        out.members[side] = <Member*>take(arena, bucket.sizes[side], sizeof(Member))
+        for i in range(bucket.sizes[side]):
+            out.members[side][i] = bucket.members[side][i]
+            out.members[side][i].count *= 1 if side and multiplies else factor
+    return 0
 
 
 cdef inline int64_t most_matches(const Bucket* bucket, bint multiplies) noexcept nogil:
@@ -194,11 +212,10 @@ cdef inline int fill_buckets(
     Arena* arena,
 ) except -1 nogil:
     """`counts` says, by side and triple, how many that one stands for. NULL means one each."""
-    out.nodes[0], out.nodes[1] = graphs[0].nodes, graphs[1].nodes
     cdef int32_t triples = graphs[0].size + graphs[1].size
     cdef int32_t* label_ids = <int32_t*>take(arena, triples, sizeof(int32_t))
     cdef int32_t* ids = label_ids
-    cdef int32_t* latest = new_chains(out.nodes, arena)
+    cdef Chains chains
     cdef Member* members = <Member*>take(arena, triples, sizeof(Member))
     cdef Bucket* buckets = <Bucket*>take_zeroed(arena, graphs[0].size + 1, sizeof(Bucket))
     cdef Bucket* bucket
@@ -231,9 +248,11 @@ cdef inline int fill_buckets(
             member.count = 1 if counts == NULL else counts[side][i]
 
     out.buckets, out.count, out.multiplies = buckets, 0, multiplies
+    out.nodes[0], out.nodes[1] = graphs[0].nodes, graphs[1].nodes
     out.triples, out.scale = max(graphs[0].size, graphs[1].size), 1
     out.sentences[0] = out.sentences[1] = NULL
     out.bound = out.squares = 0
+    new_chains(&chains, out, arena)
     for i in range(1, count_ids(labels) + 1):
         bucket = buckets + out.count
         bucket[0] = buckets[i]
@@ -243,9 +262,7 @@ cdef inline int fill_buckets(
         out.bound += min(bucket.sizes[0], bucket.sizes[1])
         for side in range(2):
             if bucket.sizes[side] > 1:
-                bucket.sizes[side] = merge_repeats(
-                    bucket.members[side], bucket.sizes[side], latest, label_ids
-                )
+                bucket.sizes[side] = merge_repeats(bucket.members[side], bucket.sizes[side], chains)
         out.squares += bucket.is_edge * <int64_t>bucket.sizes[0] * bucket.sizes[1]
     if multiplies or counts != NULL:
         measure(out)

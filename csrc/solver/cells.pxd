@@ -9,6 +9,11 @@ from shared.keys cimport Key, number_key
 from shared.memory cimport Arena, take_zeroed
 from shared.vocabulary cimport Vocabulary, count_ids, find_id, intern, restart_ids
 
+
+cdef extern from * nogil:
+    bint unlikely(bint condition)  # Cython's own hint to the compiler
+
+
 cdef enum:
     NOWHERE = -1
 
@@ -16,6 +21,10 @@ cdef enum:
 cdef struct Cells:
     int32_t rows, columns
     Vocabulary* sparse  # the pairs that have cells; NULL for a dense table
+
+
+cdef inline bint is_sparse(const Cells* cells) noexcept nogil:
+    return unlikely(cells.sparse != NULL)
 
 
 cdef inline Key pair_key(int32_t row, int32_t column) noexcept nogil:
@@ -35,7 +44,7 @@ cdef inline int add_cell(Cells* cells, int32_t row, int32_t column) except -1 no
 
 
 cdef inline int32_t cell_of(const Cells* cells, int32_t row, int32_t column) noexcept nogil:
-    if cells.sparse == NULL:
+    if not is_sparse(cells):
         return row * cells.columns + column
     return find_id(cells.sparse, pair_key(row, column), NULL) - 1
 
@@ -46,7 +55,7 @@ cdef inline int32_t node_of(const Cells* cells, int32_t cell, int side) noexcept
 
 
 cdef inline int32_t count_cells(const Cells* cells) noexcept nogil:
-    return cells.rows * cells.columns if cells.sparse == NULL else count_ids(cells.sparse)
+    return count_ids(cells.sparse) if is_sparse(cells) else cells.rows * cells.columns
 
 
 cdef inline int32_t* new_table(const Cells* cells, Arena* arena) except NULL nogil:
@@ -58,7 +67,7 @@ cdef inline int32_t* line_starts(const Cells* cells, int side, Arena* arena) exc
     """For each node of a side, and for one more: how many cells the nodes before it have."""
     cdef int32_t i, nodes = cells.columns if side else cells.rows
     cdef int32_t* starts = <int32_t*>take_zeroed(arena, nodes + 1, sizeof(int32_t))
-    if cells.sparse == NULL:
+    if not is_sparse(cells):
         for i in range(nodes):
             starts[i + 1] = (i + 1) * (cells.rows if side else cells.columns)
         return starts

@@ -9,8 +9,9 @@ from libc.string cimport memcpy
 
 from shared.graph cimport Graph, Triple
 from shared.memory cimport Arena, take, take_zeroed
-from solver.buckets cimport Best, Bucket, Buckets, Member, measure, score_of
-from solver.strategy cimport Solver, solve
+from solver.blocks cimport solve
+from solver.buckets cimport Best, Bucket, Buckets, copy_scaled, measure, score_of
+from solver.strategy cimport Solver
 
 cdef enum:
     LEVELS = 4              # level 0 is all triples
@@ -35,23 +36,17 @@ cdef inline int weigh(
     Buckets* out, const Buckets* levels, const int32_t* weights, int count, Arena* arena
 ) except -1 nogil:
     """The buckets of the first levels together, with each level's matches times its weight."""
-    cdef int32_t level, number, side, i, total = 0
+    cdef int32_t level, number, weight, total = 0
     cdef Bucket* bucket
-    cdef Member* members
     for level in range(count):
         total += levels[level].count
     out[0] = levels[0]
     out.buckets, out.count = <Bucket*>take(arena, total, sizeof(Bucket)), total
     out.scale, bucket = weights[0], out.buckets
     for level in range(count):
+        weight = weights[level]
         for number in range(levels[level].count):
-            bucket[0] = levels[level].buckets[number]
-            for side in range(1 if out.multiplies else 2):
-                members = <Member*>take(arena, bucket.sizes[side], sizeof(Member))
-                for i in range(bucket.sizes[side]):
-                    members[i] = bucket.members[side][i]
-                    members[i].count *= weights[level]
-                bucket.members[side] = members
+            copy_scaled(bucket, levels[level].buckets + number, weight, out.multiplies, arena)
             bucket += 1
     measure(out)
     return 0
@@ -95,7 +90,7 @@ cdef inline int break_ties(
     cdef Best trial = Best(0, <int32_t*>take(arena, size, 1))
     cdef int32_t[LEVELS] weights
     cdef Buckets weighed
-    cdef int level, earlier
+    cdef int32_t level, earlier, bound
     weights[0] = 1
     for level in range(1, LEVELS):
         weights[level] = levels[level].count > 0
@@ -103,13 +98,15 @@ cdef inline int break_ties(
             for earlier in range(level):
                 weights[earlier] *= 2
             weigh(&weighed, levels, weights, level + 1, arena)
-            if weighed.bound >= 1 << 29 or heaviest_node(&weighed, arena) > MOST_WEIGHT:
+            if weighed.bound >= 1 << 28 or heaviest_node(&weighed, arena) > MOST_WEIGHT:
                 return 0
             memcpy(trial.mapping, best.mapping, size)
             trial.score = score_of(&weighed, trial.mapping, arena)
-            solve(solver, &weighed, &trial, arena)
+            bound = solve(solver, &weighed, &trial, arena)
             if compare(levels, level + 1, trial.mapping, best.mapping, arena) >= 0:
                 memcpy(best.mapping, trial.mapping, size)
                 best.score = score_of(levels, best.mapping, arena)
                 break
+            if trial.score < bound:  # it was cut short, and a harder search would be too
+                return 0
     return 0

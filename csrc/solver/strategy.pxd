@@ -1,11 +1,11 @@
-# Chooses how to solve a pair: whole, in independent pieces, or by parts.
+# Chooses how to solve a pair: outright, by branch and bound, or by parts.
 
 from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.string cimport memset
 
-from shared.memory cimport Arena, reset_arena, take, take_zeroed
-from solver.buckets cimport Best, Bucket, Buckets, count_matches, is_restricted, score_of
+from shared.memory cimport Arena, free_arena, take
+from solver.buckets cimport Best, Buckets, count_matches, is_restricted, score_of
 from solver.climb cimport CLIMB_WORK, begin_climbing, climb_from, climb_from_random
 from solver.clique cimport solve_small
 from solver.exact cimport (
@@ -16,9 +16,7 @@ from solver.guess cimport guess
 from solver.links cimport Pair, begin_pair
 from solver.meter cimport Meter
 from solver.neighbourhoods cimport Aim, search_neighbourhoods
-from solver.parts cimport Part, begin_parts, cut_out, put_back, set_free
 from solver.problem cimport build_problem
-from solver.unions cimport new_unions, number_sets, unite
 
 cdef enum:  # a step on a huge pair can take a second, so the budget also limits the work in all
     STEP_WORK = 100_000
@@ -41,8 +39,10 @@ cdef struct Solver:     # all zero before its first use, and then kept from pair
     Py_ssize_t budget   # in bound steps
     Py_ssize_t restarts
     uint64_t seed
-    Search whole        # of the pair, or of one independent piece of it
+    Search whole        # of the pair, or of one block of it
     Search part         # of a neighbourhood within that
+    Arena scratch       # for one round over the blocks
+    int64_t work        # done so far
     Py_ssize_t steps, climbs  # taken so far, outside neighbourhoods
 
 
@@ -82,6 +82,7 @@ cdef inline int32_t prove(
     branch(search)
     if not is_proven(search):
         restart(search, solver.restarts)
+    solver.work += work - search.bound.meter.left
     solver.steps += search.steps
     solver.climbs += search.climber.climbs
     return upper_bound(search)
@@ -108,16 +109,18 @@ cdef inline int32_t solve_large(Solver* solver, const Buckets* buckets, Best* be
     if not solver.whole.is_exact:
         aim.rounds = aim.idle_rounds = min(solver.restarts, 1 << 30) + 1
         meter.left = CLIMB_WORK // LEAST_NODES * nodes * (aim.rounds + 1)
+    solver.work += meter.left
     grow_mapping(&pair, solver.seed, arena, &meter)
     best.score = score_of(buckets, best.mapping, arena)
     search_neighbourhoods(&pair, best, aim, &solver.part, &meter, solver.seed, arena)
+    solver.work -= meter.left
     if solver.whole.is_exact and best.score < buckets.bound:
         if can_afford_bound(buckets, meter.left):
             return prove(solver, buckets, best, meter.left)
     return buckets.bound
 
 
-cdef inline int32_t solve_piece(
+cdef inline int32_t solve_whole(
     Solver* solver, const Buckets* buckets, Best* best, int64_t work
 ) except -1 nogil:
     """Improve `best`, and return an upper bound."""
@@ -138,67 +141,7 @@ cdef inline int32_t solve_piece(
     return only_climb(solver, buckets, best)
 
 
-cdef inline int32_t number_pieces(int32_t* piece_of, const Buckets* buckets) noexcept nogil:
-    """Nodes that meet in a bucket are in one piece. The gold nodes follow the test nodes."""
-    cdef const Bucket* bucket
-    cdef int32_t number, side, i, end, node
-    for number in range(buckets.count):
-        bucket = buckets.buckets + number
-        for side in range(2):
-            for i in range(bucket.sizes[side]):
-                for end in range(2):
-                    node = side * buckets.nodes[0] + bucket.members[side][i].ends[end]
-                    unite(piece_of, bucket.members[0][0].ends[0], node)
-    return number_sets(piece_of, buckets.nodes[0] + buckets.nodes[1])
-
-
-cdef inline int32_t solve_pieces(
-    Solver* solver, const Buckets* buckets, Best* best, Arena* arena
-) except -1 nogil:
-    """Sentences that no match joins are solved apart, which is much easier than together."""
-    cdef int32_t rows = buckets.nodes[0], nodes = rows + buckets.nodes[1]
-    cdef int32_t* piece_of = new_unions(nodes, arena)
-    cdef int32_t piece, node, bound = 0, count = number_pieces(piece_of, buckets)
-    cdef int32_t* first = <int32_t*>take_zeroed(arena, count, sizeof(int32_t))  # each node + 1
-    cdef int32_t* following = <int32_t*>take(arena, nodes, sizeof(int32_t))
-    cdef int64_t work
-    cdef Pair pair
-    cdef Part part
-    for node in range(nodes - 1, -1, -1):
-        following[node], first[piece_of[node]] = first[piece_of[node]], node + 1
-    for node in range(rows):
-        if best.mapping[node] >= 0 and piece_of[node] != piece_of[rows + best.mapping[node]]:
-            best.mapping[node] = -1
-    begin_pair(&pair, buckets, best.mapping, arena)
-    begin_parts(&part, &pair, arena)
-    best.score = 0
-    for piece in range(count):
-        node = first[piece] - 1
-        if not following[node]:  # it matches nothing
-            continue
-        while node >= 0:
-            set_free(&part, node >= rows, node - rows * (node >= rows))
-            node = following[node] - 1
-        reset_arena(&solver.whole.arena)
-        cut_out(&part, &solver.whole.labels, &solver.whole.arena)
-        work = full_work(solver) // nodes * (part.sizes[0] + part.sizes[1])
-        bound += solve_piece(solver, &part.buckets, &part.best, work)
-        best.score += part.best.score
-        put_back(&part)
-    return bound
-
-
-cdef inline int32_t solve(
-    Solver* solver, const Buckets* buckets, Best* best, Arena* arena
-) except -1 nogil:
-    """Improve `best`, and return an upper bound."""
-    solver.whole.seed = solver.seed
-    if is_restricted(buckets):
-        return solve_pieces(solver, buckets, best, arena)
-    reset_arena(&solver.whole.arena)
-    return solve_piece(solver, buckets, best, full_work(solver))
-
-
 cdef inline void free_solver(Solver* solver) noexcept nogil:
     free_search(&solver.whole)
     free_search(&solver.part)
+    free_arena(&solver.scratch)

@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semgauge._kernels.solver import Aligner
+from tests.smatch import twin
 
 INSTANCE, RELATION = 0, 4
 
@@ -122,3 +123,40 @@ def test_a_large_pair_of_overlapping_sentences(exact):
     matched, bound, mapping = align(test, gold, exact=exact)
     assert is_allowed(test, gold, mapping)
     assert 1300 < matches(test, gold, mapping) == matched <= bound
+
+
+def chained_document(rng, sentences):
+    """Sentences of four nodes, with edges within each and to the next two."""
+    nodes = 4 * sentences
+    triples = [(INSTANCE, node, 0, rng.randint(1, 4)) for node in range(nodes)]
+    for node in range(nodes):
+        reach = min(rng.choice([4, 4, 8, 12]), nodes - node // 4 * 4)
+        triples.append((RELATION, node, rng.randint(1, 2), node // 4 * 4 + rng.randrange(reach)))
+    return Graph(triples, [[node // 4] for node in range(nodes)], [0] * len(triples))
+
+
+def integer_program(test, gold, multiplies):
+    """Each label takes in the sentences of its nodes, so that only allowed pairs can match."""
+
+    def counted(graph):
+        found = Counter()
+        for kind, source, role, target in graph.triples:
+            ends = (source, target) if kind == RELATION else (source,)
+            label = kind, role or target, len(set(ends)), *(graph.sentences[x][0] for x in ends)
+            found[label, ends] += 1
+        return found
+
+    convention = "smatch-1.0.4" if multiplies else "standard"
+    return twin.integer_program(counted(test), counted(gold), convention)
+
+
+@pytest.mark.parametrize("multiplies", [False, True])
+@pytest.mark.parametrize("sentences", [3, 10, 40, 300])
+def test_sentences_that_edges_join_equal_an_integer_program(sentences, multiplies):
+    rng = random.Random(sentences)
+    for _ in range(max(40 // sentences, 1)):
+        pair = [chained_document(rng, sentences) for _ in "tg"]
+        matched, bound, mapping = align(*pair, multiplies=multiplies)
+        assert is_allowed(*pair, mapping)
+        assert matches(*pair, mapping, multiplies) == matched == bound
+        assert matched == integer_program(*pair, multiplies)
