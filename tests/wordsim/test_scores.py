@@ -3,6 +3,7 @@
 import json
 import math
 import pickle
+from collections import Counter
 from fractions import Fraction
 from itertools import groupby, permutations, product
 
@@ -14,6 +15,8 @@ from scipy import stats
 
 import semgauge
 from semgauge import InputError, wordsim
+from semgauge.wordsim.comparison import _shared_rows
+from semgauge.wordsim.reading import frame_of_rows
 from tests.generate import word_pairs, write_frame
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*skipping")
@@ -147,6 +150,17 @@ def test_measures_are_compared_on_the_same_pairs_in_any_order(score):
     assert wordsim.compare({"a": good, "b": score(rows[:50], "short")})[0][4:] == (50, 0, 0, 1)
     with pytest.raises(InputError, match="share only 0 pairs"):
         wordsim.compare({"a": good, "b": score(word_pairs(9, 9, None, seed=1), "other")})
+
+
+rated_rows = st.lists(st.tuples(*map(st.sampled_from, ("abc", "bd", (0, 1.5)))), min_size=1)
+
+
+@given(rated_rows, rated_rows)
+def test_shared_rows_count_as_often_as_both_have_them(first, second):
+    in_first, in_second = _shared_rows(*[frame_of_rows(x, "", [1, 2, 3]) for x in (first, second)])
+    shared = sorted((Counter(first) & Counter(second)).elements())
+    assert [first[row] for row in in_first] == [second[row] for row in in_second] == shared
+    assert len({*in_first}) == len({*in_second}) == len(shared)
 
 
 def test_results_pickle(score):

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Mapping
 from itertools import combinations
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from semgauge.errors import InputError
 from semgauge.stats import Confidence, Measure, pearson, spearman
+from semgauge.stats.arrays import Ints
 from semgauge.stats.differences import differences
 from semgauge.stats.groups import Groups
 from semgauge.wordsim.correlation import answered
@@ -66,12 +68,10 @@ def compare(
     confidence, tests = Confidence.checked(0.05, seed, test, resamples), []
     for (first, a), (second, b) in combinations(results.items(), 2):
         for name in filter(b.correlations.__contains__, a.correlations):
-            rows_a, rows_b = _rows(a.frames[name]), _rows(b.frames[name])
-            shared = [(row, rows_b[key]) for key, row in rows_a.items() if key in rows_b]
-            if (size := len(shared)) < 4:
+            in_a, in_b = _shared_rows(a.frames[name], b.frames[name])
+            if (size := len(in_a)) < 4:
                 cause = f"{first} and {second} share only {size} pairs with equal human scores"
                 raise InputError(cause, b.frames[name].source)
-            in_a, in_b = map(list, zip(*shared, strict=True))
             pairs = [
                 (_measure(kind, b, name, in_b), _measure(kind, a, name, in_a)) for kind in _KINDS
             ]
@@ -83,19 +83,25 @@ def compare(
     return tests
 
 
-def _measure(kind: str, result: WordsimResult, name: str, rows: list[int]) -> Measure:
+def _measure(kind: str, result: WordsimResult, name: str, rows: Ints) -> Measure:
     frame, missing = result.frames[name], result.settings.missing
     kept = frame.is_answered[rows] if missing == "skip" else None
     return _KINDS[kind](kind, frame.gold[rows], answered(frame, missing)[rows], kept)
 
 
-def _rows(frame: Frame) -> dict[tuple[object, int], int]:
-    """Each row in sorted order, by its content and how often that has come before."""
-    seen: Counter[object] = Counter()
-    rows: dict[tuple[object, int], int] = {}
-    contents = list(frame.rows())
-    for number in frame.sorted_rows().tolist():
-        row = contents[number]
-        rows[row, seen[row]] = number
-        seen[row] += 1
-    return rows
+def _shared_rows(first: Frame, second: Frame) -> tuple[Ints, Ints]:
+    """Where each has the rows that both have. A repeated row counts as often as both have it."""
+    orders = first.sorted_rows(), second.sorted_rows()
+    if first.digest() == second.digest():
+        return orders
+    numbers = {word: number for number, word in enumerate(sorted({*first.words, *second.words}))}
+    keys = []
+    for frame, order in zip((first, second), orders, strict=True):
+        words = np.array(list(map(numbers.__getitem__, frame.words)))
+        rows = np.array([words[frame.targets], words[frame.relata], frame.gold])[:, order]
+        places, is_new = np.arange(len(order)), np.diff(rows, prepend=np.nan).any(axis=0)
+        keys.append(np.vstack([rows, places - np.maximum.accumulate(places * is_new)]))
+    both = np.hstack(keys)
+    merged = np.lexsort(both[::-1])  # stable, so a row of the first comes just before its twin
+    has_twin = np.flatnonzero(~np.diff(both[:, merged]).any(axis=0))
+    return orders[0][merged[has_twin]], orders[1][merged[has_twin + 1] - len(orders[0])]
