@@ -110,6 +110,18 @@ def test_an_unlisted_report_is_replaced_unless_it_was_added_to(run, write, notes
     assert (path.read_text() == out) == is_replaced
 
 
+@pytest.mark.parametrize("name", ["pos", "own/POS"])
+def test_buckets_by_a_column(run, write, name):
+    rows = "".join(f"a;b;{n};{n};N\nc;d;{n};{-n};V\n" for n in range(4))
+    write("m/own-frame.csv", "word1;word2;human;score;POS\n" + rows)
+    out = run("wordsim", "m", "--buckets", name, "--output-format=csv")[1]
+    cells = [line.split(",") for line in out.splitlines()[1:]]
+    assert [(x[1], float(x[3])) for x in cells] == [
+        ("N", pytest.approx(1)),
+        ("V", pytest.approx(-1)),
+    ]
+
+
 def test_columns_and_missing(run, write):
     write("m/own-frame.csv", "x;0.1;a;b;1\nx;;a;c;2\nx;0.3;b;c;3\nx;0.4;c;d;4\n")
     out = run("wordsim", "m", "--columns=3,4,5,2")[1]
