@@ -89,12 +89,12 @@ cdef inline Spelling ascii_spelling(PyObject* text) noexcept:
     return Spelling(PyUnicode_1BYTE_DATA(text), PyUnicode_GET_LENGTH(text))
 
 
-cdef inline bint has_space(const Key* key, const Words* store) noexcept nogil:
+cdef inline bint has_ascii(const Key* key, const Words* store, uint8_t printable) noexcept nogil:
     cdef Spelling token
     if not is_long(key[0]):
-        return has_byte(key.low, b" ") | has_byte(key.high, b" ")
+        return has_byte(key.low, printable) | has_byte(key.high, printable)
     token = spelling(key, store)
-    return find_byte(token.bytes, token.bytes + token.size, b" ") < token.bytes + token.size
+    return find_byte(token.bytes, token.bytes + token.size, printable) < token.bytes + token.size
 
 
 cdef inline int add_tokens(Column column, list tokens) except -1:
@@ -106,7 +106,7 @@ cdef inline int add_tokens(Column column, list tokens) except -1:
         if is_plain_ascii(token):
             key = next_key(&column.keys)
             make_key(key, &column.store, ascii_spelling(token))
-            if column.holds_members and has_space(key, &column.store):
+            if column.holds_members and has_ascii(key, &column.store, b" "):
                 column.keys.size -= 1
                 column.add_other_token(<object>token)
         else:

@@ -1,6 +1,7 @@
 # Turns tables, from files or from Python objects, into token keys.
 
 cimport cython
+from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.ref cimport PyObject
 from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
 from libc.stdint cimport uint8_t
@@ -9,7 +10,7 @@ from libc.string cimport memcmp
 
 from parent.characters cimport may_need_composing
 from shared.buffers cimport Indices, indices_of
-from shared.keys cimport Spelling, decoded, make_key_within, next_key
+from shared.keys cimport Key, Spelling, decoded, is_long, make_key, make_key_within, next_key
 from shared.lines cimport find_byte
 from shared.memory cimport Sizes, push_size
 from shared.spaces cimport skip_spaces
@@ -49,6 +50,30 @@ cdef inline int add_member(Column column, object member) except -1:
         if isinstance(member, Real) or getattr(member, "ndim", 1) == 0:
             member = [member]
     return add_text(column, member)
+
+
+cdef inline bint add_quoted_tokens(
+    Column column, const uint8_t* at, const uint8_t* end
+) except -1 nogil:
+    """Add the tokens of `["a", "b"]`. It gives up at any other JSON, an escape or a space."""
+    cdef const uint8_t* close
+    cdef Key* key
+    if at[0] != b"[":
+        return False
+    while at + 1 < end:
+        at += 1 + (at[1] == b" ")
+        if at[0] != b'"':
+            return False
+        close = find_byte(at + 1, end, b'"')
+        key = next_key(&column.keys)
+        make_key(key, &column.store, Spelling(at + 1, close - at - 1))
+        if is_long(key[0]) or (key.low | key.high) & 0x8080808080808080ULL:
+            if may_need_composing(at, close):
+                return False
+        if has_ascii(key, &column.store, b" ") | has_ascii(key, &column.store, b"\\"):
+            return False
+        at = close + 1
+    return True
 
 
 cdef object members_of(object entry):
@@ -194,6 +219,27 @@ cdef class Tables(Column):
             for line in range(bounds.size - 1):
                 self.add_box(text, text + bounds.data[line], text + bounds.data[line + 1] - 1)
                 self.end_table()
+
+    def add_pairs(self, tables, decode):
+        """As `add_tables`, for pairs whose members are still JSON that has been found valid.
+
+        To make a string of each token would take longer than all the scoring, so a value is
+        decoded only if its tokens cannot be taken as they stand. Attributes are not read.
+        """
+        cdef Py_buffer view
+        cdef Py_ssize_t start
+        for table in tables:
+            for entry in <list?>table:
+                start, value = self.keys.size, (<tuple?>entry)[1]
+                PyObject_GetBuffer(value, &view, PyBUF_SIMPLE)
+                PyBuffer_Release(&view)  # `value` keeps the text
+                if not add_quoted_tokens(self, <uint8_t*>view.buf, <uint8_t*>view.buf + view.len):
+                    self.keys.size = start
+                    add_member(self, decode(value))
+                elif self.changes_tokens:
+                    self.finish_tokens(start)
+                end_text(self, False)
+            self.end_table()
 
     def add_tables(self, tables):
         """An example per table: a list of entries, or a mapping from attribute to value."""

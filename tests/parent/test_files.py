@@ -3,6 +3,8 @@
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import semgauge
 from semgauge import InputError, parent
@@ -195,3 +197,19 @@ def test_reference_files_in_another_order_are_the_same_gold_if_no_score_can_chan
     if convention == "kaijuml":
         semgauge.check_baseline(old := semgauge.load(tmp_path / "old.json"), turned)
         assert semgauge.compare({"a": old, "b": turned}).differences["b"]["f1"].difference == 0
+
+
+TOKENS = st.lists(st.sampled_from([*'ab ,[]"\\é\u0301', "x" * 15]), max_size=3).map("".join)
+VALUES = st.lists(TOKENS | st.integers(0, 9), max_size=3) | TOKENS | st.booleans() | st.none()
+
+
+@given(st.lists(VALUES), st.booleans(), st.sampled_from([",", ", ", " ,  "]))
+def test_pairs_in_a_file_are_read_as_the_same_objects_are(write, values, escapes, comma):
+    table = [["k", value] for value in ["a", *values]]
+    line = json.dumps(table, ensure_ascii=escapes, separators=(comma, ":"))
+    texts = write("texts", "a b")
+    for tokenize in ("none", "13a"):
+        read = parent.score_files(texts, texts, write("tables", line), tokenize=tokenize)
+        assert (
+            read.to_dict() == parent.score(["a b"], ["a b"], [table], tokenize=tokenize).to_dict()
+        )

@@ -32,6 +32,8 @@ def detect(first: Block, convention: str) -> FormatName:
     """From the start of a file. What fits no format is left to the convention's own to refuse."""
     head = first.read()[first.starts[0] : first.starts[-1]][:4096].decode("utf-8", "ignore")
     line = next(filter(None, map(bytes.strip, first.items())), b"")
+    if line.startswith(b"[["):  # the commonest, which is spared the time to compile these patterns
+        return "kaijuml"
     if re.match(r"\s*<(\?xml|!--|!DOCTYPE|benchmark|entr)", head):
         return "webnlg"
     if re.match(r'\s*\[\s*(\{\s*("|$)|$)', head):
@@ -83,9 +85,10 @@ def _add_json_tables(block: Block, batch: Batch, role: str) -> None:
     decode_pairs, decode_any = _decoders()
     tables = batch.table_column(role)
     before, data = len(tables), block.read()
-    if tables.attributes is None and not batch.settings.convention.totto_tokens:
+    is_escaped = data.count(b"\\u", block.starts[0], block.starts[0] + 4096) > 100
+    if not (tables.attributes is not None or batch.settings.convention.totto_tokens or is_escaped):
         with suppress(DecodeError, RecursionError):  # triples, an object or a fault
-            tables.add_tables(map(decode_pairs, slices(data, block.starts)))
+            tables.add_pairs(map(decode_pairs, slices(data, block.starts)), decode_any)
     unread = slices(data, block.starts[len(tables) - before :])
     batch.add_tables(role, _decoded(decode_any, unread, "a table"))
 
@@ -142,10 +145,10 @@ def _mended(decode: Callable[[bytes], Any], line: bytes, noun: str) -> Any:
 
 @cache
 def _decoders() -> tuple[Callable[[bytes], Any], Callable[[bytes], Any]]:
-    """The first passes over the attributes of pairs. Both keep a float as it is spelled."""
+    """The first checks pairs and leaves them as text. The second keeps a float as it is spelled."""
     import msgspec
 
-    pairs = msgspec.json.Decoder(list[tuple[msgspec.Raw, Any]], float_hook=str)
+    pairs = msgspec.json.Decoder(list[tuple[msgspec.Raw, msgspec.Raw]])
     return pairs.decode, msgspec.json.Decoder(float_hook=str).decode
 
 

@@ -51,8 +51,8 @@ def choose_tokeniser(
     looks = (known or {}) | {name: Looks.of(columns) for name, columns in inputs.items()}
     tables = looks["the tables"]
     texts = {name: found for name, found in looks.items() if found is not tables}
-    for name in inputs if any(found.asian for found in looks.values()) else ():
-        if (name in texts or not texts) and _is_chinese(name, inputs[name]):
+    for name, found in (texts or looks).items():
+        if 5 * found.asian > found.texts and name in inputs and _is_chinese(name, inputs[name]):
             return "zh", f"{name} are Chinese, with no spaces between words"
     for name, found in texts.items():
         if 5 * found.unsplit > found.texts:
