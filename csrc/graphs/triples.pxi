@@ -366,6 +366,23 @@ cdef class TripleBuilder:
         """The labels by id; 0 is the empty one."""
         return [""] + spelled_keys(&self.labels, 0, count_ids(&self.labels))
 
+    @property
+    def node_count(self):
+        """Of all the graphs, with those that were read of broken ones."""
+        return self.variables.keys.size
+
+    def triples_of(self, Py_ssize_t graph):
+        """A graph's triples, each as (kind, source, role, target)."""
+        if not 0 <= graph < len(self):
+            raise IndexError(graph)
+        cdef Extent extent = self.graphs.data[graph]
+        cdef const Triple* rows = self.triples.data + extent.first_triple
+        cdef Py_ssize_t i
+        return [
+            (rows[i].kind, rows[i].source, rows[i].role, rows[i].target)
+            for i in range(extent.triples)
+        ]
+
     def variable_names(self, Py_ssize_t graph):
         """A graph's variables, by node."""
         if not 0 <= graph < len(self):

@@ -1,4 +1,4 @@
-# A graph as the solvers see it. src/semgauge/smatch/graphs.py describes the same arrays.
+# A graph as the solvers see it. src/semgauge/smatch/conventions.py has Kind too.
 
 from libc.stdint cimport int32_t
 

@@ -4,7 +4,8 @@ from collections import Counter
 
 from hypothesis import strategies as st
 
-from semgauge.smatch.graphs import Kind, graphs_of
+from semgauge.smatch.conventions import Kind
+from semgauge.smatch.graphs import graphs_of
 from semgauge.smatch.settings import make_settings
 from tests.generate import penman_text
 

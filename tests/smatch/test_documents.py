@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 import semgauge
 from semgauge import InputError, smatch
 from semgauge.smatch import docamr
-from semgauge.smatch.graphs import Kind, graphs_of
+from semgauge.smatch.conventions import Kind
+from semgauge.smatch.graphs import graphs_of
 from semgauge.smatch.settings import make_settings
 from tests.places import DATA, EXAMPLES, needs_data, read_graphs, read_tsv
 

@@ -8,20 +8,21 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from semgauge._kernels.graphs import GraphReader, Views
 from semgauge.run.chunks import Chunk
-from semgauge.smatch.explanation import Explanation, Search, explained
-from semgauge.smatch.graphs import graphs_of
-from semgauge.smatch.reading import Fault, Spot, read_part
+from semgauge.smatch.explanation import Explanation, Search
+from semgauge.smatch.reading import Reading, Spot, read_part
 from semgauge.smatch.settings import Settings
 
 if TYPE_CHECKING:
     from semgauge.results.result import Columns
 
+    class Batch(Protocol):
+        readings: list[Reading]
 
-class Reading(NamedTuple):
-    """What reading one part of a chunk found."""
+        def score(self, system: int, left_out: Container[Spot]) -> Scored:
+            """`left_out` are the gold graphs that are broken."""
 
-    faults: list[Fault]
-    repaired: list[Spot]
+        def describe_gold(self) -> tuple[int, array[int], Sequence[int]]:
+            """The digest, each item's nodes and reentrancies, and its graphs if not just one."""
 
 
 class Scored(NamedTuple):
@@ -30,21 +31,11 @@ class Scored(NamedTuple):
     explanations: dict[int, Explanation]
 
 
-class Batch(Protocol):
-    readings: list[Reading]
-
-    def score(self, system: int, left_out: Container[Spot]) -> Scored:
-        """`left_out` are the gold graphs that are broken."""
-
-    def describe_gold(self) -> tuple[int, array[int], Sequence[int]]:
-        """The digest; each item's nodes and reentrancies; and its graphs, unless each has one."""
-
-
 def read_parts(settings: Settings, chunk: Chunk) -> tuple[GraphReader, list[Reading]]:
     reader, readings = settings.reader(), []
     for number, part in enumerate(chunk.parts.values(), 1):
         reader.is_gold = number == len(chunk.parts)
-        readings.append(Reading(*read_part(reader, part, chunk.first)))
+        readings.append(read_part(reader, part, chunk.first))
     return reader, readings
 
 
@@ -61,16 +52,19 @@ class GraphBatch:
         size, tests, golds = chunk.size, system * chunk.size, len(reader) - chunk.size
         aligner = settings.aligner()
         searches: list[Search] | None = [] if chunk.explained else None
-        triples, extents = reader.arrays()
+        pairs = None  # the first half of the graphs with the second
         if golds > size:
-            extents = extents[4 * tests : 4 * (tests + size)] + extents[4 * golds :]
-        scored = Scored(aligner.align(triples, extents, None, searches), {}, {})
+            pairs = array("q", [0]) * (2 * size)
+            pairs[::2], pairs[1::2] = (array("q", range(x, x + size)) for x in (tests, golds))
+        scored = Scored(aligner.align(*reader.arrays(), pairs, searches), {}, {})
         if settings.fine:
             from semgauge.smatch.fine import fine_counts
 
             normal, written = (Views(x, tests, golds, size) for x in (reader, self._as_written()))
             scored.parts.update(fine_counts(normal, written, size, aligner))
         if searches:
+            from semgauge.smatch.graphs import explained, graphs_of
+
             graph, bounds = graphs_of(reader), scored.columns[3]
             for index in chunk.explained:
                 i = index - chunk.first

@@ -12,8 +12,8 @@ from semgauge._kernels.graphs import MAX_NODES, MAX_TRIPLES
 from semgauge.errors import InputError, ItemError
 from semgauge.io.blocks import BOM, Block
 from semgauge.smatch.api import score
+from semgauge.smatch.conventions import Kind
 from semgauge.smatch.formats import split_by_graphs
-from semgauge.smatch.graphs import Kind
 from semgauge.smatch.job import warn_unproven
 from semgauge.smatch.scoring import score_parts
 from semgauge.smatch.settings import DEFAULTS, Settings, make_settings

@@ -1,8 +1,19 @@
 """The rules by which a graph becomes triples. The readers take them as data."""
 
+from enum import IntEnum
 from typing import Literal, NamedTuple
 
 ConventionName = Literal["standard", "smatch-1.0.4", "isi", "smatchpp", "generic", "pmb-5"]
+
+
+class Kind(IntEnum):
+    """As in csrc/shared/graph.pxd."""
+
+    INSTANCE = 0  # target: the concept
+    ATTRIBUTE = 1  # role, and target: the constant
+    REVERSED_ATTRIBUTE = 2  # the same, for a role that runs from the constant to the node
+    TOP = 3  # target: the root's concept if it has to agree, else 0
+    RELATION = 4  # role, and target: a node
 
 
 class Convention(NamedTuple):

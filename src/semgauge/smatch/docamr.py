@@ -7,8 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from semgauge.errors import ItemError
+from semgauge.smatch.conventions import Kind
 from semgauge.smatch.documents import Document
-from semgauge.smatch.graphs import Graph, Kind
+from semgauge.smatch.graphs import Graph
 
 PARTS = {"coref": 1}
 MAX_MEMBERSHIPS = 5_000_000  # of a node in a sentence

@@ -9,13 +9,12 @@ from collections.abc import Container, Mapping, Sequence
 from semgauge.errors import ItemError
 from semgauge.run.chunks import Chunk
 from semgauge.smatch import docamr, umr
-from semgauge.smatch.batches import Reading, Scored, read_parts
+from semgauge.smatch.batches import Scored, read_parts
 from semgauge.smatch.documents import Document, align
-from semgauge.smatch.explanation import explained, overlap
-from semgauge.smatch.graphs import Labels, graphs_of
-from semgauge.smatch.pairing import check_sizes
-from semgauge.smatch.reading import Spot, read_part
-from semgauge.smatch.records import Absent, Records
+from semgauge.smatch.graphs import Labels, explained, graphs_of, overlap
+from semgauge.smatch.loading import check_sizes
+from semgauge.smatch.reading import Absent, Reading, Spot, read_part
+from semgauge.smatch.records import Records
 from semgauge.smatch.settings import Settings
 
 
@@ -104,14 +103,15 @@ class UmrBatch(_DocumentBatch):
         self._texts: list[list[tuple[umr.Annotation, int]]] = []
         for side, records in enumerate(map(Records.of, chunk.parts.values()), 1):
             reader.is_gold = side == len(chunk.parts)
-            reading, texts = Reading([], []), []
+            reading: Reading = [], []
+            texts = []
             for position, (text, place) in enumerate(
                 zip(records.values, records.places, strict=True)
             ):
                 texts.append((annotation := umr.annotation(text, place), len(reader)))
                 faults, repaired = read_part(reader, annotation.graphs)
-                reading.faults.extend(x._replace(spot=(position, x.spot[0])) for x in faults)
-                reading.repaired.extend((position, sentence) for sentence, _ in repaired)
+                reading[0].extend(x._replace(spot=(position, x.spot[0])) for x in faults)
+                reading[1].extend((position, sentence) for sentence, _ in repaired)
             self.readings.append(reading)
             self._texts.append(texts)
         for pair in zip(*self._texts, strict=True):

@@ -9,8 +9,9 @@ from itertools import accumulate, chain
 from typing import NamedTuple
 
 from semgauge._kernels.solver import Aligner
+from semgauge.smatch.conventions import Kind
 from semgauge.smatch.explanation import Search
-from semgauge.smatch.graphs import Graph, Kind
+from semgauge.smatch.graphs import Graph
 
 
 class Document(NamedTuple):

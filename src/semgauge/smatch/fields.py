@@ -24,10 +24,11 @@ def packed(part: Part, name: str) -> str:
         else _line(getattr(graph, "metadata", {}).get(name))
         for graph in part.values
     ]
-    for number, place in enumerate(getattr(part, "places", ())):
-        if name in ("id", "snt") and (given := getattr(place, name)):
-            values[number] = _line(given)
-    return "\n".join([*values, ""])
+    if hasattr(part, "places") and name in ("id", "snt"):
+        values = [
+            _line(getattr(x, name)) or own for x, own in zip(part.places, values, strict=True)
+        ]
+    return "\n".join(values) + "\n" if values else ""
 
 
 def has_gaps(values: str) -> bool:

@@ -1,31 +1,13 @@
-"""Graphs as arrays of triples: what the reader makes and the solvers take."""
+"""Single graphs as rows of numbers, and which of their rows match under a mapping."""
 
-from __future__ import annotations
-
+from collections import Counter
 from collections.abc import Callable, Container
-from enum import IntEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from semgauge.results.result import view
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-    from semgauge._kernels.graphs import GraphReader
-
-
-class Kind(IntEnum):
-    """As in csrc/shared/graph.pxd."""
-
-    INSTANCE = 0  # target: the concept
-    ATTRIBUTE = 1  # role, and target: the constant
-    REVERSED_ATTRIBUTE = 2  # the same, for a role that runs from the constant to the node
-    TOP = 3  # target: the root's concept if it has to agree, else 0
-    RELATION = 4  # role, and target: a node
-
-
-FIRST_TRIPLE, TRIPLES, FIRST_NODE, NODES = range(4)
+from semgauge._kernels.graphs import GraphReader
+from semgauge.smatch.conventions import Kind
+from semgauge.smatch.explanation import Explanation, Search, Triple
+from semgauge.smatch.settings import Settings
 
 Row = tuple[int, int, int, int]  # kind, source, role, target
 
@@ -46,7 +28,7 @@ class Labels(list[str]):
 
 
 class Graph(NamedTuple):
-    """One graph, for work that is done in Python."""
+    """Nodes count from 0. Roles, concepts and constants are ids of labels."""
 
     rows: list[Row]
     variables: list[str]  # by node
@@ -56,28 +38,62 @@ class Graph(NamedTuple):
 
 def graphs_of(reader: GraphReader) -> Callable[[int], Graph]:
     """A function that gives any graph that the reader has read. They share their labels."""
-    (triples, extents), labels = reader.arrays(), Labels(reader.label_names())
-
-    def graph(number: int) -> Graph:
-        first, size = extents[4 * number + FIRST_TRIPLE], extents[4 * number + TRIPLES]
-        flat = iter(triples[4 * first : 4 * (first + size)])
-        rows = list(zip(flat, flat, flat, flat, strict=True))
-        return Graph(rows, reader.variable_names(number), labels)
-
-    return graph
+    labels = Labels(reader.label_names())
+    return lambda number: Graph(reader.triples_of(number), reader.variable_names(number), labels)
 
 
-class Graphs(NamedTuple):
-    """Nodes count from 0 in each graph. Roles, concepts and constants are ids of labels."""
+def explained(
+    test: Graph, gold: Graph, settings: Settings, upper_bound: int, search: Search
+) -> Explanation:
+    mapping, steps, climbs = search
+    matched, missing, surplus = overlap(test, gold, mapping, settings)
+    used = {row[1] for row in +matched} | {row[3] for row in +matched if row[0] == Kind.RELATION}
+    return Explanation(
+        {test.variables[node]: gold.variables[mapping[node]] for node in sorted(used)},
+        [_spelled(row, test) for row in matched.elements()],
+        [_spelled(row, gold) for row in missing.elements()],
+        [_spelled(row, test) for row in surplus.elements()],
+        upper_bound,
+        steps,
+        climbs,
+    )
 
-    triples: NDArray[np.int32]  # rows of kind, source, role and target; graph by graph
-    extents: NDArray[np.int64]  # for each graph: FIRST_TRIPLE, TRIPLES, FIRST_NODE, NODES
 
-    @classmethod
-    def of(cls, reader: GraphReader) -> Graphs:
-        triples, extents = reader.arrays()
-        return cls(view(triples).reshape(-1, 4), view(extents).reshape(-1, 4))
+def overlap(
+    test: Graph, gold: Graph, mapping: list[int], settings: Settings
+) -> tuple[Counter[Row], Counter[Row], Counter[Row]]:
+    """The matched test rows, the missing gold rows, and the surplus test rows."""
+    matched: Counter[Row] = Counter()
+    surplus: Counter[Row] = Counter()
+    missing = Counter(gold.rows)
+    for row, count in Counter(test.rows).items():
+        kind, source, role, target = row
+        source = mapping[source]
+        if kind == Kind.RELATION:
+            target = mapping[target]
+            if source > target and role in gold.undirected:
+                source, target = target, source
+        image = kind, source, role, target
+        gold_count = missing[image]
+        if settings.convention.original_faults and gold_count:
+            matched[row], missing[image] = count * gold_count, 0
+        else:
+            matched[row] = min(count, gold_count)
+            surplus[row], missing[image] = count - matched[row], gold_count - matched[row]
+    return matched, missing, surplus
 
-    def flat(self) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
-        """As the solvers take them."""
-        return self.triples.ravel(), self.extents.ravel()
+
+def _spelled(row: Row, graph: Graph) -> Triple:
+    (kind, source, role, target), labels = row, graph.labels
+    role_name = {
+        Kind.INSTANCE: "instance",
+        Kind.TOP: "TOP",
+        Kind.REVERSED_ATTRIBUTE: f"{labels[role]}-of",
+    }.get(Kind(kind), labels[role])
+    if kind == Kind.RELATION:
+        value = graph.variables[target]
+    elif kind == Kind.TOP:
+        value = labels[target] or "top"
+    else:
+        value = labels[target] if kind == Kind.INSTANCE else f'"{labels[target]}"'
+    return graph.variables[source], f":{role_name}", value

@@ -6,7 +6,7 @@ import re
 import warnings
 from array import array
 from collections.abc import Callable, Iterable
-from operator import length_hint
+from operator import itemgetter, length_hint
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from semgauge.errors import InputError, ItemError
@@ -14,17 +14,17 @@ from semgauge.io.blocks import Block
 from semgauge.run.archive import KeptInput
 from semgauge.run.chunks import Chunk, Part
 from semgauge.run.driver import Rows
-from semgauge.smatch.batches import Batch, GraphBatch, Reading, Scored
+from semgauge.smatch.batches import GraphBatch, Scored
 from semgauge.smatch.explanation import Explanation
 from semgauge.smatch.fields import Sides, has_gaps, packed
 from semgauge.smatch.pairing import check_positions
-from semgauge.smatch.reading import Fault, Spot
-from semgauge.smatch.records import Records
+from semgauge.smatch.reading import Fault, Reading, Spot
 from semgauge.smatch.result import SmatchResult
 from semgauge.smatch.settings import Settings
 
 if TYPE_CHECKING:
     from semgauge.results.result import Columns
+    from semgauge.smatch.batches import Batch
 
 BYTE_SECONDS = 3e-9
 _TEST_ADVICE = "--on-error zero scores a broken test graph as 0 (in Python, on_error='zero')"
@@ -54,22 +54,22 @@ class Job(NamedTuple):
     def score_chunk(self, chunk: Chunk) -> Rows:
         *tests, gold = chunk.parts.values()
         batch = self._batch_type()(self.settings, chunk)
-        *readings, gold_reading = batch.readings
+        *readings, (gold_faults, _) = batch.readings
         left_out: dict[Spot, Fault] = {}
         if self.settings.skip_broken_gold:
-            left_out = {fault.spot: fault for fault in gold_reading.faults if not fault.is_fatal}
-        has_faults = any(reading.faults for reading in batch.readings)
+            left_out = {fault.spot: fault for fault in gold_faults if not fault.is_fatal}
+        has_faults = any(map(itemgetter(0), batch.readings))
         errors = self._errors(batch.readings, left_out) if has_faults else ()
         if errors or chunk.check_only:
             return Rows((), faults=errors)
         gold_fields = {name: packed(gold, name) for name in ("id", "snt", *self.fields)}
         systems, suspect = [], None
-        for number, (test, reading) in enumerate(zip(tests, readings, strict=True)):
+        for number, (test, (faults, repaired)) in enumerate(zip(tests, readings, strict=True)):
             try:
                 scored = batch.score(number, left_out)
             except ItemError as error:
                 raise test.error(error.index, error.cause) from None
-            broken = [fault for fault in reading.faults if fault.spot not in left_out]
+            broken = [fault for fault in faults if fault.spot not in left_out]
             if has_faults:
                 self._note_faults(scored, chunk.first, broken, left_out.values())
                 suspect = suspect or next((fault.error for fault in broken), None)
@@ -79,8 +79,8 @@ class Job(NamedTuple):
                     scored.explanations,
                     scored.parts,
                     [chunk.first + fault.spot[0] for fault in broken],
-                    [chunk.first + spot[0] for spot in reading.repaired if spot not in left_out],
-                    len(reading.faults) < chunk.size or self._starts_a_graph(test),
+                    [chunk.first + spot[0] for spot in repaired if spot not in left_out],
+                    len(faults) < chunk.size or self._starts_a_graph(test),
                     self._sides(test, gold_fields),
                 )
             )
@@ -90,7 +90,7 @@ class Job(NamedTuple):
 
     def result(self, whole: Rows, system: int, kept: KeptInput | None) -> SmatchResult:
         rows: SystemRows = whole.systems[system]
-        settings, digest, (traits, sizes, skipped) = self.settings, whole.gold_digest, whole.gold
+        settings, (traits, sizes, skipped) = self.settings, whole.gold
         source, gold_source = self.sources[system], self.sources[-1]
         if not rows.started:
             cause = f"nothing here even starts a graph in {settings.format.notation.upper()}"
@@ -98,31 +98,19 @@ class Job(NamedTuple):
         for name in self.fields:
             if all(piece.isspace() for side in rows.fields[name] for piece in side):
                 raise InputError(f"no graph has the field ::{name}", gold_source)
-        signature, graphs = settings.signature(), None
-        if sizes or skipped:
-            graphs = array("q", sizes or [1] * len(rows.columns[0]))
-            for index in skipped:
-                graphs[index] -= 1
-            if not any(graphs):
-                raise InputError("there is no sound gold graph to score", gold_source)
-        parts: dict[str, SmatchResult | None] = dict.fromkeys(rows.parts)
-        for name, counts in rows.parts.items():
-            if any(map(any, counts)):
-                part_signature = f"{signature}|part:{name}"
-                parts[name] = SmatchResult(part_signature, counts, _digest=digest, _graphs=graphs)
-        details: dict[str, Any] = {"fine" if settings.fine else "parts": parts}
+        is_plain = not (rows.parts or rows.broken or rows.repaired or sizes or skipped)
+        details = {} if is_plain else _details(rows, whole, settings)
+        if "_graphs" in details and not any(details["_graphs"]):
+            raise InputError("there is no sound gold graph to score", gold_source)
         result = SmatchResult(
-            signature,
+            settings.signature(),
             rows.columns,
-            broken=tuple(rows.broken),
-            repaired=tuple(rows.repaired),
-            skipped=tuple(skipped),
             explanations=rows.explanations,
+            _counts=rows.columns,
             _packed=rows.fields,
             _asked_fields=self.fields,
-            _digest=digest,
+            _digest=whole.gold_digest,
             _traits=traits,
-            _graphs=graphs,
             _has_macro=settings.macro,
             _has_ill_formed=settings.on_error == "zero",
             _input=kept,
@@ -155,15 +143,15 @@ class Job(NamedTuple):
         self, readings: list[Reading], left_out: dict[Spot, Fault]
     ) -> tuple[InputError, ...]:
         """The faults that the settings do not let pass, in the order of the pairs."""
-        *tests, gold = readings
+        *tests, (golds, _) = readings
         forgives = self.settings.on_error == "zero"
         test_faults = [
             fault
-            for reading in tests
-            for fault in reading.faults
+            for faults, _ in tests
+            for fault in faults
             if fault.is_fatal or not (forgives or fault.spot in left_out)
         ]
-        gold_faults = [fault for fault in gold.faults if fault.spot not in left_out]
+        gold_faults = [fault for fault in golds if fault.spot not in left_out]
         faults = advised(test_faults, _TEST_ADVICE) + advised(gold_faults, _GOLD_ADVICE)
         return tuple([fault.error for fault in sorted(faults, key=lambda fault: fault.spot)])
 
@@ -188,7 +176,9 @@ class Job(NamedTuple):
         start = re.compile(self.settings.format.graph_start)
         return not self.reads_files or any(
             start.search(graph) if isinstance(graph, str) else isinstance(graph, list)
-            for graph in Records.of(test).values
+            for graph in (
+                map(bytes.decode, test.items()) if isinstance(test, Block) else test.values
+            )
         )
 
     def _sides(self, test: Part, golds: dict[str, str]) -> dict[str, Sides]:
@@ -202,6 +192,27 @@ class Job(NamedTuple):
                 own, is_unsure = gold, is_unsure and lacks_some
             sides[name] = [own], [gold]
         return sides
+
+
+def _details(rows: SystemRows, whole: Rows, settings: Settings) -> dict[str, Any]:
+    """The attributes that a result has only with faulty graphs, or with scores of parts."""
+    _, sizes, skipped = whole.gold
+    details: dict[str, Any] = {}
+    if sizes or skipped:
+        graphs = details["_graphs"] = array("q", sizes or [1] * len(rows.columns[0]))
+        for index in skipped:
+            graphs[index] -= 1
+    parts: dict[str, SmatchResult | None] = dict.fromkeys(rows.parts)
+    for name, counts in rows.parts.items():
+        if any(map(any, counts)):
+            signature = f"{settings.signature()}|part:{name}"
+            parts[name] = SmatchResult(signature, counts, _digest=whole.gold_digest, **details)
+    return details | {
+        "fine" if settings.fine else "parts": parts,
+        "broken": tuple(rows.broken),
+        "repaired": tuple(rows.repaired),
+        "skipped": tuple(skipped),
+    }
 
 
 def advised(faults: list[Fault], advice: str) -> list[Fault]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -19,7 +20,6 @@ from semgauge.run.parallel import Executor, Workers, fan_out
 from semgauge.run.progress import ProgressStyle
 from semgauge.smatch.conventions import ConventionName
 from semgauge.smatch.formats import split_by_headers
-from semgauge.smatch.graphs import NODES, Graphs
 from semgauge.smatch.job import advised, warn_unproven
 from semgauge.smatch.reading import graph_items, read_part
 from semgauge.smatch.result import SmatchResult, count_unproven, f_scores
@@ -165,13 +165,13 @@ class _Runs(NamedTuple):
 
 class _Job(NamedTuple):
     settings: Settings
-    graphs: Graphs
+    graphs: tuple[array[int], array[int]]  # as the solvers take them
     runs: _Runs
 
     def align_chunk(self, chunk: Chunk) -> tuple[Pairs, Columns]:
         pairs = self.runs.pairs(chunk.first, chunk.size)
         try:
-            return pairs, self.settings.aligner().align(*self.graphs.flat(), pairs.ravel())
+            return pairs, self.settings.aligner().align(*self.graphs, pairs.ravel())
         except ItemError as error:
             raise ItemError(error.cause, int(pairs[error.index, 0])) from None
 
@@ -192,8 +192,8 @@ def _align(
     total, unproven = int(runs.sizes.sum()), 0
     if not total:
         return
-    job = _Job(settings, Graphs.of(reader), runs)
-    nodes = float(job.graphs.extents[:, NODES].mean())
+    job = _Job(settings, reader.arrays(), runs)
+    nodes = reader.node_count / len(reader)
     whole = Chunk(0, total, {}, 1.0, total * settings.pair_seconds(nodes, nodes))
 
     def collect(rows: tuple[Pairs, Columns]) -> None:

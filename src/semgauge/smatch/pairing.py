@@ -1,15 +1,10 @@
-"""Pairs test graphs with gold graphs by their ids, or checks that their positions pair them."""
-
-from __future__ import annotations
+"""Checks, by their ids and sentences, that the graphs at the same position belong together."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from semgauge.errors import InputError
-from semgauge.run.chunks import check_counts
-from semgauge.smatch.fields import Sides, packed, unpacked
-from semgauge.smatch.records import Absent, Place, Records
-from semgauge.smatch.settings import Settings
+from semgauge.smatch.fields import Sides, unpacked
 
 _ADVICE = (
     "--pair-by id pairs graphs by their ids, and --pair-by position takes them as they stand "
@@ -18,59 +13,11 @@ _ADVICE = (
 _SHIFT = 3  # so many neighbours in a row, each with another pair's sentence, are no accident
 
 
-def paired(parts: list[Records], settings: Settings) -> list[Records]:
-    """Each system's items and then the gold ones, as they are to be paired by position."""
-    *tests, gold = parts
-    if settings.pair_by == "id":
-        return [*[_by_id(test, gold) for test in tests], gold]
-    if not (sentences := settings.format.sentences):
-        return parts
-    check_counts([(part.source, len(part)) for part in parts], "documents")
-    for part in parts:
-        for position, text in enumerate(part.values):
-            if not isinstance(text, str):
-                raise part.error(position, "expected the text of a whole document")
-    if settings.document:
-        return parts
-    sides = [list(map(sentences, part.values, part.places)) for part in parts]
-    for documents in zip(*sides, strict=True):
-        check_sizes(documents, "sentences")
-    return [Records.joined(part.source, own) for part, own in zip(parts, sides, strict=True)]
-
-
-def check_sizes(parts: Sequence[Records], noun: str) -> None:
-    """Unlike the whole input, one of its files may be empty on every side."""
-    if any(parts):
-        check_counts([(part.source, len(part)) for part in parts], noun)
-
-
-def _by_id(test: Records, gold: Records) -> Records:
-    """The test graphs in the order of the gold ones, with a broken one for each that is missing."""
-    tests, golds = _positions(test), _positions(gold)
-    if unknown := [name for name in tests if name not in golds]:
-        if len(unknown) == len(tests):
-            raise test.error(0, f"no id here is in {gold.source}; the first is {unknown[0]!r}")
-        warnings.warn(
-            f"{len(unknown):,} of the {len(tests):,} graphs of {test.source} are not scored, since "
-            f"{gold.source} lacks their ids; the first is {unknown[0]!r}",
-            stacklevel=6,
-        )
-    missing = Absent("there is no test graph with this id")
-    return Records(
-        test.source,
-        [test.values[tests[name]] if name in tests else missing for name in golds],
-        [
-            test.places[tests[name]] if name in tests else Place(test.source, None, name)
-            for name in golds
-        ],
-    )
-
-
 def check_positions(fields: Mapping[str, Sides], inputs: str) -> None:
     """Ids and sentences may be unrelated; but one that stands elsewhere in gold shows a shift."""
     if all(tests == golds for tests, golds in (fields["id"], fields["snt"])):
         return
-    test_ids, gold_ids = (unpacked([_composed("".join(side))]) for side in fields["id"])
+    test_ids, gold_ids = (unpacked([composed("".join(side))]) for side in fields["id"])
     for position, elsewhere in _moved(test_ids, gold_ids)[:1]:
         raise InputError(
             f"{inputs} have the same id at different places: {test_ids[position]!r} is graph "
@@ -109,18 +56,7 @@ def _moved(tests: list[str], golds: list[str]) -> list[tuple[int, int]]:
     ]
 
 
-def _positions(records: Records) -> dict[str, int]:
-    positions: dict[str, int] = {}
-    for position, name in enumerate(unpacked([_composed(packed(records, "id"))])):
-        if not name:
-            raise records.error(position, "this graph has no id, which --pair-by id needs")
-        earlier = positions.setdefault(name, position)
-        if earlier != position:
-            raise records.error(position, f"graph {earlier + 1} has the id {name!r} too")
-    return positions
-
-
-def _composed(text: str) -> str:
+def composed(text: str) -> str:
     if text.isascii():
         return text
     from unicodedata import normalize
@@ -130,4 +66,4 @@ def _composed(text: str) -> str:
 
 def _letters(sentences: str) -> list[str]:
     """A sentence may be tokenised, or in lower case, on just one side."""
-    return unpacked([_composed(sentences.casefold()).replace(" ", "")])
+    return unpacked([composed(sentences.casefold()).replace(" ", "")])

@@ -11,7 +11,6 @@ from semgauge.errors import InputError, ItemError
 from semgauge.io.blocks import Block
 from semgauge.run.chunks import Items, Part, as_list
 from semgauge.smatch.fields import packed
-from semgauge.smatch.records import Absent
 
 # penman turns these plain roles round, since they end in -of.
 _TURNED_BY_PENMAN = ("consist", "prep-on-behalf", "prep-out")
@@ -28,20 +27,28 @@ class Fault(NamedTuple):
     is_fatal: bool  # the item is of the wrong type, which is no slip of a parser
 
 
+Reading = tuple[list[Fault], list[Spot]]  # of a part: the broken graphs, and the repaired ones
+
+
+class Absent:
+    """Stands in for a graph. With a cause it is broken; without, it just has no triples."""
+
+    def __init__(self, cause: str | None) -> None:
+        self.cause = cause
+
+
 def graph_items(name: str, graphs: Any) -> Items:
     """A lone string or `penman.Graph` is a list of one."""
-    lone = isinstance(graphs, str) or hasattr(graphs, "triples")
-    values = [graphs] if lone else as_list(name, graphs)
+    if isinstance(graphs, str) or hasattr(graphs, "triples"):
+        return Items(name, [graphs])
+    values = as_list(name, graphs)
     if set(map(type, values)) != {str}:  # they may be read twice
         values = [list(graph) if isinstance(graph, Iterator) else graph for graph in values]
     return Items(name, values)
 
 
-def read_part(reader: GraphReader, part: Part, first: int = 0) -> tuple[list[Fault], list[Spot]]:
-    """Add a part's graphs, and return the broken and the repaired ones.
-
-    The part's first graph is number `first`, from 0, in its input.
-    """
+def read_part(reader: GraphReader, part: Part, first: int = 0) -> Reading:
+    """Add a part's graphs, of which the first is number `first` (from 0) in its input."""
     before, problems, repairs = len(reader), len(reader.problems), len(reader.repaired)
     if isinstance(part, Block):
         reader.read_block(part.read(), part.starts)
@@ -52,6 +59,8 @@ def read_part(reader: GraphReader, part: Part, first: int = 0) -> tuple[list[Fau
             else:
                 for graph in graphs:
                     _read_object(reader, graph)
+    if not (reader.problems or reader.repaired):
+        return [], []
     faults = []
     for graph, line, cause, is_fatal in reader.problems[problems:]:
         index = graph - before

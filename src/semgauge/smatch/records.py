@@ -20,12 +20,6 @@ class Place(NamedTuple):
     keeps_lines: bool = True  # the lines of the graph's text are lines of the source
 
 
-class Absent(NamedTuple):
-    """Stands in for a graph. With a cause it is broken; without, it just has no triples."""
-
-    cause: str | None
-
-
 class Records(Items):
     """Items that need not be consecutive in their source, nor have the same source."""
 

@@ -29,7 +29,7 @@ def samples(contents: Mapping[str, Any], label: Callable[[int], str]) -> list[Sc
     parts = contents.get("fine", {}) | contents.get("parts", {})
     measures += [Measure(name, _counts(part), combine=_f1) for name, part in parts.items() if part]
     features: dict[str, Any] = {
-        name: partial(_field_buckets if name.startswith("::") else buckets_of, values)
+        name: partial(_buckets, name, values, graphs)
         for name, values in contents.get("features", {}).items()
     }
     if sentences := items.get("sentences"):
@@ -58,8 +58,10 @@ def _pair_measures(
             yield Measure.mean("ill_formed", shares, higher_is_better=False)
 
 
-def _field_buckets(texts: list[str | None]) -> Buckets:
-    return buckets_of(numbers_or_names(texts))
+def _buckets(name: str, values: Any, graphs: Floats) -> Buckets:
+    if not graphs.all():  # a broken gold graph has no size
+        values = [value if count else None for value, count in zip(values, graphs, strict=True)]
+    return buckets_of(numbers_or_names(values) if name.startswith("::") else values)
 
 
 def _counts(contents: Mapping[str, Any]) -> Floats:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import ExitStack, closing
-from typing import Any, NamedTuple
+from typing import Any
 
 from semgauge.errors import InputError
 from semgauge.io.inputs import FilePath, source_name
@@ -20,9 +20,8 @@ from semgauge.run.chunks import (
 )
 from semgauge.run.driver import run_job
 from semgauge.run.parallel import Workers
-from semgauge.smatch import files, pairing
+from semgauge.smatch import files
 from semgauge.smatch.job import BYTE_SECONDS, Job
-from semgauge.smatch.records import Records
 from semgauge.smatch.result import SmatchResult
 from semgauge.smatch.settings import Settings, settings_of
 
@@ -35,17 +34,19 @@ _COUNTS_ADVICE = (
 def score_parts(options: Mapping[str, Any], test: Part, gold: Part) -> SmatchResult:
     """`options` are the arguments of `score`."""
     settings = settings_of(options)
-    run = _Run.of(options, settings, [test.source, gold.source], len(gold))
-    if _needs_all_at_once(settings):
-        return run.whole(pairing.paired([Records.of(test), Records.of(gold)], settings))[0]
-    return run.whole([test, gold])[0]
+    if _needs_loading(settings):
+        from semgauge.smatch.loading import paired
+
+        test, gold = paired([test, gold], settings)
+    run = _Run(options, settings, [test.source, gold.source], len(gold))
+    return run.whole({SYSTEM: test, "gold": gold})[0]
 
 
 def score_paths(options: Mapping[str, Any], paths: Sequence[FilePath]) -> list[SmatchResult]:
     """`options` are the arguments of `score_files`. The last path is the gold one."""
     sources = list(map(source_name, paths))
     settings = settings_of({**options, "format": options["format"] or files.format_of(paths[-1])})
-    run = _Run.of(options, settings, sources, None)
+    run = _Run(options, settings, sources, None)
     inputs = files.inputs_of(paths, settings, options["prediction_key"], options["gold_key"])
     try:
         return run.files(inputs)
@@ -55,69 +56,68 @@ def score_paths(options: Mapping[str, Any], paths: Sequence[FilePath]) -> list[S
     return run.files(cut_otherwise)
 
 
-class _Run(NamedTuple):
-    job: Job
-    workers: Workers
-    explained: Any
-    keep_input: bool
-
-    @classmethod
-    def of(
-        cls, options: Mapping[str, Any], settings: Settings, sources: list[str], size: int | None
-    ) -> _Run:
+class _Run:
+    def __init__(
+        self, options: Mapping[str, Any], settings: Settings, sources: list[str], size: int | None
+    ) -> None:
         """`size` is the number of items in a list, or None for files."""
         fields = options["fields"]
         if fields != ():
             names = [fields] if isinstance(fields, str) else fields
             fields = tuple([name.removeprefix("::") for name in names])
-        return cls(
-            Job(
-                settings,
-                fields,
-                sources,
-                size is None,
-                settings.pair_by is None and (size != 1 or settings.format.notation == "umr"),
-            ),
-            Workers(options["n_jobs"], options["executor"], options["progress"]),
-            selection(options["explain"]),
-            options["keep_input"],
-        )
+        checks_positions = settings.pair_by is None and size != 1
+        self._job = Job(settings, fields, sources, size is None, checks_positions)
+        self._workers = Workers(options["n_jobs"], options["executor"], options["progress"])
+        self._explained, self._keep_input = selection(options["explain"]), options["keep_input"]
+        self._gil_share = 0.0 if size else 0.9 if options["explain"] is True else 0.05
 
     def files(self, inputs: list[files.Input]) -> list[SmatchResult]:
-        settings = self.job.settings
-        if files.are_folders(inputs):
-            return self.whole(pairing.paired(files.folder_records(inputs, settings), settings))
+        settings, are_folders = self._job.settings, files.are_folders(inputs)
         with ExitStack() as stack:
-            opened = [stack.enter_context(files.opened(given, settings)) for given in inputs]
-            streams = [stream for stream in opened if isinstance(stream, Stream)]
-            if len(streams) < len(inputs) or _needs_all_at_once(settings):
-                return self.whole(pairing.paired(list(map(files.loaded, opened)), settings))
-            chunks = stack.enter_context(closing(self._chunks(streams)))
-            gil_share = 0.9 if self.explained and isinstance(self.explained, range) else 0.05
-            return run_job(
-                self.job, chunks, self.workers, self.explained, self.keep_input, gil_share
-            )
+            opened = [
+                stack.enter_context(files.opened(x, settings)) for x in inputs if not are_folders
+            ]
+            if not (are_folders or _needs_loading(settings) or any(x for _, x in opened)):
+                chunks = self._chunks([stream for stream, _ in opened])
+                return self._results(stack.enter_context(closing(chunks)))
+            from semgauge.smatch.loading import folder_records, loaded, paired
 
-    def whole(self, parts: Sequence[Part]) -> list[SmatchResult]:
-        chunk = whole_chunk(_by_role(parts), "graphs", MIN_CHUNK_SECONDS)
-        chunk = self.job.costed(chunk) if chunk.size > 1 else chunk
-        chunks = chunk if len(parts) == 2 else chunk.divided()
-        return run_job(self.job, chunks, self.workers, self.explained, self.keep_input)
+            parts = [loaded(given, *file) for given, file in zip(inputs, opened, strict=False)]
+        parts = paired(parts or folder_records(inputs, settings), settings)
+        return self.whole(_by_role(parts))
+
+    def whole(self, parts: Mapping[str, Part]) -> list[SmatchResult]:
+        try:
+            chunk = whole_chunk(parts, "graphs", MIN_CHUNK_SECONDS)
+        except InputError as error:
+            raise self._advised(error) from None
+        if len(parts) > 2:
+            return self._results(self._job.costed(chunk).divided())
+        return self._results(self._job.costed(chunk) if chunk.size > 1 else chunk)
+
+    def _results(self, chunks: Chunk | Generator[Chunk, None, None]) -> list[SmatchResult]:
+        return run_job(
+            self._job, chunks, self._workers, self._explained, self._keep_input, self._gil_share
+        )
 
     def _chunks(self, streams: list[Stream]) -> Generator[Chunk, None, None]:
         chunks = file_chunks(_by_role(streams), "graphs", BYTE_SECONDS, files.BLOCK_SCALE)
         try:
             with closing(chunks):
                 for chunk in chunks:
-                    yield from self.job.costed(chunk).divided()
+                    yield from self._job.costed(chunk).divided()
         except InputError as error:
-            if error.source or self.job.settings.format.notation != "penman":
-                raise
-            # Only unequal counts are no one file's fault.
-            raise InputError(f"{error.cause}. {_COUNTS_ADVICE}") from None
+            raise self._advised(error) from None
+
+    def _advised(self, error: InputError) -> InputError:
+        """Unequal counts, the one fault that has no single source, get advice."""
+        job = self._job
+        if error.source or not job.reads_files or job.settings.format.notation != "penman":
+            return error
+        return InputError(f"{error.cause}. {_COUNTS_ADVICE}")
 
 
-def _needs_all_at_once(settings: Settings) -> bool:
+def _needs_loading(settings: Settings) -> bool:
     return settings.pair_by == "id" or settings.format.sentences is not None
 
 

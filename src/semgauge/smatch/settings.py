@@ -10,9 +10,8 @@ from semgauge.errors import InputError
 from semgauge.options import one_of, whole_number
 from semgauge.results.result import make_signature
 from semgauge.run.pools import poll
-from semgauge.smatch.conventions import CONVENTIONS, Convention
+from semgauge.smatch.conventions import CONVENTIONS, Convention, Kind
 from semgauge.smatch.formats import FORMATS, Format
-from semgauge.smatch.graphs import Kind
 
 Solver = Literal["exact", "hillclimb"]
 OnError = Literal["raise", "zero"]

@@ -9,9 +9,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from semgauge.errors import InputError
+from semgauge.smatch.conventions import Kind
 from semgauge.smatch.documents import Document
-from semgauge.smatch.graphs import Graph, Kind, Labels, Row
-from semgauge.smatch.records import Absent, Place, Records
+from semgauge.smatch.graphs import Graph, Labels, Row
+from semgauge.smatch.reading import Absent
+from semgauge.smatch.records import Place, Records
 
 PARTS = {"sentence": 0, "temporal": 2, "modal": 3, "coref": 1}
 
