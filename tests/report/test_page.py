@@ -85,9 +85,13 @@ def test_a_pair_is_laid_out_and_marked(show):
     ]
     tallies = [x.locator("li").all_inner_texts() for x in page.locator(".tallies > div").all()]
     assert [sorted(tally) for tally in tallies] == [
-        ["boy 1", "see 1"],
-        ["girl 1"],
-        [":ARG0 1", ":ARG1 1", ":polarity 1"],
+        ["boy \N{MULTIPLICATION SIGN}1", "see \N{MULTIPLICATION SIGN}1"],
+        ["girl \N{MULTIPLICATION SIGN}1"],
+        [
+            ":ARG0 \N{MULTIPLICATION SIGN}1",
+            ":ARG1 \N{MULTIPLICATION SIGN}1",
+            ":polarity \N{MULTIPLICATION SIGN}1",
+        ],
         ["none"],
     ]
 
@@ -98,7 +102,10 @@ def test_an_example_shows_unsupported_words_and_uncovered_entries(show):
     assert page.locator(".card p mark").all_inner_texts() == ["pub"]
     assert page.locator(".entries .missing").all_inner_texts() == ["type cafe"]
     assert page.locator(".entries .matched").all_inner_texts() == ["price cheap"]
-    assert page.locator(".tallies li").all_inner_texts() == ["type 1", "pub 1"]
+    assert page.locator(".tallies li").all_inner_texts() == [
+        "type \N{MULTIPLICATION SIGN}1",
+        "pub \N{MULTIPLICATION SIGN}1",
+    ]
 
 
 @pytest.mark.parametrize("count", [1, 3, 4, 50])

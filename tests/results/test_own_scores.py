@@ -126,6 +126,8 @@ def test_own_scores_are_stored_and_found_in_any_order(write):
     comparison = semgauge.compare({"old": saved, "new": new})
     assert comparison.changed_items("new") == []
     assert not comparison.measures["cost"].higher_is_better
+    with pytest.raises(InputError, match="lower_is_better cost against none"):
+        semgauge.check_baseline(saved, semgauge.compare(FRAME).results["low"])
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from semgauge.report.cells import Cell, RankRange, Score
 from semgauge.report.text import shortened, width
 
 _LETTER = 6.9  # a generous mean width, in type of 12 pixels
+_BOLD = 1.12  # times as wide
 _NAME_LENGTH, _LABEL_LENGTH = 26, 44
 _TRACK = 270
 _RAMP = np.array([(250, 252, 254), (222, 235, 247), (170, 208, 233), (90, 164, 216)])
@@ -70,8 +71,8 @@ class Shades(NamedTuple):
 def dot_chart(title: str, dots: Sequence[Dot]) -> DotChart:
     dots = [dot._replace(name=shortened(dot.name, _NAME_LENGTH)) for dot in dots]
     values = [x for dot in dots for x in dot.score[:3] if x is not None and math.isfinite(x)]
-    left = _pixels(dot.name for dot in dots) + 16
-    numbers_end = left + _TRACK + 14 + _pixels(dot.score.number for dot in dots)
+    left = round(_BOLD * _pixels(dot.name for dot in dots)) + 16
+    numbers_end = left + _TRACK + 12 + round(_BOLD * _pixels(x.score.number for x in dots))
     ticks = _ticks(min(values, default=0), max(values, default=1))
     return DotChart(shortened(title, 38), dots, ticks, left, left + _TRACK, numbers_end)
 
@@ -110,7 +111,10 @@ def shades(maps: Iterable[HeatMap], score: str, higher_is_better: bool) -> Shade
 
 
 def _pixels(texts: Iterable[str]) -> int:
-    widths = (width(text) + 0.3 * sum(map(str.isupper, text)) for text in texts)
+    widths = (
+        width(text) + 0.3 * sum(map(str.isupper, text)) + 0.6 * sum(map(text.count, "mwMW"))
+        for text in texts
+    )
     return math.ceil(_LETTER * max(widths, default=0))
 
 

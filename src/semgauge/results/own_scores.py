@@ -35,6 +35,10 @@ class OwnScores(Result):
             for name in self.column_names
         ]
 
+    def scoring_settings(self) -> dict[str, str | None]:
+        lower = ",".join(sorted(self.contents()["lower_is_better"]))
+        return {"lower_is_better": lower or "none"}
+
     def aligned(self, reference: Result) -> Result:
         contents, ids = self.contents(), reference.contents()["ids"]
         if ids == contents["ids"] or set(ids) != set(contents["ids"]):
