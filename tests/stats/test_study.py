@@ -63,6 +63,12 @@ def test_each_set_of_items_has_its_own_buckets():
     assert [row.feature for row in found.ranking.rows] == ["xhalf"] * 2 + ["yhalf"] * 2 + [None]
 
 
+def test_a_feature_goes_by_its_name_without_the_data_sets():
+    sets = [scored(np.arange(4.0), name, None, {f"{name}/POS": "aabb"}) for name in "xy"]
+    for asked, meant in {"pos": ["x/POS", "y/POS"], "y/POS": ["y/POS"]}.items():
+        assert list(Study({"a": sets}, Confidence(), None, {}, [asked]).buckets["a"]) == meant
+
+
 def test_link_predictions_report_has_the_figures_of_compare():
     results = dict(zip("ab", map(kg.score_files, SYSTEMS["kg"]), strict=True))
     comparison, report = semgauge.compare(results), kg.compare(results).difference

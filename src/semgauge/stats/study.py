@@ -44,7 +44,9 @@ class Study:
         self.measures = {name: measure for (_, name), measure in self._own.items()}
         mains = [some[self.systems[0]].main for some in self.sets if self.systems[0] in some]
         #: The scores that regressions are judged by. Buckets show the first that their set has.
-        self.main_scores = list(dict.fromkeys(mains)) if score is None else self._named(score)
+        self.main_scores = list(dict.fromkeys(mains))
+        if score is not None:
+            self.main_scores = _meant("score", score, list(self.measures))
         self.alpha, self.seed, self.test = confidence[:3]
         self.resamples = confidence.resamples_for((len(systems) - 1) * len(self.main_scores))
         self._confidence = confidence._replace(resamples=self.resamples)
@@ -234,12 +236,6 @@ class Study:
                 found[name][system] = Analysis(own, buckets, worst, self._confidence, Order())
         return found
 
-    def _named(self, score: str) -> list[str]:
-        """In any letter case. "spearman" stands for each data set's."""
-        wanted = str(score).lower()
-        found = [x for x in self.measures if wanted in (x.lower(), x.lower().rpartition("/")[2])]
-        return found or [one_of("score", score, self.measures)]
-
     def _bucket_score(self, some: Mapping[str, ScoredSet]) -> str:
         """The first main score that every system has on this set of items, if any."""
         names = [name for _, name in _measures(some)]
@@ -256,16 +252,21 @@ class Study:
         if own and scored.name:
             raise InputError("these results have several sets of items, and take no features")
         if names is not None:
-            found = {
-                name: found[one_of("each of buckets", name, [*found, *own])]
-                for name in ([names] if isinstance(names, str) else names)
-                if name not in own
-            }
+            asked = [x for x in ([names] if isinstance(names, str) else names) if x not in own]
+            meant = [x for name in asked for x in _meant("each of buckets", name, [*found, *own])]
+            found = {name: found[name] for name in meant if name in found}
         for name, values in own.items():
             counts = [("each result", scored.size), (f"the feature {name!r}", len(values))]
             check_counts(counts, f"{scored.noun}s")
             found[str(name)] = some, partial(buckets_of, values)
         return {name: x for name, x in found.items() if self._bucket_score(x[0])}
+
+
+def _meant(option: str, asked: str, names: Sequence[str]) -> list[str]:
+    """In any letter case. "spearman" stands for each data set's, such as "mc/spearman"."""
+    wanted = str(asked).lower()
+    found = [x for x in names if f"/{x.lower()}".endswith(f"/{wanted}")]
+    return found if found and asked not in names else [one_of(option, asked, names)]
 
 
 def _measures(some: Mapping[str, ScoredSet]) -> dict[tuple[str, str], Measure]:
