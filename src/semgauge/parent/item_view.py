@@ -18,7 +18,9 @@ def example_view(explanation: Explanation) -> dict[str, str]:
     unsupported = set(explanation.unsupported)
     texts = [words(reference.tokens) for reference in references[:_MOST_REFERENCES]]
     return {
-        f"output: {len(unsupported)} words unsupported": words(explanation.tokens, unsupported),
+        f"output: {len(unsupported)} of {len(explanation.tokens)} words unsupported": words(
+            explanation.tokens, unsupported
+        ),
         f"table: {covered} of {len(entries)} entries covered": (
             tag("ul", map(_entry, entries[:_MOST_ENTRIES]), "entries")
             + more(len(entries) - _MOST_ENTRIES)

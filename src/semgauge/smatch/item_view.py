@@ -21,11 +21,9 @@ def pair_view(explanation: Explanation) -> dict[str, str]:
     """Both graphs in indented PENMAN, with the labels as they were compared."""
     matched, missing, surplus = explanation.matched, explanation.missing, explanation.surplus
     output = dict.fromkeys(matched, "matched") | dict.fromkeys(surplus, "surplus")
-    fault = getattr(explanation, "fault", None)
+    fault = explanation.fault
     return {
-        f"gold: {len(matched)} triples matched, {len(missing)} missing": _penman(
-            _gold(explanation)
-        ),
+        f"gold: {len(matched)} matched, {len(missing)} missing": _penman(_gold(explanation)),
         f"output: {len(matched)} matched, {len(surplus)} surplus": (
             tag("p", shortened(f"broken: {fault}", 300), "quiet") if fault else _penman(output)
         ),
