@@ -231,3 +231,8 @@ def test_public_functions_name_type_and_show_their_options(name, monkeypatch):
     [example] = doctest.DocTestFinder().find(function, globs={name: function})
     failed, attempted = doctest.DocTestRunner().run(example)
     assert attempted > failed == 0
+
+
+def test_the_result_types_have_type_hints():
+    assert typing.get_type_hints(smatch.SmatchResult)["broken"] == tuple[int, ...]
+    assert typing.get_type_hints(smatch.Explanation)["fault"] == str | None

@@ -214,6 +214,12 @@ def test_document_links(test, gold, expected):
     assert len(result.explanations[0].matched) == result.matched[0]
 
 
+def test_a_document_past_the_limit_is_refused():
+    text = umr(*[("(a / b" + "".join(f" :r (v{n} / c)" for n in range(999)) + ")", "")] * 50)
+    with pytest.raises(InputError, match=r"document.* is past the limit of 49,999 nodes"):
+        score_document(text, text)
+
+
 def test_a_link_names_the_nearest_variable():
     first, second = ":coref ((x :r z))", ":coref ((x :s y) (x :t x))"
     text = umr(("(x / a)", first), ("(x / b)", ""), ("(y / c)", second), ("(z / d :r (y / e))", ""))

@@ -76,6 +76,12 @@ def test_each_line_is_one_graph_whatever_it_holds(write, gold, tiny_blocks):
         assert result.signature == smatch.score(GOOD, GOOD, on_error="zero").signature
 
 
+def test_blank_lines_past_the_last_gold_graph_are_no_items(write, gold):
+    test = write("out.txt", f"{GOLDS[1]}\n" * 3 + "\n \n")
+    for path in (gold, write("gold.json", json.dumps(GOLDS))):
+        assert len(smatch.score_files(test, path, format="lines")) == 3
+
+
 @pytest.mark.parametrize(
     ("text", "meant"),
     [

@@ -1,12 +1,15 @@
 """Which test graph meets which gold graph: records, ids and sentences, in files and in lists."""
 
 import json
+import pickle
 import unicodedata
+from concurrent.futures import ThreadPoolExecutor
 
 import penman
 import pytest
 
 from semgauge import InputError, smatch
+from tests.places import EXAMPLES
 
 GRAPHS = {name: f"({name} / {name}-01 :ARG0 (x / {name * 2}))" for name in "abcdefgh"}
 GOOD = GRAPHS["a"]
@@ -72,8 +75,9 @@ def test_sentences_show_a_shift_despite_tokenising_and_unrelated_ids():
 
 def test_other_sentences_pair_by_position_and_a_lone_stray_one_is_named():
     assert smatch.score(with_sentences("xyz"), with_sentences("uuw")).f1 == 1
-    with pytest.warns(UserWarning, match="1 of their sentences .* graph 5 in the first"):
+    with pytest.warns(UserWarning, match="1 of their sentences .* graph 5 in the first") as caught:
         smatch.score(with_sentences("abcda"), with_sentences("abcde"))
+    assert caught[0].filename == __file__
 
 
 def test_pairing_by_id(score):
@@ -143,6 +147,12 @@ def test_a_file_may_have_headers_for_only_some_graphs(write, tiny_blocks):
     assert (results["some"].f1, results["chatty"].broken) == (1, (0, 1))
 
 
+def test_stray_text_in_a_gold_file_breaks_one_record_too(write):
+    test, gold = (write(x, f"\n\n{x}\n\n".join(with_ids("ab"))) for x in ("#", "Done."))
+    result = smatch.score_files(test, gold, skip_broken_gold=True)
+    assert (result.f1, result.skipped) == (1, (0,))
+
+
 def test_unequal_counts_name_the_ways_out(write):
     with pytest.raises(InputError, match=r"has 1, but .* has 2.*--pair-by id.*--format lines"):
         smatch.score_files(write("test", GOOD), write("gold", f"{GOOD}\n{GOOD}"))
@@ -202,6 +212,31 @@ def test_pairs_with_a_broken_gold_graph_can_be_left_out():
     assert smatch.score(tests[:3], golds[:3], skip_broken_gold=True).f1 == 1
     with pytest.raises(InputError, match="no sound gold graph"):
         smatch.score(GOOD, "(a", skip_broken_gold=True)
+
+
+@pytest.mark.parametrize(
+    ("test", "gold", "options"),
+    [
+        ("amr/model.jsonl", "amr/gold.amr", {"pair_by": "id", "repair": True}),
+        ("sbn/test.txt", "sbn/gold.sbn", {}),
+        ("documents/test.amr", "documents/gold.amr", {"coref_subscore": True}),
+        ("documents/test.umr", "documents/gold.umr", {}),
+        ("documents/test.umr", "documents/gold.umr", {"document": True}),
+    ],
+)
+def test_every_format_goes_to_other_processes(test, gold, options):
+    class Pickling(ThreadPoolExecutor):
+        def submit(self, *task):
+            return super().submit(lambda: pickle.loads(pickle.dumps(call(pickle.dumps(task)))))
+
+    def call(task):
+        function, *arguments = pickle.loads(task)
+        return function(*arguments)
+
+    paths = EXAMPLES / test, EXAMPLES / gold
+    with Pickling(2) as executor:
+        result = smatch.score_files(*paths, executor=executor, explain=True, **options)
+    assert result.to_dict() == smatch.score_files(*paths, explain=True, **options).to_dict()
 
 
 def test_folders_are_paired_by_the_names_of_their_files(tmp_path):

@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 
 BLOCK_SCALE = 4  # reading keeps little of a block in the cache, so blocks may be large
 _UMR_WITHIN = 1 << 16  # bytes from a file's start
+_OTHER_SPLIT: dict[Splitter, Splitter] = {
+    split_by_graphs: split_by_headers,
+    split_by_headers: split_by_graphs,
+}
 
 
 class Input(NamedTuple):
@@ -66,25 +70,30 @@ def are_folders(inputs: list[Input]) -> bool:
     return any(_is_folder(given.path) for given in inputs)
 
 
-def with_some_headers(inputs: list[Input]) -> list[Input]:
-    """The inputs, with those that have headers for only some graphs now cut at each graph.
+def cut_otherwise(inputs: list[Input]) -> list[Input]:
+    """The inputs, each cut in the other way if only that gives equal counts.
 
-    Such a file differs from one with stray text only in how its count compares with gold's.
+    A test file is cut at its headers, and a gold file at each graph. But a test file may have
+    headers for only some graphs, and a gold file may have stray text. Only the counts tell.
     """
     *tests, gold = inputs
-    if not all(given.path != "-" and os.path.isfile(given.path) for given in inputs):
+    if gold.split not in _OTHER_SPLIT or not all(
+        os.path.isfile(x.path) and x.path != "-" for x in inputs
+    ):
         return inputs
-    if not any(given.split is split_by_headers for given in tests):
-        return inputs
-    expected = _count(gold.path, gold.split)
-    return [
-        given._replace(split=split_by_graphs)
-        if given.split is split_by_headers
-        and expected
-        and _count(given.path, split_by_graphs) == expected != _count(given.path, given.split)
-        else given
-        for given in tests
-    ] + [gold]
+    for gold_split in (gold.split, _OTHER_SPLIT[gold.split]):
+        expected = _count(gold.path, gold_split)
+        fitting = [_fitting(test, expected) for test in tests] if expected else [None]
+        if None not in fitting:
+            return [*filter(None, fitting), gold._replace(split=gold_split)]
+    return inputs
+
+
+def _fitting(test: Input, count: int) -> Input | None:
+    for split in dict.fromkeys([test.split, _OTHER_SPLIT.get(test.split, test.split)]):
+        if _count(test.path, split) == count:
+            return test._replace(split=split)
+    return None
 
 
 class _Sniffer:

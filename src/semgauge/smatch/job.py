@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import warnings
 from array import array
 from collections.abc import Callable, Iterable
 from operator import itemgetter, length_hint
@@ -17,6 +16,7 @@ from semgauge.run.driver import Rows
 from semgauge.smatch.batches import GraphBatch, Scored
 from semgauge.smatch.explanation import Explanation
 from semgauge.smatch.fields import Sides, has_gaps, packed
+from semgauge.smatch.notices import warn_unproven
 from semgauge.smatch.pairing import check_positions
 from semgauge.smatch.reading import Fault, Reading, Spot
 from semgauge.smatch.result import SmatchResult
@@ -224,14 +224,6 @@ def advised(faults: list[Fault], advice: str) -> list[Fault]:
         Fault(spot, InputError(f"{error.cause}; {advice}", error.source, error.line), False),
         *others,
     ]
-
-
-def warn_unproven(unproven: int, pairs: int, consequence: str) -> None:
-    warnings.warn(
-        f"{unproven} of {pairs} pairs are unproven, so {consequence}; "
-        "a larger budget may prove them",
-        stacklevel=6,
-    )
 
 
 def _likely_nodes(part: Part) -> float:

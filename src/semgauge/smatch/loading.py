@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import warnings
 from collections.abc import Sequence
 from contextlib import closing
 
@@ -13,6 +12,7 @@ from semgauge.io.inputs import past_limit, path_text
 from semgauge.run.chunks import Part, Stream, check_counts
 from semgauge.smatch.fields import packed, unpacked
 from semgauge.smatch.files import Input, files_in, opened, plain_name
+from semgauge.smatch.notices import warn
 from semgauge.smatch.pairing import composed
 from semgauge.smatch.reading import Absent
 from semgauge.smatch.records import Place, Records
@@ -43,6 +43,7 @@ def folder_records(inputs: list[Input], settings: Settings) -> list[Records]:
             with opened(given._replace(path=own[name]), settings) as (stream, is_json):
                 parts.append(loaded(given, stream, is_json))
         if settings.pair_by != "id":
+            parts = _less_blank_ends(parts)
             check_sizes(parts, "documents" if settings.format.sentences else "graphs")
         if len(parts[-1]) == 1 and settings.format.notation != "penman":  # which has its own ids
             parts[-1].places[0] = parts[-1].places[0]._replace(id=name)
@@ -56,7 +57,7 @@ def paired(inputs: Sequence[Part], settings: Settings) -> list[Records]:
     if settings.pair_by == "id":
         return [*[_by_id(test, gold) for test in tests], gold]
     if not (sentences := settings.format.sentences):
-        return parts
+        return _less_blank_ends(parts)
     check_counts([(part.source, len(part)) for part in parts], "documents")
     for part in parts:
         for position, text in enumerate(part.values):
@@ -76,16 +77,26 @@ def check_sizes(parts: Sequence[Records], noun: str) -> None:
         check_counts([(part.source, len(part)) for part in parts], noun)
 
 
+def _less_blank_ends(parts: list[Records]) -> list[Records]:
+    """Blank lines at the end of a file are items only if every other input has as many."""
+    size = min(map(len, parts))
+    return [
+        part.cut(0, size)
+        if all(isinstance(x, str) and x.isspace() for x in part.values[size:])
+        else part
+        for part in parts
+    ]
+
+
 def _by_id(test: Records, gold: Records) -> Records:
     """The test graphs in the order of the gold ones, with a broken one for each that is missing."""
     tests, golds = _positions(test), _positions(gold)
     if unknown := [name for name in tests if name not in golds]:
         if len(unknown) == len(tests):
             raise test.error(0, f"no id here is in {gold.source}; the first is {unknown[0]!r}")
-        warnings.warn(
+        warn(
             f"{len(unknown):,} of the {len(tests):,} graphs of {test.source} are not scored, since "
             f"{gold.source} lacks their ids; the first is {unknown[0]!r}",
-            stacklevel=6,
         )
     missing = Absent("there is no test graph with this id")
     return Records(

@@ -20,7 +20,8 @@ from semgauge.run.parallel import Executor, Workers, fan_out
 from semgauge.run.progress import ProgressStyle
 from semgauge.smatch.conventions import ConventionName
 from semgauge.smatch.formats import split_by_headers
-from semgauge.smatch.job import advised, warn_unproven
+from semgauge.smatch.job import advised
+from semgauge.smatch.notices import warn_unproven
 from semgauge.smatch.reading import graph_items, read_part
 from semgauge.smatch.result import SmatchResult, count_unproven, f_scores
 from semgauge.smatch.settings import DEFAULT_BUDGET, OnError, Settings, Solver, settings_of

@@ -1,10 +1,10 @@
 """Checks, by their ids and sentences, that the graphs at the same position belong together."""
 
-import warnings
 from collections.abc import Mapping
 
 from semgauge.errors import InputError
 from semgauge.smatch.fields import Sides, unpacked
+from semgauge.smatch.notices import warn
 
 _ADVICE = (
     "--pair-by id pairs graphs by their ids, and --pair-by position takes them as they stand "
@@ -41,7 +41,7 @@ def check_positions(fields: Mapping[str, Sides], inputs: str) -> None:
     runs = zip(moved, moved[_SHIFT - 1 :], strict=False)
     if (is_mostly_gold and len(moved) > agreeing) or any(b[0] - a[0] < _SHIFT for a, b in runs):
         raise InputError(cause)
-    warnings.warn(cause, stacklevel=8)
+    warn(cause)
 
 
 def _moved(tests: list[str], golds: list[str]) -> list[tuple[int, int]]:

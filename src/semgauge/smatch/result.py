@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from math import fsum
 from operator import ne
@@ -11,17 +11,13 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from semgauge._kernels.solver import total
+from semgauge.results import lazy
 from semgauge.results.result import ExplainedResult, copied, view
 from semgauge.smatch.explanation import Explanation
 from semgauge.smatch.fields import Sides, of_pairs
 
 if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-    from semgauge.report.subject import Tally
     from semgauge.results.result import Columns
-    from semgauge.stats import ScoredSet
 
 _FAULTY = "broken", "repaired", "skipped"  # the attributes that list pairs
 
@@ -48,9 +44,9 @@ def compute_f(match_num: int, test_num: int, gold_num: int) -> tuple[float, floa
     return precision, recall, 2 * precision * recall / (precision + recall)
 
 
-def f_scores(columns: Columns) -> NDArray[np.float64]:
+def f_scores(columns: Columns) -> lazy.NDArray[lazy.float64]:
     matched, test, gold, _ = map(view, columns)
-    scores: NDArray[np.float64] = 2 * matched / (test + gold).clip(1)
+    scores: lazy.NDArray[lazy.float64] = 2 * matched / (test + gold).clip(1)
     return scores
 
 
@@ -79,8 +75,8 @@ class SmatchResult(ExplainedResult[Explanation]):
     #: and "modal".
     parts: Mapping[str, SmatchResult | None] = MappingProxyType({})
     _has_macro = _has_ill_formed = False
-    _graphs: array[int] | None = None  # of each pair, that are scored; unless each has one
-    _traits: array[int] | None = None  # of each gold graph: its nodes and its reentrancies
+    _graphs: Any = None  # an array of the graphs that each pair has scored, unless each has one
+    _traits: Sequence[int] | None = None  # of each gold graph: its nodes and its reentrancies
     _packed: Mapping[str, Sides] = MappingProxyType({"id": ([], []), "snt": ([], [])})
     _asked_fields: tuple[str, ...] = ()
 
@@ -116,24 +112,24 @@ class SmatchResult(ExplainedResult[Explanation]):
         return {name: of_pairs(self._packed[name]) for name in self._asked_fields}
 
     @property
-    def matched(self) -> NDArray[np.int64]:
+    def matched(self) -> lazy.NDArray[lazy.int64]:
         return copied(self._counts[0])
 
     @property
-    def test_triples(self) -> NDArray[np.int64]:
+    def test_triples(self) -> lazy.NDArray[lazy.int64]:
         return copied(self._counts[1])
 
     @property
-    def gold_triples(self) -> NDArray[np.int64]:
+    def gold_triples(self) -> lazy.NDArray[lazy.int64]:
         return copied(self._counts[2])
 
     @property
-    def upper_bound(self) -> NDArray[np.int64]:
+    def upper_bound(self) -> lazy.NDArray[lazy.int64]:
         """No mapping matches more. Where this equals `matched`, the pair is proven."""
         return copied(self._counts[3])
 
     @property
-    def f_scores(self) -> NDArray[np.float64]:
+    def f_scores(self) -> lazy.NDArray[lazy.float64]:
         """Each pair's F; NaN for a pair that is left out."""
         scores = f_scores(self._counts)
         if self._graphs is not None:
@@ -218,7 +214,7 @@ class SmatchResult(ExplainedResult[Explanation]):
             ]
         return whole
 
-    def scored_sets(self) -> list[ScoredSet]:
+    def scored_sets(self) -> list[lazy.ScoredSet]:
         from semgauge.smatch.samples import samples
 
         return samples(self.contents(), self.label)
@@ -231,7 +227,7 @@ class SmatchResult(ExplainedResult[Explanation]):
         text = ": ".join(str(column[index]) for column in columns if column and column[index])
         return concepts(self.explain(index)) if not text and self.can_explain(index) else text
 
-    def common_errors(self) -> Mapping[str, Tally]:
+    def common_errors(self) -> Mapping[str, lazy.Tally]:
         from semgauge.smatch.item_view import count_errors
 
         # Each pair is aligned again, so the larger the graphs, the fewer are looked at.

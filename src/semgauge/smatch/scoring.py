@@ -51,9 +51,9 @@ def score_paths(options: Mapping[str, Any], paths: Sequence[FilePath]) -> list[S
     try:
         return run.files(inputs)
     except InputError:
-        if (cut_otherwise := files.with_some_headers(inputs)) == inputs:
+        if settings.convention.any_graph or (others := files.cut_otherwise(inputs)) == inputs:
             raise
-    return run.files(cut_otherwise)
+    return run.files(others)
 
 
 class _Run:

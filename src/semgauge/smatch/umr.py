@@ -8,7 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from semgauge.errors import InputError
+from semgauge._kernels.graphs import MAX_NODES, MAX_TRIPLES
+from semgauge.errors import InputError, ItemError
 from semgauge.smatch.conventions import Kind
 from semgauge.smatch.documents import Document
 from semgauge.smatch.graphs import Graph, Labels, Row
@@ -105,6 +106,10 @@ def document(
                 )
                 if kinds >> row[0] & 1:
                     links[row] = PARTS[group]
+    # The solver also gets the anchor, and a mirror image of each link that has no direction.
+    if len(variables) >= MAX_NODES or len(rows) + len(links) > MAX_TRIPLES // 2:
+        limits = f"{MAX_NODES - 1:,} nodes or {MAX_TRIPLES // 2:,} triples"
+        raise ItemError(f"the document, or its gold one, is past the limit of {limits}")
     undirected = {row[2] for row in links if labels[row[2]].partition(":")[2] in _UNDIRECTED}
     whole = Graph([*rows, *links], [*variables, "document"], labels, undirected)
     return Document(whole, [*sentences, (0,)], [0] * len(rows) + [*links.values()])
