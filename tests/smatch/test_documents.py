@@ -3,6 +3,7 @@
 import itertools
 import json
 import shutil
+import unicodedata
 
 import pytest
 from hypothesis import given
@@ -218,6 +219,16 @@ def test_a_document_past_the_limit_is_refused():
     text = umr(*[("(a / b" + "".join(f" :r (v{n} / c)" for n in range(999)) + ")", "")] * 50)
     with pytest.raises(InputError, match=r"document.* is past the limit of 49,999 nodes"):
         score_document(text, text)
+
+
+def test_links_are_compared_in_nfc():
+    text = umr(("(s1\u010d / a)", ":modal ((r\u00e9 :r s1\u010d))"))
+    assert counts(score_document(unicodedata.normalize("NFD", text), text)) == (3, 3, 3)
+
+
+def test_one_explanation_is_of_one_pair():
+    with pytest.raises(InputError, match="several sentences"):
+        smatch.explain(*[umr((RAIN, ""), (RAIN, ""))] * 2, format="umr")
 
 
 def test_a_link_names_the_nearest_variable():

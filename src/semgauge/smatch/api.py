@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from semgauge.errors import InputError
 from semgauge.io.inputs import FilePath
 from semgauge.io.names import named_paths
 from semgauge.run.parallel import Executor
@@ -239,4 +240,9 @@ def explain(
     """
     options = locals().copy()
     pair = [options.pop("test_graph")], [options.pop("gold_graph")]
-    return score(*pair, explain=True, **options).explanations[0]
+    explanations = score(*pair, explain=True, **options).explanations
+    if len(explanations) > 1:
+        raise InputError(
+            "these UMR texts have several sentences; give document=True, or call score"
+        )
+    return explanations[0]

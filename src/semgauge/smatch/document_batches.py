@@ -74,7 +74,7 @@ class DocAmrBatch(_DocumentBatch):
         super().__init__(settings, chunk)
         for records in map(Records.of, chunk.parts.values()):
             for position, graph in enumerate(records.values):
-                if not isinstance(graph, str | Absent | None):
+                if not isinstance(graph, str | Absent | float | None):
                     cause = "expected PENMAN text, since sentences depend on how roles are written"
                     raise records.error(position, cause)
         rules = settings.convention._replace(

@@ -13,6 +13,7 @@ from semgauge.errors import InputError, ItemError
 from semgauge.smatch.conventions import Kind
 from semgauge.smatch.documents import Document
 from semgauge.smatch.graphs import Graph, Labels, Row
+from semgauge.smatch.pairing import composed
 from semgauge.smatch.reading import Absent
 from semgauge.smatch.records import Place, Records
 
@@ -82,7 +83,7 @@ def document(
     for number, graph in enumerate(graphs):
         if graph is None:
             text = annotated.graphs.values[number]
-            for name in _VARIABLE.findall(text) if isinstance(text, str) else ():
+            for name in _VARIABLE.findall(composed(text)) if isinstance(text, str) else ():
                 nodes.add(name, number, _LEFT_OUT)
             continue
         first = len(variables)
@@ -145,7 +146,9 @@ def _blocks(text: str) -> Iterator[tuple[re.Match[str], str]]:
 def _links(block: str) -> Iterator[tuple[str, str, str, str]]:
     """Each one's group, source, role and target. Nesting is ignored: real files get it wrong."""
     group = None
-    for found, source, role, target in _GROUP_OR_LINK.findall(re.sub("#.*", "", block)):
+    for found, source, role, target in _GROUP_OR_LINK.findall(
+        re.sub("#.*|\ufeff", "", composed(block))
+    ):
         group = found or group
         if group and not found:
             role = role.lower()
