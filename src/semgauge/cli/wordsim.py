@@ -75,8 +75,6 @@ def run(options: argparse.Namespace) -> int:
         options.show = ["scores"]
     comparing = common.start_comparing(options, systems)
     results = _scored(options, systems)
-    if options.buckets:
-        options.buckets = [x for name in options.buckets for x in _features_named(name, results)]
 
     folders, reports = {}, {}
     for number, (name, result) in enumerate(results.items()):
@@ -124,18 +122,6 @@ def _scored(
             vectors, options.datasets, columns=options.columns, **scoring
         )
     return results
-
-
-def _features_named(wanted: str, results: Mapping[str, wordsim.WordsimResult]) -> list[str]:
-    """A column's bare name, in any letter case, stands for that of each data set."""
-    frames = [item for result in results.values() for item in result.frames.items()]
-    found = [
-        f"{name}/{x}"
-        for name, frame in frames
-        for x in frame.features
-        if x.lower() == wanted.lower()
-    ]
-    return list(dict.fromkeys(found)) or [wanted]
 
 
 def _save_frames(result: wordsim.WordsimResult, folder: str, is_chosen: bool) -> bool:
