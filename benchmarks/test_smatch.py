@@ -11,8 +11,6 @@ from semgauge import smatch
 from tests import generate
 from tests.places import DATA, read_graphs
 
-# The ids of bio_neighbours are shifted on purpose.
-pytestmark = pytest.mark.filterwarnings("ignore:.*at different places")
 # Stand-ins where the data is absent: (pairs, nodes, the share of errors or None for unrelated).
 SHAPES = {
     "sts": (1380, 7, 0.5),

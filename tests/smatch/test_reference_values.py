@@ -8,7 +8,6 @@ import pytest
 from semgauge import smatch
 from tests.places import CASES, DATA, needs_data, read_tsv
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*bio_neighbours.*at different places")
 AMR = DATA / "amr"
 SENTENCE_SETS = ["sts", "lpp_parser", "lpp_versions", "bio_versions", "bio_neighbours"]
 LONG_SETS = ["long5", "long10", "long20", "long_bio10"]
