@@ -7,7 +7,7 @@ from scipy import stats
 from semgauge.stats import Measure, geometric_mean
 from semgauge.stats.groups import Groups
 from semgauge.stats.intervals import estimate
-from semgauge.stats.student import student_quantiles
+from semgauge.stats.student import student_p_value, student_quantiles
 
 
 def whole(measure, alpha=0.05):
@@ -19,6 +19,13 @@ def test_students_quantiles_are_exact(alpha):
     degrees = np.array([*range(1, 60), 100, 400, 10**6])
     expected = stats.t.isf(alpha / 2, degrees)
     assert student_quantiles(alpha, degrees) == pytest.approx(expected, rel=1e-5)
+
+
+@pytest.mark.parametrize("degrees", [1, 2, 8, 351, 40_000])
+def test_students_p_values_are_scipys(degrees):
+    for t in (0, 0.01, 1, -2.9, 3.1, 12, np.inf):
+        expected = 2 * stats.t.sf(abs(t), degrees)
+        assert student_p_value(t, degrees) == pytest.approx(expected, rel=1e-6, abs=0)
 
 
 @pytest.mark.parametrize("values", [[3, 5], [3, 4, 5]])

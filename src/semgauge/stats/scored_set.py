@@ -40,6 +40,10 @@ class ScoredSet(NamedTuple):
     floor: float = -math.inf  # item scores below it are not known apart
     #: Gets every system's set, and returns this one with any further measures that they call for.
     beside: Callable[[Sequence[ScoredSet]], ScoredSet] | None = None
+    #: By measure, those that no table should show it without, such as a correlation's coverage.
+    asides: Mapping[str, Sequence[str]] | None = None
+    #: Turns another spelling of a measure's name, such as "H@10", into that name.
+    respell: Callable[[str], str] = str
 
     @property
     def size(self) -> int:

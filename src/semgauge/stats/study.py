@@ -46,7 +46,8 @@ class Study:
         #: The scores that regressions are judged by. Buckets show the first that their set has.
         self.main_scores = list(dict.fromkeys(mains))
         if score is not None:
-            self.main_scores = _meant("score", score, list(self.measures))
+            respell = self.sets[0][self.systems[0]].respell
+            self.main_scores = _meant("score", respell(str(score)), list(self.measures))
         self.alpha, self.seed, self.test = confidence[:3]
         self.resamples = confidence.resamples_for((len(systems) - 1) * len(self.main_scores))
         self._confidence = confidence._replace(resamples=self.resamples)
@@ -128,6 +129,19 @@ class Study:
         return {
             system: {name: some[system].buckets[name] for name, some in self._analyses.items()}
             for system in (self.systems if self._features else ())
+        }
+
+    def asides(self, score: str) -> list[str]:
+        """The scores that a table shows wherever it shows this one."""
+        sets = (scored for some in self.sets for scored in some.values())
+        return list(dict.fromkeys(x for s in sets for x in (s.asides or {}).get(score, ())))
+
+    def bucket_asides(self, feature: str) -> dict[str, dict[str, list[Estimate]]]:
+        """By score and system: the `asides` of the score that this feature's buckets show."""
+        groups = self._analyses[feature][self.systems[0]].features[feature].groups
+        return {
+            name: {s: estimate(self._own[s, name], groups, self.alpha) for s in self.systems}
+            for name in self.asides(self.bucket_scores[feature])
         }
 
     @cached_property
