@@ -12,7 +12,7 @@ import pytest
 import semgauge
 from tests.places import EXAMPLES, ROOT
 
-PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]}
 SESSIONS = [
     pytest.param(block, id=f"{path.stem}-{number}")
     for path, text in sorted(PAGES.items())

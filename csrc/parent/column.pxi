@@ -128,13 +128,12 @@ cdef inline const uint8_t* find_text(
     const uint8_t* at, const uint8_t* end, Spelling wanted
 ) noexcept nogil:
     """Where it first stands, or `end`."""
-    while True:
+    while end - at >= wanted.size:
         at = find_byte(at, end, wanted.bytes[0])
-        if end - at < wanted.size:
-            return end
-        if memcmp(at, wanted.bytes, wanted.size) == 0:
+        if end - at >= wanted.size and memcmp(at, wanted.bytes, wanted.size) == 0:
             return at
-        at += 1
+        at += at < end
+    return end
 
 
 cdef str composed(str text):
@@ -168,6 +167,10 @@ cdef inline int end_texts(Column column) except -1 nogil:
         refuse_size(column.text_bounds.size - 1 - first, TEXT_LIMIT, "references")
     check_tokens(column, TEXT_TOKEN_LIMIT)
     return end_example(column)
+
+
+cdef inline const uint8_t* past_mark(const uint8_t* at, const uint8_t* end) noexcept nogil:
+    return at + 3 if end - at >= 3 and memcmp(at, b"\xef\xbb\xbf", 3) == 0 else at
 
 
 cdef inline bint opens_text(Column column) noexcept nogil:
@@ -233,8 +236,8 @@ cdef class Column:
 
     @property
     def has_words(self):
-        """There are tokens, and none was given as an integer."""
-        return self.keys.size > 0 and not self.integers
+        """Most tokens were given as text."""
+        return 2 * self.integers < self.keys.size
 
     def __len__(self):
         return self.example_bounds.size - 1
@@ -243,12 +246,12 @@ cdef class Column:
         self, const uint8_t* block, const uint8_t* at, const uint8_t* end
     ) except -1 nogil:
         """Add a string's tokens to the open text. It is part of the bytes that start at `block`."""
-        if end - at >= 3 and at[0] == 0xEF and at[1] == 0xBB and at[2] == 0xBF:
-            at += 3 * opens_text(self)
+        if opens_text(self):
+            at = past_mark(at, end)
         if (
             self.rewrite is not None
             or may_need_composing(at, end)
-            or (self.has_13a() and find_text(at, end - 1, Spelling(b"-\n", 2)) < end - 1)
+            or (self.has_13a() and at < end and find_text(at, end - 1, Spelling(b"-\n", 2)) < end - 1)
         ):
             return self.add_rewritten(Spelling(at, end - at))
         cdef Py_ssize_t start = self.keys.size

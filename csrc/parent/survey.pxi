@@ -24,6 +24,8 @@ cdef enum Sign:  # in the order of `Looks` in raw_text.py
     ASIAN
     SIGNS
     LONE_POINT
+    LATIN           # a small ASCII letter
+    OTHER_CAPITAL   # a capital beyond ASCII, before a small letter
 
 
 cdef inline int signs_of(const Key* key, const Words* store) noexcept nogil:
@@ -33,13 +35,15 @@ cdef inline int signs_of(const Key* key, const Words* store) noexcept nogil:
     cdef int signs = 0
     if not (is_long(key[0]) or bytes_within(at, b"A", b"Z") | bytes_within(at, 0x80, 0xFF)):
         signs = (at[0] == 1 and (at[15] == b"." or at[15] == b",")) << LONE_POINT
-        return signs | (bytes_within(at, b"a", b"z") != 0) << CASED
+        return signs | (bytes_within(at, b"a", b"z") != 0) * (1 << CASED | 1 << LATIN)
     cdef Spelling token = spelling(key, store)
     at = token.bytes
     while at < token.bytes + token.size:
         code = read_character(&at)
         if Py_UNICODE_ISLOWER(code):
-            signs |= 1 << CASED | Py_UNICODE_ISUPPER(previous) << CAPITALISED
+            signs |= 1 << CASED | (code < 0x80) << LATIN
+            if Py_UNICODE_ISUPPER(previous):
+                signs |= 1 << (CAPITALISED if previous < 0x80 else OTHER_CAPITAL)
         elif previous == b"_":
             signs |= Py_UNICODE_ISUPPER(code) << UNDERSCORED
         signs |= (0xE00 <= code < 0x1800 or 0x3000 <= code < 0xA000) << ASIAN
@@ -48,7 +52,7 @@ cdef inline int signs_of(const Key* key, const Words* store) noexcept nogil:
 
 
 cdef inline bint has_final_stop(Spelling word) noexcept nogil:
-    """A word with `.`, `!` or `?` attached, perhaps within a quotation or brackets."""
+    """A word with `.`, `!` or `?` attached, perhaps within quotes. Not "u.s."."""
     cdef const uint8_t* at = word.bytes
     cdef uint32_t code
     cdef bint is_word = False, is_stopped = False
@@ -57,26 +61,39 @@ cdef inline bint has_final_stop(Spelling word) noexcept nogil:
         if code in (b".", b"!", b"?"):
             is_stopped = is_word
         elif not (code == 0x201D or (0 < code < 0x80 and strchr("\"')", code) != NULL)):
+            if is_stopped and Py_UNICODE_ISLOWER(code) and word.size < 9:
+                return False
             is_word, is_stopped = is_word or Py_UNICODE_ISALNUM(code), False
     return is_stopped
 
 
-def survey(Column column not None, Py_ssize_t examples):
-    """How many texts of the first examples show each Sign. A table counts as one text."""
+cdef int count_signs(Column column, Py_ssize_t examples, Py_ssize_t* counts) except -1:
     cdef const Py_ssize_t* bounds = column.text_bounds.data
-    cdef Py_ssize_t i, start, stop, text, texts = min(examples, len(column))
-    cdef Py_ssize_t[<int>SIGNS] counts = [0, 0, 0, 0, 0, 0]
-    cdef int signs
+    cdef Py_ssize_t i, start, stop, text, latin_lead, texts = min(examples, len(column))
+    cdef int signs, found
     if not column.holds_members:
         texts = column.example_bounds.data[texts]
     for text in range(texts):
         start = first_token(column, text) if column.holds_members else bounds[text]
         stop = first_token(column, text + 1) if column.holds_members else bounds[text + 1]
-        signs = 1 << ANY_TOKEN
+        signs, latin_lead = 1 << ANY_TOKEN, 0
         for i in range(start, stop):
-            signs |= signs_of(column.keys.data + i, &column.store)
-        if stop > start and not signs >> LONE_POINT:
+            found = signs_of(column.keys.data + i, &column.store)
+            signs |= found
+            latin_lead += 2 * (found >> LATIN & 1) - (found >> CASED & 1)
+        # Some data sets, such as WikiBio, were lower-cased in ASCII alone.
+        if latin_lead <= 0:
+            signs |= (signs >> OTHER_CAPITAL & 1) << CAPITALISED
+        if stop > start and not signs >> LONE_POINT & 1:
             signs |= has_final_stop(spelling(column.keys.data + stop - 1, &column.store)) << UNSPLIT
         for i in range(SIGNS):
             counts[i] += signs >> i & 1
+    return 0
+
+
+def survey(columns, Py_ssize_t examples):
+    """How many texts of the first examples show each Sign. A table counts as one text."""
+    cdef Py_ssize_t[<int>SIGNS] counts = [0, 0, 0, 0, 0, 0]
+    for column in columns:
+        count_signs(<Column?>column, examples, counts)
     return counts[0], counts[1], counts[2], counts[3], counts[4], counts[5]

@@ -178,6 +178,7 @@ cdef class Tables(Column):
         cdef Py_ssize_t start = self.keys.size
         cdef const uint8_t* stop
         cdef const uint8_t* colon
+        at = past_mark(at, end)
         while at < end:
             stop = find_byte(at, end, b"\t")
             colon = find_byte(at, stop, b":")
@@ -260,7 +261,8 @@ cdef class Tables(Column):
         cdef Py_ssize_t line
         with nogil:
             for line in range(bounds.size - 1):
-                at, end = text + bounds.data[line], text + bounds.data[line + 1]
+                end = text + bounds.data[line + 1]
+                at = past_mark(text + bounds.data[line], end)
                 while at < end:
                     stop = find_byte(at, end, b"\t")
                     self.add_delimited_entry(text, at, stop)

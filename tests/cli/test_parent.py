@@ -106,3 +106,9 @@ def test_explanations_of_all_examples_are_streamed_and_the_same(run, tmp_path, t
     predictions, references, tables = write_parent_files(tmp_path, *parent_examples(250, entries=2))
     command = "parent", "-p", predictions, "-r", *references, "-t", tables, "--explain"
     assert run(*command) == run(*command, *range(1, 251))
+
+
+def test_two_outputs_cannot_share_a_file(run, tmp_path):
+    status, _, error = run(*PARENT, "--dest", tmp_path / "out", "--html", tmp_path / "out")
+    assert (status, "other output" in error) == (2, True)
+    assert "f_scores" in (tmp_path / "out").read_text()

@@ -213,3 +213,25 @@ def test_pairs_in_a_file_are_read_as_the_same_objects_are(write, values, escapes
         assert (
             read.to_dict() == parent.score(["a b"], ["a b"], [table], tokenize=tokenize).to_dict()
         )
+
+
+@pytest.mark.parametrize("line", ["The Pub|||is|||old\tarea|||\t|||x", "name_1:The\tname_2:Pub"])
+def test_empty_values_and_the_marks_of_joined_files(write, line):
+    texts, tables = write("texts", "The Pub.\n" * 2), write("tables", f"\ufeff{line}\n" * 2)
+    references = write("references", "The Pub.\t\tA pub.\n" * 2)
+    one, other = rows(parent.score_files(texts, references, tables, reference_separator="\t"))
+    assert one.tolist() == other.tolist()
+
+
+def test_a_file_that_is_replaced_before_the_workers_open_it(tmp_path, monkeypatch):
+    paths = write_parent_files(tmp_path, *parent_examples(3000))
+    right, run_job = parent.score_files(*paths).f1, parent.api.run_job
+
+    def replace_first(*arguments):
+        other = write_lines(tmp_path / "other", paths[0].read_text().splitlines()[::-1])
+        other.replace(paths[0])
+        return run_job(*arguments)
+
+    monkeypatch.setattr("semgauge.run.parallel.OFFSET_SECONDS", 0)
+    monkeypatch.setattr(parent.api, "run_job", replace_first)
+    assert parent.score_files(*paths, n_jobs=2).f1 == right

@@ -62,11 +62,12 @@ def outputs(write):
         ),
         (re.sub(r'(?m)^(mr|".*?"),(.*)', r"\2,\1", CSV), PAIRS),
         (XML, TRIPLES),
+        (XML.replace("is a pub", "<b>is</b> a pub"), TRIPLES),
         (json.dumps(DART), TRIPLES),
         (json.dumps(DART, indent=1), TRIPLES),
         ("\n".join(map(json.dumps, DART)), TRIPLES),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_data_sets(write, outputs, content, tables, small_blocks, request):
     if small_blocks:
@@ -145,6 +146,11 @@ def tsv(quote, end, order=1):
         ("a", json.dumps([{"output": x} for x in OUTPUTS], indent=1), None),
         ("a", json.dumps({"name": "x", "values": [{"generated": x} for x in OUTPUTS]}), None),
         ("a", json.dumps({"values": [{"text": "", "mine": x} for x in OUTPUTS]}, indent=1), "mine"),
+        ("a", "\n".join(map(json.dumps, OUTPUTS)), None),
+        ("a", "\n\ufeff".join(json.dumps({"text": x}) for x in OUTPUTS), None),
+        ("a", json.dumps([{"mr": MEANINGS[i], "output": OUTPUTS[i]} for i in (1, 0)]), None),
+        ("a", tsv(quoted, "\n", -1).replace("\t", ",").partition("\n")[2], None),
+        ("a", tsv(quoted, "\n").replace("output", "Mine"), "mine"),
         ("a", tsv(str, "\r\r\n"), None),
         ("a", "\ufeff" + tsv(quoted, "\r\n"), None),
         ("a", tsv("'{}'".format, "\n"), None),
@@ -152,11 +158,13 @@ def tsv(quote, end, order=1):
         ("a", tsv(quoted, "\n").partition("\n")[2], None),
         ("a", tsv(quoted, "\n").replace("\t", ","), None),
     ],
-    ids=range(13),
+    ids=range(18),
 )
 def test_outputs(write, name, content, key):
-    result = parent.score_files(write(name, content), None, write("gold", CSV), prediction_key=key)
-    assert_close(rows(result), expected(PAIRS))
+    records = [{"mr": x, "references": y} for x, y in zip(MEANINGS, REFERENCES, strict=True)]
+    for gold in (CSV, "\n".join(map(json.dumps, records))):
+        paths = write(name, content), None, write("gold", gold)
+        assert_close(rows(parent.score_files(*paths, prediction_key=key)), expected(PAIRS))
 
 
 @pytest.mark.parametrize("first", ['"Blue Door"', "[unk] is a pub", '{"a": 1}', "[", "name[x], a"])

@@ -105,6 +105,8 @@ def chosen(prediction, reference, value, **options):
         ("The Pub .", "A Pub .", "Pub", "none"),
         ("UNK -LRB- pub -RRB- .", "a pub , jr.", "old_pub", "none"),
         ("", "The Pub .", "1891", "none"),
+        ("born in the u.s.", "a pub .", "pub Эрнесто bar", "none"),
+        ("アレクサンドロス は 王 だ 。", "王 だ 。", "王", "none"),
         ("the pub.", "a pub .", "pub", "13a"),
         ("the pub .", 'he said "pub!"', "pub", "13a"),
         ("The pub .", "a pub .", "pub", "13a"),

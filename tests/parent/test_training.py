@@ -83,7 +83,7 @@ def test_padding_is_dropped_only_as_the_caller_says():
     assert parent.Scorer(*gold, ignore_tokens=0).score(np.array([[batch[0]] * 2])).f1 == right
     with pytest.raises(InputError, match=r"predictions: .*ignore_tokens"):
         parent.score(batch, gold[0].tolist(), gold[1])
-    texts = ["<pad> It is a pub. </s>"], ["It is a pub."], ["type[pub]"]
+    texts = ["<pad> It is a pub.</s>"], ["It is a pub."], ["type[pub]"]
     assert parent.score(*texts, ignore_tokens=["<pad>", "</s>"]).precision == 1
 
 
@@ -96,3 +96,36 @@ def test_ids_against_text_are_refused(prediction, reference, value):
         parent.score([prediction], [reference], [{"type": value}])
     with pytest.raises(InputError, match="token ids"):
         parent.Scorer([reference], [{"type": value}]).score([prediction])
+
+
+@pytest.mark.parametrize(
+    "lists",
+    [
+        [np.array(TEXTS), np.array(TEXTS[:2])],
+        [TEXTS, ["", TEXTS[1], ""]],
+        [TEXTS, ["pub", TEXTS[1], "pub"]],
+        [[TEXTS[0]], TEXTS[1]],
+    ],
+)
+def test_awkward_n_best_lists_are_not_taken_for_tokens(lists):
+    lists, given = [[x] if isinstance(x, str) else list(x) for x in lists], lists
+    flat = SCORER.score([*lists[0], *lists[1]], [0] * len(lists[0]) + [1] * len(lists[1]))
+    assert_close(rows(SCORER.score(given, [0, 1])), rows(flat))
+
+
+def test_chinese_sentences_in_lists_are_not_taken_for_tokens():
+    texts, table = ["青石灯塔位于北湾。", "北湾有一座青石灯塔。"], {"名称": "青石灯塔"}
+    assert parent.Scorer([texts], [table]).score([texts]).precisions.tolist() == [1, 1]
+
+
+@pytest.mark.parametrize("convention", ["kaijuml", "google"])
+@pytest.mark.parametrize("table", ["name[Blue Door]", {"tripleset": [["Blue", "is", "Door"]]}])
+def test_records_with_no_references_take_raw_text(table, convention):
+    assert parent.Scorer(None, [table], convention=convention).score(["Blue Door."]).recall == 1
+
+
+def test_the_rows_of_a_padded_batch_need_their_padding_named():
+    batch, gold = list(np.array([[7, 9, 0, 0], [7, 9, 5, 3]])), ([[7, 9]] * 2, [{"k": [9]}] * 2)
+    with pytest.raises(InputError, match="ignore_tokens"):
+        parent.score(batch, *gold)
+    assert parent.score(batch, *gold, ignore_tokens=[np.array(0)], max_order=2).precisions[0] == 1

@@ -10,6 +10,7 @@ from typing import Any
 from semgauge import parent
 from semgauge.cli import common
 from semgauge.errors import InputError
+from semgauge.io.inputs import protect_input
 from semgauge.parent import text as parent_text
 from semgauge.parent.formats import FORMATS
 from semgauge.parent.result import COLUMNS
@@ -100,6 +101,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     _check_destination(options)
+    if options.cooccurrence_counts:  # which may go unread
+        protect_input(options.cooccurrence_counts)
     systems = common.named_systems(options, options.predictions)
     comparing = common.start_comparing(options, systems)
     is_streamed = common.explained(options) is True and not options.json

@@ -21,8 +21,8 @@ MAX_BLANK_BYTES = 1 << 24
 _PIECE_BYTES = 1 << 19
 
 
-# The files that the current command has opened. A program that calls us keeps its own account.
-_opened: ContextVar[set[tuple[int, int]] | None] = ContextVar("opened", default=None)
+# The current command's files, and what each is to it.
+_opened: ContextVar[dict[tuple[int, int], str] | None] = ContextVar("opened", default=None)
 
 Stamp = tuple[int, int, int]  # a file's inode, size and time of change
 
@@ -59,24 +59,24 @@ def check_unchanged(file: IO[bytes], stamp: Stamp, source: str) -> None:
 @contextmanager
 def tracking_inputs() -> Iterator[None]:
     """Within this, no file that is read can be overwritten."""
-    token = _opened.set(set())
+    token = _opened.set({})
     try:
         yield
     finally:
         _opened.reset(token)
 
 
-def protect_input(path: FilePath) -> None:
+def protect_input(path: FilePath, role: str = "input") -> None:
     """`open_input` does this by itself. It is for files that a library opens."""
     if (opened := _opened.get()) is not None:
         with suppress(OSError, ValueError):
             status = os.stat(sys.stdin.fileno() if path == "-" else path)
-            opened.add((status.st_dev, status.st_ino))
+            opened[status.st_dev, status.st_ino] = role
 
 
-def is_input(path: FilePath) -> bool:
+def role_in_command(path: FilePath) -> str | None:
     status = os.stat(path)
-    return (status.st_dev, status.st_ino) in (_opened.get() or ())
+    return (_opened.get() or {}).get((status.st_dev, status.st_ino))
 
 
 def source_name(path: FilePath) -> str:

@@ -15,11 +15,16 @@ from pathlib import Path
 from zlib import crc32
 
 from semgauge.errors import InputError
-from semgauge.io.inputs import FilePath, is_input
+from semgauge.io.inputs import FilePath, protect_input, role_in_command
 
 
 def write_whole(path: FilePath, data: bytes) -> None:
     """Write a file that the user named. If that fails, an earlier file stays as it was."""
+    _write(path, data)
+    protect_input(path, "other output of the same command")
+
+
+def _write(path: FilePath, data: bytes) -> None:
     try:
         if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device
             Path(path).write_bytes(data)
@@ -72,7 +77,7 @@ class OwnFiles:
                     if os.path.lexists(path) and name not in self.names:
                         cause = "semgauge did not write this file, so it is left as it is"
                         raise InputError(cause, str(path))
-                    write_whole(path, data)
+                    _write(path, data)
                 written[name] = checksum
             except InputError as error:
                 faults.append(error)
@@ -84,7 +89,7 @@ class OwnFiles:
                     path.unlink()
         if written or self.names:
             with suppress(InputError):  # the files then count as the user's
-                write_whole(self._list, "\n".join(map("\t".join, written.items())).encode())
+                _write(self._list, "\n".join(map("\t".join, written.items())).encode())
         self.names = set(written)
         if faults:
             more = f"; {len(faults) - 1} more were not written either" * (len(faults) > 1)
@@ -96,8 +101,8 @@ def _protection(path: Path) -> str | None:
     """Why a file must stay. Its folder would let it be replaced, and root may write any file."""
     if not path.exists():
         return None
-    if is_input(path):
-        return "the output would overwrite this input"
+    if role := role_in_command(path):
+        return f"the output would overwrite this {role}"
     is_writable = path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK)
     return None if is_writable else "cannot write the file: it is read-only"
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from semgauge.errors import InputError
-from semgauge.io.blocks import MAX_WHOLE_BYTES, Block, join_blocks
+from semgauge.io.blocks import BOM, MAX_WHOLE_BYTES, Block, join_blocks
 from semgauge.io.json_input import decode_json, decode_leniently
 
 KEYS = ("generated", "prediction", "output", "text")
@@ -34,14 +34,15 @@ class _Gem(msgspec.Struct):
 
 def is_json(first: Block) -> bool:
     """By a file's name or, since a text too may start with a bracket, by its first few lines."""
-    if re.search(r"\.(nd)?jsonl?(\.gz)?$", first.source, re.IGNORECASE):
+    if re.search(r"\.((nd)?jsonl?|jl)(\.gz)?$", first.source, re.IGNORECASE):
         return True
     lines = _first_lines(first)
     values = list(map(_decoded, lines))
     if len(lines) > 1 and re.fullmatch(rb'[\[{\s]+(".*[,\[{])?', lines[0]):
         return lines[1].startswith((b'"', b"{"))
     is_list = len(values) == 1 and isinstance(values[0], list) and b'"' in lines[0]
-    return is_list or {type(value) for value in values} == {dict}
+    are_strings = len(values) > 1 and all(isinstance(value, str) for value in values)
+    return is_list or are_strings or 2 * sum(isinstance(x, dict) for x in values) > len(values)
 
 
 def json_records(blocks: Iterator[Block]) -> Iterator[tuple[list[Record], float]]:
@@ -63,7 +64,11 @@ def json_records(blocks: Iterator[Block]) -> Iterator[tuple[list[Record], float]
 
 
 def json_outputs(
-    blocks: Iterator[Block], source: str, key: str | None, keys: Sequence[str] = KEYS
+    blocks: Iterator[Block],
+    source: str,
+    key: str | None,
+    keys: Sequence[str] = KEYS,
+    id_key: str = "id",
 ) -> Iterator[tuple[list[Output], float]]:
     """As `json_records`. An object's output is under `key`, or the one of `keys` that it has."""
 
@@ -77,7 +82,7 @@ def json_outputs(
             fault = f"both {' and '.join(found)}" if found else f"{lack}, but {', '.join(value)}"
             cause = f"the object has {fault}; name the output's with --prediction-key"
             raise InputError(cause, source, record.line)
-        name = value.get("id")
+        name = value.get(id_key)
         return Output(value[found[0]], None if name is None else str(name), record.line)
 
     for records, share in json_records(blocks):
@@ -86,7 +91,7 @@ def json_outputs(
 
 def decode_record(decode: Callable[[bytes], Any], record: Record, source: str) -> Any:
     try:
-        return decode_leniently(decode, record.json.removeprefix(b"\xef\xbb\xbf"))
+        return decode_leniently(decode, record.json.removeprefix(BOM))
     except (msgspec.DecodeError, RecursionError) as error:
         raise InputError(f"expected one value in JSON: {error}", source, record.line) from None
 
@@ -111,7 +116,7 @@ def _first_lines(block: Block) -> list[bytes]:
 
 def _decoded(line: bytes) -> Any:
     try:
-        return decode_leniently(msgspec.json.decode, line)
+        return decode_leniently(msgspec.json.decode, line.removeprefix(BOM))
     except (msgspec.DecodeError, RecursionError):
         return None
 

@@ -56,8 +56,8 @@ def score(
     """Score predictions that are in memory.
 
     Args:
-        predictions: A text for each example. A text is a string, a list of tokens or of token
-            ids, or a list of chat messages, of which the assistant's last one counts.
+        predictions: A text for each example: a string, or a list of tokens or of token ids. Of a
+            list of chat messages, the assistant's last one counts.
         references: A text or a list of texts for each example, or a list for each reference
             position. None takes them from `tables`, if those are a data set's records.
         tables: For each example, a mapping from attribute to value, a list of (attribute, value)

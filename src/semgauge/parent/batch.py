@@ -9,7 +9,7 @@ from typing import Any
 from semgauge._kernels.parent import Column, Gold, Tables
 from semgauge.errors import InputError, ItemError
 from semgauge.parent.settings import Settings
-from semgauge.parent.tokenisers import named_tokeniser, tokens_by
+from semgauge.parent.tokenisers import named_tokeniser, tokens_by, without_markers
 
 Locate = Callable[[int, str], InputError]  # (index, cause) -> an error that names the place
 
@@ -27,17 +27,24 @@ def fill(column: Column, locate: Locate, add: Callable[..., None], *arguments: A
 
 def token_rules(settings: Settings, side: str) -> tuple[Any, Any, tuple[str, ...], bool]:
     """A `Column`'s first arguments, for the side "tables", "references" or "predictions"."""
-    tokenize, ignored = settings.tokenize, settings.ignored or ()
-    if settings.convention.totto_tokens:
+    tokenize, is_totto = settings.tokenize, settings.convention.totto_tokens
+    tokeniser, splits_lists = None, tokenize != "auto" and tokenize != "none"
+    rewrite: Any = None
+    if is_totto:
         from semgauge.parent import moses
 
         steps = {"references": moses.detokenised, "predictions": moses.detokenised_prediction}
-        return named_tokeniser("13a"), steps.get(side), ignored, False
-    if callable(tokenize):
-        return None, partial(tokens_by, tokenize, side == "tables"), ignored, True
-    if tokenize in ("none", "auto"):
-        return None, None, ignored, False
-    return named_tokeniser(tokenize), None, ignored, True
+        tokeniser, rewrite = named_tokeniser("13a"), steps.get(side)
+    elif callable(tokenize):
+        rewrite = partial(tokens_by, tokenize, side == "tables")
+    elif splits_lists:
+        tokeniser = named_tokeniser(tokenize)
+    if not settings.ignored:
+        return tokeniser, rewrite, (), splits_lists
+    markers = [token for token in settings.ignored if token[:1] + token[-1:] in ("<>", "[]")]
+    if markers and side != "tables":
+        rewrite = partial(without_markers, markers, rewrite)
+    return tokeniser, rewrite, settings.ignored, splits_lists
 
 
 def check_kinds(predictions: Column, gold: tuple[bool, bool]) -> None:

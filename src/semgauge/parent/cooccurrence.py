@@ -5,6 +5,7 @@ from __future__ import annotations
 import zlib
 from collections.abc import Mapping
 from typing import Annotated, NamedTuple
+from unicodedata import normalize
 
 import msgspec
 
@@ -34,6 +35,8 @@ def load_counts(given: FilePath | Mapping[str, float] | None) -> Counts:
             decode = msgspec.json.Decoder(_COUNTS).decode
             counts = decode_json(read_whole(given), source, decode, _EXPECTED, None)
         checksum = zlib.crc32(msgspec.json.encode(counts, order="sorted"))
+        if not "".join(counts).isascii():
+            counts = {normalize("NFC", key): count for key, count in counts.items()}
         return Counts(Cooccurrence(counts), f"{checksum:08x}")
     except msgspec.MsgspecError as error:
         raise InputError(f"expected {_EXPECTED}: {error}", source) from None

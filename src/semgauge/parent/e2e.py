@@ -1,22 +1,31 @@
-"""Reads the E2E challenge's files: its CSV of references, and its entries' TSV of outputs."""
+"""Reads the E2E challenge's files, and pairs outputs with examples by meaning representation."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Generator, Iterable, Sequence
 
 import msgspec
 
 from semgauge.errors import InputError
-from semgauge.io.blocks import Block, join_blocks
-from semgauge.io.delimited import Table, read_table
+from semgauge.io.blocks import Block, join_blocks, peeked
+from semgauge.io.delimited import read_table
+from semgauge.io.texts import Output, decode_record, is_json, json_records
 
 MAX_BYTES = 1 << 28
 _MR = "mr|meaning representation"
 
 
-def read_gold(blocks: Iterable[Block], source: str) -> tuple[Block, list[str]]:
-    """A record for each meaning representation, and those in order of first appearance."""
+def read_gold(blocks: Generator[Block, None, None], source: str) -> tuple[Block, list[str]]:
+    """A record for each example, and their MRs. A CSV file's rows with one MR are an example."""
+    first, blocks = peeked(blocks)
+    if first and is_json(first):
+        rows = [row for some, _ in json_records(blocks) for row in some]
+        values = [decode_record(msgspec.json.decode, row, source) for row in rows]
+        mrs = [
+            isinstance(x, dict) and (x.get("mr") or x.get("meaning_representation")) for x in values
+        ]
+        return Block.of(source, rows), list(map(str, mrs))
     data = join_blocks(blocks, MAX_BYTES, source)
     table = read_table(data, source, (_MR, "ref|(human )?references?|target"), multiline=True)
     if not table.places:  # the test set was first published with no references
@@ -35,10 +44,8 @@ def read_gold(blocks: Iterable[Block], source: str) -> tuple[Block, list[str]]:
     return Block.of(source, items), list(records)
 
 
-def read_outputs(
-    blocks: Iterable[Block], source: str, key: str | None, gold: Sequence[str] | None
-) -> Block:
-    """In the order of the `gold` meaning representations, if those are known."""
+def read_outputs(blocks: Iterable[Block], source: str, key: str | None) -> list[Output]:
+    """Each has its MR for its id."""
     column = re.escape(key.lower().replace("_", " ")) if key else "output|prediction|generated|text"
     table = read_table(
         join_blocks(blocks, MAX_BYTES, source), source, (_MR, column), multiline=True
@@ -54,21 +61,24 @@ def read_outputs(
     for row, meaning in enumerate(meanings):
         if meaning.startswith("'") and texts[row][:1] == texts[row][-1:] == "'":
             texts[row] = texts[row][1:-1]
-    if not texts:
-        raise InputError("there are no examples", source)
-    order = _order(table, meanings, gold) if gold else range(len(texts))
-    return Block.of(source, [(texts[row].encode(), table.lines[row]) for row in order])
+    return list(map(Output, texts, meanings, table.lines))
 
 
-def _order(table: Table, meanings: Sequence[str], gold: Sequence[str]) -> Sequence[int]:
-    """Letters and digits identify each, since tools have mangled the quotes and the £ in them."""
-    given, wanted = ([re.sub("[^a-z0-9]+", "", x.lower()) for x in y] for y in (meanings, gold))
-    if given == wanted or len(given) != len(wanted):
-        return range(len(given))
-    rows = {meaning: row for row, meaning in enumerate(given)}
-    if len(rows) == len(given) and rows.keys() == set(wanted):
-        return [rows[meaning] for meaning in wanted]
+def in_order(outputs: list[Output], gold: Sequence[str] | None, source: str) -> list[Output]:
+    """Of the `gold` MRs, where both sides name theirs and have as many."""
+    if not gold or len(outputs) != len(gold) or outputs[0].id is None:
+        return outputs
+    given, wanted = [_plain(output.id or "") for output in outputs], list(map(_plain, gold))
+    if given == wanted:
+        return outputs
+    by_meaning = dict(zip(given, outputs, strict=True))
+    if len(by_meaning) == len(given) and by_meaning.keys() == set(wanted):
+        return [by_meaning[meaning] for meaning in wanted]
     row = next(row for row, meaning in enumerate(given) if meaning != wanted[row])
-    raise table.error(
-        row, f"this output is for {meanings[row]!r}, but the data set has {gold[row]!r}"
-    )
+    cause = f"this output is for {outputs[row].id!r}, but the data set has {gold[row]!r}"
+    raise InputError(cause, source, outputs[row].line)
+
+
+def _plain(meaning: str) -> str:
+    """Its letters and digits, since tools have mangled the quotes and the £ in some files."""
+    return re.sub("[^a-z0-9]+", "", meaning.lower())

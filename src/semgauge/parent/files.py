@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from itertools import islice
 from typing import Any, NamedTuple, cast
 
 from semgauge.errors import InputError
 from semgauge.io.blocks import Block, peeked, split_filled_lines, split_lines
-from semgauge.io.inputs import FilePath, source_name
+from semgauge.io.inputs import FilePath, Stamp, source_name, stamp_of
 from semgauge.options import one_of
 from semgauge.parent.batch import Batch, fill
 from semgauge.parent.formats import E2E_HEADER, FORMATS, Blocks, detect, examples_of
@@ -55,6 +55,7 @@ class Files(ExitStack):
         self._streams: dict[str, Stream] = {}
         self._formats: dict[str, str] = {}
         self._paths: dict[str, FilePath] | None = {}  # while each has an example on each line
+        self._stamps: dict[FilePath, Stamp | None] = {}
         self._meanings: list[str] | None = None  # of E2E's examples
 
     def open_gold(
@@ -101,7 +102,11 @@ class Files(ExitStack):
     def split_by_offset(self, executor: Any) -> Iterator[Chunk] | None:
         from semgauge.run.spans import span_chunks
 
-        return self._paths and span_chunks(self._paths, self._format.byte_seconds, executor)  # type: ignore[return-value]
+        if not self._paths:
+            return None
+        spans = span_chunks(self._paths, self._format.byte_seconds, executor)
+        # Workers open the files by name, so the names must still be those of what we opened.
+        return spans if all(_stamp(x) == stamp for x, stamp in self._stamps.items()) else None
 
     def gil_share(self, chunk: Chunk) -> float:
         """Texts are read without the GIL, so with many of them threads do well."""
@@ -110,6 +115,7 @@ class Files(ExitStack):
 
     def _open(self, role: str, path: FilePath, split: Any) -> Block | None:
         source, blocks = Stream.of(path, split)
+        self._stamps[path] = _stamp(path)
         first, blocks = peeked(self.enter_context(closing(blocks)))
         self._streams[role] = Stream(source, blocks)
         if self._paths is not None:
@@ -133,6 +139,12 @@ class Files(ExitStack):
         return name
 
 
+def _stamp(path: FilePath) -> Stamp | None:
+    with suppress(OSError):
+        return stamp_of(os.fspath(path))
+    return None
+
+
 def _refuse_tabs(references: Block) -> None:
     lines = list(islice(filter(None, map(bytes.strip, references.items())), _SAMPLE_LINES))
     if 2 * sum(b"\t" in line and b" " in line for line in lines) > len(lines):
@@ -148,15 +160,24 @@ def _outputs(
 ) -> Blocks | None:
     """The predictions, unless the file is plain lines of them."""
     head = first.read()[:2048].decode("utf-8", "ignore").lstrip()
-    if head.startswith(("[", "{", '"')):
-        from semgauge.io import texts
-
-        if texts.is_json(first):
-            return texts.text_blocks(texts.json_outputs(blocks, first.source, key), first.source)
+    source = first.source
     header = "[" in head and re.search(E2E_HEADER, head)
-    has_columns = header and (header[1] or header[3])
-    if has_columns or ("[" in head and re.match(f"{MEANING}[\"']?\t", head)):
-        from semgauge.parent.e2e import read_outputs
+    is_delimited = (header and (header[1] or header[3])) or (
+        "[" in head and re.match(f'{MEANING}(["\']?\t|"[,;])', head)
+    )
+    if not is_delimited and not head.startswith(("[", "{", '"')):
+        return None
+    from semgauge.io import texts
+    from semgauge.parent import e2e
 
-        return (block for block in [read_outputs(blocks, first.source, key, meanings)])
-    return None
+    if is_delimited:
+        outputs = e2e.read_outputs(blocks, source, key)
+    elif not (texts.is_json(first) or (key and head[0] != '"')):
+        return None
+    elif meanings:
+        outputs = [
+            x for some, _ in texts.json_outputs(blocks, source, key, id_key="mr") for x in some
+        ]
+    else:
+        return texts.text_blocks(texts.json_outputs(blocks, source, key), source)
+    return texts.text_blocks([(e2e.in_order(outputs, meanings, source), 1.0)], source)

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from semgauge._kernels.lines import slices
 from semgauge.errors import ItemError
-from semgauge.io.blocks import Block
+from semgauge.io.blocks import BOM, Block
 from semgauge.parent.batch import Batch
 from semgauge.parent.records import MEANING, Example, add_records, is_record
 
@@ -36,6 +36,8 @@ def detect(first: Block, convention: str) -> FormatName:
         return "kaijuml"
     if re.match(r"\s*<(\?xml|!--|!DOCTYPE|benchmark|entr)", head):
         return "webnlg"
+    if re.match(r'[\s\[]*\{[^{]*"(mr|meaning_representation)"\s*:\s*"[^"]*\[', head):
+        return "e2e"
     if re.match(r'\s*\[\s*(\{\s*("|$)|$)', head):
         return "dart"
     if line.startswith(b"{") and b'"highlighted_cells"' in line:
@@ -137,7 +139,7 @@ def _mended(decode: Callable[[bytes], Any], line: bytes, noun: str) -> Any:
     from semgauge.io.json_input import decode_leniently
 
     try:
-        return decode_leniently(decode, line.removeprefix(b"\xef\xbb\xbf"))
+        return decode_leniently(decode, line.removeprefix(BOM))
     except (DecodeError, RecursionError) as error:
         cause = f"expected {noun} in JSON on one line: {error}"
         raise ItemError(_BLANK if line.isspace() else cause) from None

@@ -10,7 +10,14 @@ from semgauge._kernels.parent import Column, Gold
 from semgauge.parent.batch import Batch, Locate
 from semgauge.parent.evaluate import evaluate, explain_example
 from semgauge.parent.explanation import Explanation
-from semgauge.parent.raw_text import SAMPLE, announce, announce_once, choose_tokeniser, inputs_of
+from semgauge.parent.raw_text import (
+    SAMPLE,
+    announce,
+    announce_once,
+    choose_tokeniser,
+    inputs_of,
+    is_plainly_prepared,
+)
 from semgauge.parent.result import GoldFacts, ParentResult
 from semgauge.parent.settings import Settings
 from semgauge.run.archive import KeptInput
@@ -54,8 +61,7 @@ class Job(NamedTuple):
             return self, None
         sample = self.batch(whole if whole.size <= SAMPLE else whole.cut(0, SAMPLE), explains)
         job = self._choosing_by(sample, announce_once)
-        sample.settings = job.settings
-        return job, sample if whole.size <= SAMPLE and job.settings.tokenize == "none" else None
+        return job, sample if whole.size <= SAMPLE and job is self else None
 
     def settled_on(self, chunks: Chunks) -> tuple[Job, Chunks]:
         """With the tokeniser chosen, and all the chunks still to come."""
@@ -110,10 +116,15 @@ class Job(NamedTuple):
         return workers._replace(n_jobs=1) if has_functions and not workers.executor else workers
 
     def _choosing_by(self, sample: Batch, tell: Callable[[str, str], None]) -> Job:
+        if is_plainly_prepared(
+            (sample.tables, *sample.references.values(), *sample.predictions.values())
+        ):
+            return self
         name, reason = choose_tokeniser(inputs_of(sample), not self.settings.convention.lower_case)
-        if reason:
-            tell(name, reason)
-        return Job(self.settings._replace(tokenize=name), self.read, self.comparable)
+        if not reason:
+            return self
+        tell(name, reason)
+        return self._replace(settings=self.settings._replace(tokenize=name))
 
 
 def _explain(batch: Batch, gold: Gold, predictions: Column, example: int) -> Explanation:

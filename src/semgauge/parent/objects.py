@@ -10,6 +10,7 @@ from typing import Any, Literal, cast, get_args
 from semgauge.errors import InputError
 from semgauge.options import one_of
 from semgauge.parent.batch import Batch, fill
+from semgauge.parent.raw_text import is_largely_asian, is_unspaced
 from semgauge.parent.records import add_records, is_record
 from semgauge.parent.settings import Settings
 from semgauge.run.chunks import SYSTEM, Chunk, Items, Part, as_list, whole_chunk
@@ -54,18 +55,26 @@ def gather(
 
 def prediction_list(predictions: Any, settings: Settings, name: str = "predictions") -> list[Any]:
     texts = _listed(name, predictions, settings)
-    return list(map(_reply, texts)) if texts and _is_chat(texts[0]) else texts
+    is_chat = texts and type(texts[0]) is not str and _is_chat(texts[0])
+    return list(map(_reply, texts)) if is_chat else texts
 
 
 def are_candidate_lists(texts: list[Any]) -> bool:
-    """As a generator's n-best lists are, even if n is 1."""
-    if not texts or type(texts[0]) is str:
+    """As against lists of tokens, a few of which may have a space. Some candidates may be empty."""
+    strings: list[str] = []
+    for text in texts[:_SAMPLE]:
+        if type(text) is not str and _is_list(text) and len(text):
+            if not isinstance(first := next(iter(text)), str):
+                return _is_list(first)
+            strings.extend(text)
+    try:
+        if not _may_hold_sentences("".join(strings)):
+            return False
+    except TypeError:  # numbers among the tokens
         return False
-    first = next(filter(None, (x for x in texts[:_SAMPLE] if type(x) in (list, tuple))), [""])[0]
-    if type(first) is not str:
-        return _is_list(first)
-    sample = [text for text in texts[:_SAMPLE] if not _is_list(text) or len(text)]
-    return all(map(_may_list_texts, sample)) and any(text[0].count(" ") > 1 for text in sample)
+    sentences = list(filter(_is_phrase, strings))
+    is_long = any(text.count(" ") != 1 for text in sentences)
+    return is_long and 4 * len(sentences) > len(strings) - strings.count("")
 
 
 def read(parts: Mapping[str, Part], batch: Batch) -> None:
@@ -86,14 +95,21 @@ def read(parts: Mapping[str, Part], batch: Batch) -> None:
 
 
 def _listed(name: str, texts: Any, settings: Settings) -> list[Any]:
-    if type(texts) is list:
+    if type(texts) is list and (not texts or type(texts[0]) in _PLAIN):
         return texts
     listed = as_list(name, texts)
-    is_batch = getattr(texts, "ndim", 1) > 1 and "int" in str(texts.dtype)
-    if is_batch and settings.ignored is None:
+    is_batch = getattr(texts, "ndim", 1) > 1 and "int" in str(getattr(texts, "dtype", ""))
+    if settings.ignored is None and (is_batch or _are_padded_rows(listed)):
         cause = "an array of token ids is padded, and only you know with what; list the ids"
         raise InputError(f"{cause} to drop in ignore_tokens=[...], or pass [] if none", name)
     return listed
+
+
+def _are_padded_rows(texts: list[Any]) -> bool:
+    """As `list(tensor)` gives: arrays of ids, all as long, of which some end in a repeated one."""
+    if not all("int" in str(getattr(text, "dtype", "")) and text.ndim == 1 for text in texts):
+        return False
+    return len(set(map(len, texts))) == 1 and any(len(x) > 1 and x[-1] == x[-2] for x in texts)
 
 
 def _is_chat(text: Any) -> bool:
@@ -111,7 +127,7 @@ def _reply(chat: Any) -> Any:
         raise InputError("a conversation has no message from the assistant", "predictions")
     content = replies[-1].get("content") or ""  # None, if it only called a tool
     if type(content) is list and type(content[0]) is dict:
-        return " ".join([part.get("text", "") for part in content])
+        return " ".join([part.get("text") or "" for part in content])
     return content
 
 
@@ -152,8 +168,8 @@ def _holds_lists_of_texts(references: list[Any], predictions: list[Any]) -> bool
     for reference in islice(filter(_is_list, references), _SAMPLE):
         members = list(islice(reference, _SAMPLE))
         try:
-            if " " in "".join(members):
-                spaced += sum(" " in member for member in members)
+            if _may_hold_sentences("".join(members)):
+                spaced += sum(map(_is_phrase, members))
             strings += len(members) - members.count("")
         except TypeError:
             if any(map(_is_list, members)):
@@ -170,10 +186,12 @@ def _holds_lists_of_texts(references: list[Any], predictions: list[Any]) -> bool
     raise InputError(cause, "references")
 
 
-def _may_list_texts(text: Any) -> bool:
-    if type(text) not in (list, tuple) or not text or not isinstance(text[0], str):
-        return False
-    return len(text) == 1 or " " in text[0] or " " in str(text[-1])
+def _may_hold_sentences(joined: str) -> bool:
+    return " " in joined or (not joined.isascii() and is_largely_asian(joined))
+
+
+def _is_phrase(text: str) -> bool:
+    return " " in text or is_unspaced(text)
 
 
 def _is_list(value: Any) -> bool:

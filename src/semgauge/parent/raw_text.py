@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,10 +13,12 @@ from semgauge.parent.batch import Batch
 
 SAMPLE = 200  # examples
 
-_KANA, _HAN = "\u3041-\u30ff", "\u3400-\u9fff"
-# A run that is longer than words are, or one with its punctuation attached.
-_UNSPACED_CJK = f"[{_KANA}{_HAN}]{{7}}|[{_KANA}{_HAN}][\u3001\u3002\uff01\uff0c\uff1f]"
+_KANA = "\u3041-\u30ff"
+# Han or hiragana that run on for longer than words do, or have their punctuation attached.
+_UNSPACED_CJK = "[\u3041-\u309f\u3400-\u9fff]{7}|[\u3041-\u9fff][\u3001\u3002\uff01\uff0c\uff1f]"
 _UNSPACED_OTHER = "[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff]{20}"  # Thai to Khmer
+_UNSPACED = f"{_UNSPACED_CJK}|{_UNSPACED_OTHER}"
+_NOT_ASIAN = bytes([*range(0xE0), 0xE2, *range(0xEA, 0x100)])
 
 
 class Looks(NamedTuple):
@@ -30,7 +33,22 @@ class Looks(NamedTuple):
 
     @classmethod
     def of(cls, columns: list[Column]) -> Looks:
-        return cls(*map(sum, zip(*[survey(column, SAMPLE) for column in columns], strict=True)))
+        return cls(*survey(columns, SAMPLE))
+
+
+def is_plainly_prepared(columns: Iterable[Column]) -> bool:
+    """A quick answer for lower-cased tokens, which calls on one example at a time need."""
+    return survey(columns, SAMPLE)[2:] == (0, 0, 0, 0)
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether it has several words of a script that puts no space between them."""
+    return is_largely_asian(text) and bool(re.search(_UNSPACED, text))
+
+
+def is_largely_asian(text: str) -> bool:
+    """By the first bytes of its characters, since to compile `_UNSPACED` takes 10 ms."""
+    return 5 * len(text.encode("utf-8", "ignore").translate(None, _NOT_ASIAN)) > len(text)
 
 
 def inputs_of(batch: Batch) -> dict[str, list[Column]]:
@@ -50,20 +68,19 @@ def choose_tokeniser(
     """Its name, and why. The columns are split at whitespace alone; `known` has further inputs."""
     looks = (known or {}) | {name: Looks.of(columns) for name, columns in inputs.items()}
     tables = looks["the tables"]
-    texts = {name: found for name, found in looks.items() if found is not tables}
+    texts = {name: found for name, found in looks.items() if found is not tables and found.texts}
     for name, found in (texts or looks).items():
         if 5 * found.asian > found.texts and name in inputs and _is_chinese(name, inputs[name]):
             return "zh", f"{name} are Chinese, with no spaces between words"
     for name, found in texts.items():
         if 5 * found.unsplit > found.texts:
             return "13a", f"{name} have punctuation attached to their words"
-    if case_counts:
-        upper = [name for name, found in looks.items() if 5 * found.capitalised > found.cased]
-        lower = [name for name, found in looks.items() if 50 * found.capitalised < found.cased]
-        if upper and lower:
-            return "13a", f"{upper[0]} have capitals, and {lower[0]} do not"
-        if upper and not texts:
-            return "13a", "the tables have capitals, and there are no references to judge by"
+    upper = [name for name, found in looks.items() if 5 * found.capitalised > found.cased]
+    lower = [name for name, found in looks.items() if 50 * found.capitalised < found.cased]
+    if case_counts and upper and lower:
+        return "13a", f"{upper[0]} have capitals, and {lower[0]} do not"
+    if upper and not texts:
+        return "13a", "the tables have capitals, and there are no references to judge by"
     if 5 * tables.underscored > tables.texts and not any(x.underscored for x in texts.values()):
         return "13a", "the tables join words with _, and the texts do not"
     return "none", ""
@@ -86,7 +103,7 @@ def _is_chinese(name: str, columns: list[Column]) -> bool:
     """With no spaces. Any other script without them is an error."""
     texts = [" ".join(x.tokens(i)) for x in columns for i in range(min(len(x), SAMPLE))]
     texts = list(filter(None, texts))
-    unspaced = [text for text in texts if re.search(f"{_UNSPACED_CJK}|{_UNSPACED_OTHER}", text)]
+    unspaced = list(filter(is_unspaced, texts))
     if 5 * len(unspaced) <= len(texts):
         return False
     if 2 * sum(bool(re.search(f"[{_KANA}]|{_UNSPACED_OTHER}", x)) for x in unspaced) > len(

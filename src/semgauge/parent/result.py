@@ -7,19 +7,13 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import compress
 from operator import floordiv
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from semgauge._kernels.parent import mean, total_count
 from semgauge.parent.bleu import BLEU_COLUMNS, bleu_measure, corpus_bleu
 from semgauge.parent.explanation import Explanation
+from semgauge.results import lazy
 from semgauge.results.result import ExplainedResult, Result, copied
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-    from semgauge.report.subject import Tally
-    from semgauge.stats import Measure
 
 COLUMNS = ("precisions", "recalls", "f_scores")
 
@@ -28,7 +22,7 @@ class GoldFacts(NamedTuple):
     """What a result knows of its examples."""
 
     unordered_digest: int  # which the order of each one's references does not change
-    traits: array[int]  # of each: its entries, its references and their tokens
+    traits: Sequence[int]  # of each: its entries, its references and their tokens
 
 
 class ParentResult(ExplainedResult[Explanation]):
@@ -72,15 +66,15 @@ class ParentResult(ExplainedResult[Explanation]):
         return super().scores | {"bleu": corpus_bleu(list(map(total_count, counts)))}
 
     @property
-    def precisions(self) -> NDArray[np.float64]:
+    def precisions(self) -> lazy.NDArray[lazy.float64]:
         return copied(self._columns[0])
 
     @property
-    def recalls(self) -> NDArray[np.float64]:
+    def recalls(self) -> lazy.NDArray[lazy.float64]:
         return copied(self._columns[1])
 
     @property
-    def f_scores(self) -> NDArray[np.float64]:
+    def f_scores(self) -> lazy.NDArray[lazy.float64]:
         return copied(self._columns[2])
 
     @property
@@ -112,7 +106,7 @@ class ParentResult(ExplainedResult[Explanation]):
             ]
         return whole
 
-    def measures(self) -> list[Measure]:
+    def measures(self) -> list[lazy.Measure]:
         from semgauge.stats import Measure
 
         columns = zip(self.score_names, COLUMNS, strict=True)
@@ -131,7 +125,7 @@ class ParentResult(ExplainedResult[Explanation]):
             return ""
         return " ".join(self.explain(index).tokens) or "(empty)"
 
-    def common_errors(self) -> Mapping[str, Tally]:
+    def common_errors(self) -> Mapping[str, lazy.Tally]:
         from semgauge.parent.item_view import count_errors
 
         return self._tallied(count_errors, 2000)
@@ -141,7 +135,7 @@ class ParentResult(ExplainedResult[Explanation]):
 
         return example_view(self.explain(index)) if self.can_explain(index) else {}
 
-    def _example_features(self, traits: array[int]) -> dict[str, Sequence[Any]]:
+    def _example_features(self, traits: Sequence[int]) -> dict[str, Sequence[Any]]:
         tokens, references = traits[2::3], traits[1::3]
         features: dict[str, Sequence[Any]] = {"table_size": traits[::3]}
         if references[0]:

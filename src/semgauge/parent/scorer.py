@@ -92,7 +92,7 @@ class Scorer:
         )
         job, batch = Job(settings, objects.read).settled(whole, True)
         locate = reference_locator(whole.parts)
-        self._prepare(batch or job.batch(whole, True), locate, references is None, tokenize)
+        self._prepare(batch or job.batch(whole, True), locate, references is None)
 
     @classmethod
     def from_files(
@@ -135,7 +135,7 @@ class Scorer:
             return locate_in_chunk(index - first, cause)
 
         scorer = cls.__new__(cls)
-        scorer._prepare(batch, locate, not references, tokenize)
+        scorer._prepare(batch, locate, not references)
         return scorer
 
     def __len__(self) -> int:
@@ -167,7 +167,7 @@ class Scorer:
         texts = objects.prediction_list(predictions, settings)
         examples = self._examples(indices, len(texts))
         if objects.are_candidate_lists(texts):
-            lists = [objects.prediction_list(some, settings) for some in texts]
+            lists = [objects.prediction_list([x] if type(x) is str else x, settings) for x in texts]
             examples = array(
                 "q", [i for i, some in zip(examples, lists, strict=True) for _ in some]
             )
@@ -222,14 +222,14 @@ class Scorer:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         (settings, features), (references, tables, entailing) = state["_batch"], state["_gold"]
-        as_they_are = settings._replace(tokenize="none")
+        as_they_are = settings._replace(tokenize="none", ignored=())
         whole = objects.gather(as_they_are, None, references, tables, entailing, "per_example")
         batch = Job(as_they_are, objects.read).batch(whole, True)
-        self._prepare(batch, reference_locator(whole.parts), references is None, "none")
+        self._prepare(batch, reference_locator(whole.parts), references is None)
         batch.settings, batch.features = settings, features
         vars(self).update(state, _batch=batch, _gold=self._gold)
 
-    def _prepare(self, batch: Batch, locate: Locate, may_lack: bool, tokenize: Tokenize) -> None:
+    def _prepare(self, batch: Batch, locate: Locate, may_lack: bool) -> None:
         """References that the caller did not give may be in the records, or there may be none."""
         references = list(batch.references.values())
         has_references = not may_lack or any(x.has_words or x.has_ids for x in references)
@@ -238,10 +238,9 @@ class Scorer:
                 raise InputError("BLEU needs references")
             batch.references.clear()
             batch.settings = batch.settings._replace(lambda_weight=1.0)
-        is_guessed = tokenize == "auto" and batch.settings.tokenize == "none"
         #: Until a call has shown that the predictions are prepared too.
         self._gold_looks: dict[str, Looks] | None = None
-        if is_guessed and not batch.settings.convention.totto_tokens:
+        if batch.settings.tokenize == "auto":
             self._gold_looks = {name: Looks.of(some) for name, some in inputs_of(batch).items()}
         self._batch, self._kinds = batch, batch.kinds()
         self._gold = batch.prepare(locate if has_references else None)

@@ -54,7 +54,7 @@ class Settings(NamedTuple):
     lambda_weight: float | None  # None is the heuristic
     smoothing: float
     max_order: int
-    tokenize: str | TokenizeFn  # until "auto" is settled, it splits as "none" does
+    tokenize: str | TokenizeFn  # "auto" is replaced if the text proves raw, and else means "none"
     ignored: tuple[str, ...] | None  # None if the caller has not said
     bleu: bool
     entailment_fn: EntailmentFn | None
@@ -77,7 +77,7 @@ class Settings(NamedTuple):
             _name(self.entailment_fn or entailment),
             _name(self.mention_fn or "lcs"),
             1 + has_precision_tables,
-            _name(self.tokenize),
+            "none" if self.tokenize == "auto" else _name(self.tokenize),
         )
 
 
@@ -148,7 +148,8 @@ def make_settings(
 def _spelled(tokens: Iterable[int | str]) -> tuple[str, ...]:
     """None is passed over, as a tokeniser with no padding has that for its `pad_token_id`."""
     listed = [tokens] if isinstance(tokens, int | str) else as_list("ignore_tokens", tokens)
-    return tuple(sorted({str(token) for token in listed if token is not None}))
+    plain = [token.tolist() if hasattr(token, "tolist") else token for token in listed]
+    return tuple(sorted({str(token) for token in plain if token is not None}))
 
 
 def _name(choice: str | Callable[..., Any]) -> str:

@@ -5,7 +5,7 @@ The named tokenisers give the same tokens as sacreBLEU's do on lower-cased text.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Any, Literal
 
@@ -65,6 +65,13 @@ def named_tokeniser(name: str) -> Tokeniser:
         return Tokeniser(_kind_13a, _unescaped, is_13a=True)
     kinds = {"intl": _kind_intl, "zh": _kind_zh, "char": lambda _: SYMBOL}
     return Tokeniser(kinds[name], str.lower)
+
+
+def without_markers(markers: Sequence[str], then: Callable[[str], Any] | None, text: str) -> Any:
+    """A decoder leaves its special tokens attached to the words, as in `the end.</s>`."""
+    for marker in markers:
+        text = text.replace(marker, " ")
+    return then(text) if then else text
 
 
 def tokens_by(function: TokenizeFn, is_member: bool, text: str) -> list[Any]:

@@ -65,8 +65,8 @@ class _Reader:
     def _start(self, name: str, attributes: dict[str, str]) -> None:
         if len(self._open) > MAX_DEPTH:
             self._refuse(f"the XML is nested past the limit of {MAX_DEPTH} levels")
-        # The enriched releases put a reference's text in an element of its own, among others.
-        is_text = name in ("mtriple", "lex") or (name == "text" and self._open[-1:] == ["lex"])
+        if name == "text" and self._open[-1:] == ["lex"] and self._texts:
+            self._collect(self._texts.pop()[0])  # the enriched releases have other parts beside it
         self._open.append(name)
         if name == "entry":
             size = attributes.get("size", "")
@@ -78,15 +78,21 @@ class _Reader:
             self._texts, self._line = [], self._parser.CurrentLineNumber
             self._entry_start = self._parser.CurrentByteIndex
         elif name == "lex":
-            self._text = []
-            self._texts.append((attributes.get("lang", "").lower(), self._text))
+            self._collect(attributes.get("lang", "").lower())
         elif name == "mtriple":
-            self._text = []
-        self._parser.CharacterDataHandler = self._text.append if is_text else None
+            self._collect(None)
+
+    def _collect(self, language: str | None) -> None:
+        """The text from here on: a reference's, or with no language a triple's."""
+        self._text = []
+        self._parser.CharacterDataHandler = self._text.append
+        if language is not None:
+            self._texts.append((language, self._text))
 
     def _end(self, name: str) -> None:
         self._open.pop()
-        self._parser.CharacterDataHandler = None
+        if name in ("mtriple", "lex", "text"):
+            self._parser.CharacterDataHandler = None
         if name == "mtriple" and self._entry:
             triple = " ".join("".join(self._text).split())
             if len(f" {triple} ".split(" | ")) < 3 and not triple.endswith("| |"):
