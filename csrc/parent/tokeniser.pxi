@@ -43,12 +43,18 @@ cdef struct Scratch:
     Words spaced   # the bytes of one word, with spaces put in
 
 
-cdef inline bint is_alphanumeric(const Key* key) noexcept nogil:
-    """And ASCII, and short, and not empty."""
+cdef inline bint is_whole(const Key* key, bint keeps_words, bint keeps_dashes) noexcept nogil:
+    """Whether it is sure to stay one token: ASCII letters with digits or dashes, or a lone mark."""
     cdef const uint8_t* bytes = <const uint8_t*>key
-    cdef uint64_t found = bytes_within(bytes, b"a", b"z") | bytes_within(bytes, b"A", b"Z")
-    found |= bytes_within(bytes, b"0", b"9")
-    return <uint8_t>(bytes[0] - 1) < 15 and found == 0xFFFF0000ULL >> bytes[0] & 0xFFFF
+    cdef uint64_t every = 0xFFFF0000ULL >> (bytes[0] & 15) & 0xFFFF
+    cdef uint64_t letters = bytes_within(bytes, b"a", b"z") | bytes_within(bytes, b"A", b"Z")
+    if <uint8_t>(bytes[0] - 1) >= 15:  # it is empty, or long
+        return False
+    if keeps_words & (letters | bytes_within(bytes, b"0", b"9") == every):
+        return True
+    if bytes[0] == 1:
+        return bytes[15] > b'"' and bytes[15] != b"_"
+    return keeps_dashes and letters | bytes_within(bytes, b"-", b"-") == every
 
 
 @cython.final
@@ -87,9 +93,10 @@ cdef class Tokeniser:
         """Replace the words from `start` on. A table's member loses its `_` and outer quotes."""
         cdef Py_ssize_t i, first = start, stop = keys.size
         cdef Kind edge = KIND_SPACE if self.is_13a else KIND_EDGE
+        cdef bint keeps_words = self.keeps_words, keeps_dashes = self.is_13a
         cdef Key* key
         cdef Spelling word
-        while first < stop and self.keeps_words and is_alphanumeric(keys.data + first):
+        while first < stop and is_whole(keys.data + first, keeps_words, keeps_dashes):
             key = keys.data + first
             key[0] = Key(ascii_lowered(key.low), ascii_lowered(key.high))
             first += 1
@@ -102,7 +109,7 @@ cdef class Tokeniser:
         for i in range(first, stop):
             key = scratch.words.data + i - first
             reserve_keys(keys, 1)
-            if self.keeps_words and is_alphanumeric(key):
+            if is_whole(key, keeps_words, keeps_dashes):
                 keys.data[keys.size] = Key(ascii_lowered(key.low), ascii_lowered(key.high))
                 keys.size += 1
                 continue
@@ -110,10 +117,6 @@ cdef class Tokeniser:
             if is_quoted:
                 word.bytes += i == start
                 word.size -= (i == start) + (i == stop - 1)
-            elif word.size == 1 and (word.bytes[0] == b"." or word.bytes[0] == b","):
-                keys.data[keys.size] = key[0]
-                keys.size += 1
-                continue
             self.add_word(
                 keys,
                 store,

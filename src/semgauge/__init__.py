@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from semgauge.results.stored import load
     from semgauge.stats import Measure
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Comparison",
     "InputError",

@@ -28,7 +28,10 @@ def fill(column: Column, locate: Locate, add: Callable[..., None], *arguments: A
 def token_rules(settings: Settings, side: str) -> tuple[Any, Any, tuple[str, ...], bool]:
     """A `Column`'s first arguments, for the side "tables", "references" or "predictions"."""
     tokenize, is_totto = settings.tokenize, settings.convention.totto_tokens
-    tokeniser, splits_lists = None, tokenize != "auto" and tokenize != "none"
+    splits_lists = tokenize != "auto" and tokenize != "none"
+    if not (splits_lists or is_totto or settings.ignored):
+        return None, None, (), False
+    tokeniser, ignored = None, settings.ignored or ()
     rewrite: Any = None
     if is_totto:
         from semgauge.parent import moses
@@ -39,12 +42,10 @@ def token_rules(settings: Settings, side: str) -> tuple[Any, Any, tuple[str, ...
         rewrite = partial(tokens_by, tokenize, side == "tables")
     elif splits_lists:
         tokeniser = named_tokeniser(tokenize)
-    if not settings.ignored:
-        return tokeniser, rewrite, (), splits_lists
-    markers = [token for token in settings.ignored if token[:1] + token[-1:] in ("<>", "[]")]
+    markers = [token for token in ignored if token[:1] + token[-1:] in ("<>", "[]")]
     if markers and side != "tables":
         rewrite = partial(without_markers, markers, rewrite)
-    return tokeniser, rewrite, settings.ignored, splits_lists
+    return tokeniser, rewrite, ignored, splits_lists
 
 
 def check_kinds(predictions: Column, gold: tuple[bool, bool]) -> None:
