@@ -1,9 +1,14 @@
 # Turns the names of triples into ids, from delimited lines, lists or arrays.
 
 cimport cython
+from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_FORMAT, PyBuffer_Release, PyObject_GetBuffer
+from cpython.long cimport PyLong_AsLongLongAndOverflow
+from cpython.object cimport PyObject
+from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
 from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
-from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free
+from libc.string cimport memset, strcmp
 
 from shared.arrays cimport ints_array
 from shared.buffers cimport INT32, Buffer, Indices, borrow, indices_of
@@ -30,6 +35,21 @@ cdef inline Spelling trimmed(const uint8_t* start, const uint8_t* end) noexcept 
     return Spelling(start, end - start)
 
 
+cdef inline int make_digits_key(Key* key, Words* store, object integer) except -1:
+    """The key of `str(integer)`."""
+    cdef int overflow
+    cdef long long number = PyLong_AsLongLongAndOverflow(integer, &overflow)
+    if number <= 0:  # as it is after an overflow
+        return make_string_key(key, store, str(integer))
+    cdef uint8_t[24] digits
+    cdef Py_ssize_t start = 20
+    memset(digits, 0, sizeof(digits))
+    while number:
+        start -= 1
+        digits[start], number = 48 + <uint64_t>number % 10, <uint64_t>number // 10
+    return make_key_within(key, store, Spelling(&digits[start], 20 - start), digits)
+
+
 @cython.final
 cdef class FieldReader:
     """Names get ids from 0, in the order in which they first appear."""
@@ -38,7 +58,8 @@ cdef class FieldReader:
     cdef Words scratch
     cdef Words letters
     cdef Ints ids
-    cdef Py_ssize_t width  # the fields of a line
+    cdef Py_ssize_t integers  # the fields that were given as integers
+    cdef readonly Py_ssize_t width  # the fields of a line
 
     def __cinit__(self, Py_ssize_t width):
         self.width = width
@@ -77,20 +98,30 @@ cdef class FieldReader:
             wanted += ", the fourth a time" * (self.width > 3)
             raise ItemError(f"expected {wanted}, but found {count} field(s)", line)
 
-    def add_names(self, names):
-        """Says whether all were strings or integers. It stops at the first that is not."""
-        cdef Key key
-        for name in names:
-            if type(name) is int:
-                name = str(name)
-            elif type(name) is not str:
+    def add_rows(self, list rows not None):
+        """Says whether all were lists or tuples of `width` strings or integers.
+
+        It stops at the first that is not.
+        """
+        for row in rows:
+            if type(row) is not tuple and type(row) is not list:
                 return False
-            if PyUnicode_IS_ASCII(name):
-                make_key(&key, &self.scratch, Spelling(PyUnicode_1BYTE_DATA(name), len(<str>name)))
-            else:
-                make_string_key(&key, &self.scratch, name)
-            self.add(key)
+            if PySequence_Fast_GET_SIZE(row) != self.width:
+                return False
+            if not self.add_values(PySequence_Fast_ITEMS(row), self.width):
+                return False
         return True
+
+    def add_objects(self, values):
+        """The same for the fields of all rows, in one contiguous array of objects."""
+        cdef Py_buffer view
+        PyObject_GetBuffer(values, &view, PyBUF_C_CONTIGUOUS | PyBUF_FORMAT)
+        try:
+            if strcmp(view.format, b"O"):
+                raise TypeError("expected an array of objects")
+            return self.add_values(<PyObject**>view.buf, view.len // sizeof(PyObject*))
+        finally:
+            PyBuffer_Release(&view)
 
     def add_characters(self, names):
         """Each row has a name's code points, padded with zeros, as in numpy's arrays of text."""
@@ -101,10 +132,33 @@ cdef class FieldReader:
             self.add_padded(<const uint32_t*>matrix.data + first * longest, count, longest)
             first += count
 
+    @property
+    def has_only_integers(self):
+        return self.integers == self.ids.size
+
     def result(self):
         """(the names by id, the id of each field)"""
         cdef int32_t count = count_ids(&self.vocabulary)
         return spelled_keys(&self.vocabulary, 0, count), ints_array(&self.ids)
+
+    cdef bint add_values(self, PyObject** values, Py_ssize_t count) except -1:
+        cdef Py_ssize_t i
+        cdef Spelling letters
+        cdef Key key
+        for i in range(count):
+            value = <object>values[i]
+            if type(value) is int:
+                self.integers += 1
+                make_digits_key(&key, &self.scratch, value)
+            elif type(value) is not str:
+                return False
+            elif PyUnicode_IS_ASCII(value):
+                letters = Spelling(PyUnicode_1BYTE_DATA(value), len(<str>value))
+                make_key(&key, &self.scratch, letters)
+            else:
+                make_string_key(&key, &self.scratch, value)
+            self.add(key)
+        return True
 
     cdef int add_padded(
         self, const uint32_t* codes, Py_ssize_t count, Py_ssize_t longest

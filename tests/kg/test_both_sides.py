@@ -179,3 +179,27 @@ def test_a_digest_of_names_that_were_not_in_nfc_is_still_accepted(write):
     earlier = kg.score(rows).to_dict() | {"gold_digest": "073c0e73d93d4e1f"}
     del earlier["queries"]
     semgauge.check_baseline(semgauge.load(write("old.json", json.dumps(earlier))), kg.score(rows))
+
+
+def test_the_report_pairs_examples_that_come_in_another_order():
+    first, second = (list(link_prediction(300, 40, 5, skill)) for skill in (0.3, 0.6))
+    rows = {tuple(x.values())[:3]: (x, y) for x, y in zip(first, second, strict=True)}.values()
+    first, second = map(list, zip(*rows, strict=True))
+    a, b, turned = (kg.score(x, macro=True) for x in (first, second, second[::-1]))
+    expected, found = (kg.compare({"a": a, "b": x}) for x in (b, turned))
+    assert found.difference.to_dict() == expected.difference.to_dict()
+    assert found.rank_flips == expected.rank_flips
+
+
+def test_gold_and_known_triples_may_be_in_memory(folder):
+    parts = {
+        name: [tuple(line.split()) for line in (folder / f"{name}.tsv").read_text().splitlines()]
+        for name in ("train", "valid", "test")
+    }
+    options = {"train": set(parts["train"]), "valid": parts["valid"]}
+    options["entities"] = folder / "entities.txt"
+    expected = kg.score_files(folder / "tail.npy", dataset=folder).scores
+    assert kg.score_files(folder / "tail.npy", parts["test"], **options).scores == expected
+    assert (
+        kg.score_systems([folder / "tail.npy"], parts["test"], **options)["tail"].scores == expected
+    )

@@ -79,7 +79,7 @@ def test_each_side_has_its_own_answer():
         ({"predictions": "a b"}, "expected a list"),
         ({"predictions": [["a", 0.9]]}, "a prediction must be a string"),
         ({"kind": None}, "'kind' must be a string or a number, but is missing"),
-        (None, "this is not a row"),
+        (None, "expected a row with keys"),
     ],
 )
 def test_a_bad_row_is_named(write, change, cause):
@@ -281,7 +281,7 @@ def test_sorting(options, keys):
     ("options", "message"),
     [
         ({"metrics": ["Hits0"]}, "a metric is"),
-        ({"metrics": ["AMRI"]}, "numbers of candidates"),
+        ({"metrics": ["AMRI"]}, "number of candidates"),
         ({"sort_by": "size"}, "sort_by"),
         ({"sort_by": "performance_value", "sort_by_metric": "Hits4"}, "sort_by_metric"),
         ({"confidence_alpha": 0}, "confidence_alpha"),
@@ -308,8 +308,9 @@ def test_results_pickle_and_list_their_worst_rows():
 
 
 def test_only_runs_on_the_same_examples_are_compared():
-    with pytest.raises(InputError, match="differ in the example of row 1"):
-        kg.compare({"a": kg.score(ROWS), "b": kg.score(ROWS[::-1])})
+    heads = [row | {"predict": "head"} for row in ROWS]
+    with pytest.raises(InputError, match=r"same examples: only a has 007 . r . \[b c\]"):
+        kg.compare({"a": kg.score(ROWS), "b": kg.score(heads)})
     with pytest.raises(InputError, match="at least two"):
         kg.compare({"a": kg.score(ROWS)})
 

@@ -110,3 +110,17 @@ def test_anyburls_triples_may_come_in_any_order(write):
 def test_broken_rankings(write, text, message):
     with pytest.raises(InputError, match=message):
         kg.score_files(write("ranking", text))
+
+
+def test_mrr_may_be_asked_for_with_a_cut_off():
+    assert kg.score_ranks([1, 2, 4, 10], metrics="mrr_at_3").scores == {"MRR@3": 0.375}
+    rows = listed("bc", [["c", "b", "d"], ["d"]])
+    with pytest.warns(UserWarning, match="MRR@4, MRR cannot be known"):
+        result = kg.score(
+            rows,
+            metrics=["MRR@1", "MRR@4", "MRR"],
+            sort_by="performance_value",
+            sort_by_metric="MRR",
+        )
+    assert result.scores == {"MRR@1": 0, "MRR@3": 0.25}
+    assert (result.mrr_at_3, result.buckets["true_link"][0].size) == (0.25, 2)

@@ -104,7 +104,7 @@ def test_sampled_ranks(monkeypatch, problem, dtype):
     ("positive", "negatives", "message"),
     [
         ([1.0, 2], [[1.0]], "positive has 2, but negatives has 1"),
-        ([1.0], [1.0], "negatives: expected numbers in rows"),
+        ([1.0], [1.0], "negatives: expected a matrix"),
         ([[1.0, 2]], [[1.0]], "positive: expected a number for each row"),
         ([1, np.nan], [[1.0], [1.0]], r"\[1\]: a score is NaN"),
     ],
@@ -145,7 +145,7 @@ def test_a_memory_map_is_not_copied(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (([1.0, 2.0], [0]), "rows of entities"),
+        (([1.0, 2.0], [0]), "a row for each query"),
         (([[1.0]], [0, 0]), "scores has 1, but targets has 2"),
         (([[1.0], [1.0]], [0, 1]), r"scores\[1\]: an answer is not one of the 1 columns"),
         ((np.ma.array([[1.0]]), [0]), "mask would be lost"),
@@ -191,11 +191,11 @@ def test_a_ranker_names_what_does_not_fit():
         ranker.add([[1, 2]], [("a", "r", "stranger")])
     with pytest.raises(InputError, match="scores has 3, but the list of entities has 2"):
         ranker.add([[1, 2, 3]], [("a", "r", "b")])
-    with pytest.raises(InputError, match="scores have no feature"):
+    with pytest.raises(InputError, match="only rows can have a feature"):
         ranker.score(features=["absent"])
     with pytest.raises(InputError, match="no triple joins two of the entities"):
         kg.Ranker([("a", "b", "r")], entities=["a", "b"])
-    with pytest.raises(InputError, match="for names, give `entities`"):
+    with pytest.raises(InputError, match="for names, give entities="):
         kg.Ranker([("a", "r", "b")])
 
 

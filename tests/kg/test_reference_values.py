@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from semgauge import InputError, kg
-from semgauge.kg.features import TrainCounts
 from semgauge.kg.side_files import load_triples
+from semgauge.kg.train_counts import TrainCounts
 from tests.places import DATA, needs_data
 
 pytestmark = [needs_data, pytest.mark.filterwarnings("ignore:.*(contradicts|cannot be known)")]

@@ -69,8 +69,8 @@ def test_numbers_in_any_container(container, scale):
         ([("a", "r", "b"), ("a", "r")], r"train\[1\]: expected a \(head"),
         (["a r b"], r"train\[0\]: expected a \(head"),
         ([("a", "r", "b"), ("a", None, "b")], r"train\[1\]: gold_predicate is missing"),
-        (np.array([["a", "r", "b"], ["a", "r", ""]]), r"train\[1\]: a name is empty"),
-        (np.ones((2, 3)), "must be a string, not 1.0"),
+        (np.array([["a", "r", "b"], ["a", "r", ""]]), r"train\[1\]: gold_tail is empty"),
+        (np.ones((2, 3)), "must be a string or an integer, not 1.0"),
         ([], "no triples"),
     ],
 )
@@ -228,3 +228,18 @@ def test_quadruples_filter_only_at_their_own_time(write, form):
 def test_a_further_column_that_is_no_time(write, text, message):
     with pytest.raises(InputError, match=message):
         load_triples("train", write("train", text))
+
+
+@given(st.lists(st.tuples(*[st.integers() | st.integers(0, 10**17)] * 3), min_size=1, max_size=8))
+def test_integers_are_named_by_their_digits(triples):
+    for given_as in (triples, np.array(triples, object)):
+        found = load_triples("train", given_as)
+        assert spelled(found) == [tuple(map(str, triple)) for triple in triples]
+        assert found.are_numbers
+
+
+def test_known_triples_may_be_a_set_of_numpys_integers():
+    ranker = kg.Ranker(set(map(tuple, TRAIN)), TEST, entities=ENTITIES, relations=RELATIONS)
+    assert ranker.add(SCORES, TEST).realistic.tolist() == RANKS
+    with pytest.raises(InputError, match="others names, give relations= too"):
+        kg.Ranker(TRAIN, TEST, entities=ENTITIES).add(SCORES, named(TEST))

@@ -12,11 +12,10 @@ from semgauge import kg
 from semgauge.cli import common
 from semgauge.cli.streams import note
 from semgauge.errors import InputError
-from semgauge.kg.analyser import SortKey, Split
 from semgauge.kg.layout import TASK
 from semgauge.kg.metrics import score_named
-from semgauge.kg.ranks import Side, Ties
-from semgauge.kg.result import chief_scores
+from semgauge.kg.options import Side, SortKey, Split, Ties
+from semgauge.kg.result import chief_scores, described
 from semgauge.options import one_of
 from semgauge.report.cells import Score
 from semgauge.report.table import Table
@@ -25,42 +24,59 @@ from semgauge.report.table import Table
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     several: Any = {"nargs": "+", "metavar": "FILE"}
-    add("--system-outputs", **several, required=True, help="rows, AnyBURL rankings or .npy scores")
-    add("--head-outputs", **several, help="each system's file for heads, to score both sides")
     add(
-        "--predict", choices=get_args(Side), help="the side, if a file does not say (default: tail)"
+        "--system-outputs",
+        **several,
+        required=True,
+        help="each system's rows as JSON, its AnyBURL ranking, or its .npy matrix of scores",
     )
+    add("--head-outputs", **several, help="each system's file for heads, to score both sides")
+    add("--predict", choices=get_args(Side), help="the side to score, if a file does not say")
     add("--custom-dataset-paths", **several, help="gold triples: one file, or one for each system")
     add("--dataset", metavar="NAME", help="fb15k_237, wn18rr, codex_s, or a folder of splits")
-    add("--split", choices=get_args(Split), default="test", help="default: test")
+    add("--split", choices=get_args(Split), default="test", help="the gold split (default: test)")
     add("--train", metavar="FILE", help="train triples, for features and to filter scores by")
-    add("--metrics", nargs="+", metavar="NAME", help="Hits<k>, MRR, MR, GMR, AMRI")
+    add("--metrics", nargs="+", metavar="NAME", help="any of Hits<k>, MRR, MRR@<k>, MR, GMR, AMRI")
     add("--macro", action="store_true", help="also average the scores over relations")
-    add("--seed", type=int, default=0, help="of the intervals (default: 0)")
+    add("--seed", type=int, default=0, help="the seed of the resamples (default: 0)")
     common.add_common_arguments(parser)
 
     add = parser.add_argument_group("ranking .npy scores").add_argument
     add("--entities", metavar="FILE", help="the entity of each column")
     add("--relations", metavar="FILE", help="the relation of each id, if the triples are ids")
     add("--valid", metavar="FILE", help="validation triples to filter by")
-    add("--unfiltered", action="store_true", help="filter by nothing, for raw ranks")
-    add("--ties", choices=get_args(Ties), help="default: realistic; for AnyBURL, the list's order")
+    add("--unfiltered", action="store_true", help="give raw ranks, which need no train triples")
+    add(
+        "--ties",
+        choices=get_args(Ties),
+        help="rank an answer amid, before or after its equals (default: amid; AnyBURL's as listed)",
+    )
 
     add = parser.add_argument_group("buckets").add_argument
     add("--labels", metavar="FILE", help="the entities' labels, as TSV or JSON")
     add("--types", metavar="FILE", help="the entities' types, from general to specific, as JSON")
     add("--features", nargs="+", metavar="KEY", help="further keys of the rows to bucket by")
-    add("--num-buckets", nargs="+", metavar="[FEATURE=]N", help="for ranges, or for some features")
-    add("--sort-by", choices=get_args(SortKey), default="key", help="default: key")
-    add("--sort-by-metric", metavar="NAME", help="default: the first")
-    add("--sort-ascending", action="store_true", help="for sorting by score or size")
+    add(
+        "--num-buckets",
+        nargs="+",
+        metavar="[FEATURE=]N",
+        help="the number of ranges for numbers (default: 4), or of buckets for the features named",
+    )
+    add("--sort-by", choices=get_args(SortKey), default="key", help="their order (default: key)")
+    add("--sort-by-metric", metavar="NAME", help="the score to sort by (default: the first)")
+    add("--sort-ascending", action="store_true", help="put the lowest score or size first")
 
     add = parser.add_argument_group("the report and the figures").add_argument
     add("--system-details", metavar="FILE", help="a JSON object to put in the report")
     add("--report-json", metavar="FILE", help="save the report here too")
-    add("--output-dir", metavar="DIR", help="for figures (default: output); if given, reports too")
-    add("--no-figures", action="store_true", help="draw none")
-    add("--figure-metrics", nargs="+", metavar="NAME", help="default: MRR, Hits1 and Hits10")
+    add("--output-dir", metavar="DIR", help="save figures here, not in output/, and reports too")
+    add("--no-figures", action="store_true", help="draw no figures")
+    add(
+        "--figure-metrics",
+        nargs="+",
+        metavar="NAME",
+        help="the scores to draw (default: MRR Hits1 Hits10)",
+    )
     common.add_figure_formats(parser)
     common.add_comparison_arguments(parser)
     _add_explainaboard_arguments(parser)
@@ -68,11 +84,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _add_explainaboard_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("for ExplainaBoard's scripts", "None is needed.").add_argument
-    add("--task", choices=[TASK])
-    add("--sub-dataset", choices=["origin"])
-    add("--target-language", "--language", metavar="CODE", help="for the report (default: en)")
-    add("--source-language", metavar="CODE", help="default: the target language")
-    add("--conf-value", dest="confidence_alpha", type=float, default=argparse.SUPPRESS, metavar="A")
+    add("--task", choices=[TASK], help="no effect")
+    add("--sub-dataset", choices=["origin"], help="copied into the report")
+    add("--target-language", "--language", metavar="CODE", help="copied into the report")
+    add("--source-language", metavar="CODE", help="copied into the report")
+    add(
+        "--conf-value",
+        dest="confidence_alpha",
+        type=float,
+        default=argparse.SUPPRESS,
+        metavar="A",
+        help="the same as --confidence-alpha",
+    )
     for flag in ("--output-file-type", "--custom-dataset-file-type"):
         add(flag, choices=[kind.value for kind in kg.FileType], help="no effect")
     for flag in ("--skip-failed-analyses", "--no-use-cache"):
@@ -112,7 +135,7 @@ def run(options: argparse.Namespace) -> int:
 
 def _scored(options: argparse.Namespace, systems: dict[str, str]) -> dict[str, kg.KgResult]:
     def by_system(paths: list[str] | None) -> Any:
-        """Less those of the systems that were named twice."""
+        """A system that was named twice counts once, and so does its other file."""
         outputs = options.system_outputs
         if paths and len(paths) == len(outputs) > len(systems):
             return [paths[outputs.index(path)] for path in systems.values()]
@@ -128,7 +151,7 @@ def _scored(options: argparse.Namespace, systems: dict[str, str]) -> dict[str, k
         "target_language": options.target_language,
     }
     about = {key: value for key, value in about.items() if value}
-    return {name: result.described(**about) for name, result in results.items()}
+    return {name: described(result, about) for name, result in results.items()}
 
 
 def _summary(results: Mapping[str, kg.KgResult]) -> list[str]:

@@ -1,6 +1,6 @@
 """Link prediction on knowledge graphs: Hits@k, MRR and MR, overall and by bucket."""
 
-from semgauge.kg.api import compare, score, score_files, score_ranks, score_systems
+from semgauge.kg.api import score, score_files, score_ranks, score_systems
 from semgauge.kg.compat import (
     FileType,
     HitsConfig,
@@ -17,7 +17,8 @@ from semgauge.kg.compat import (
 from semgauge.kg.layout import ConfidenceInterval, Score
 from semgauge.kg.ranker import Ranker
 from semgauge.kg.ranks import Ranks, filtered_ranks, sampled_ranks
-from semgauge.kg.result import KgComparison, KgResult
+from semgauge.kg.result import KgResult
+from semgauge.kg.standings import KgComparison, compare
 
 __all__ = [
     "ConfidenceInterval",

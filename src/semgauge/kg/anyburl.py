@@ -9,14 +9,16 @@ import numpy as np
 
 from semgauge.errors import InputError
 from semgauge.io import delimited
-from semgauge.kg.arrays import triples_of
 from semgauge.kg.documents import document_of
+from semgauge.kg.options import Side, Ties
 from semgauge.kg.output import Output
 from semgauge.kg.queries import Queries
-from semgauge.kg.ranks import Ranks, Side, Ties
 from semgauge.kg.rows import read_output
+from semgauge.kg.triple_lists import triples_of
 from semgauge.kg.triples import GOLD_KEYS, TIME, Triples
 from semgauge.options import one_of
+
+_SHARE_OF_TIES = {"realistic": 0.5, "optimistic": 0, "pessimistic": 1}  # that rank above the answer
 
 
 def is_ranking(data: bytes) -> bool:
@@ -51,8 +53,8 @@ class Ranking(NamedTuple):
         return cls(triples_of(source, triples, checked=False), answers)
 
     def in_order_of(self, gold: Triples) -> Ranking:
-        golds = self.triples, gold._replace(ids=gold.ids[:, :TIME])
-        ours, theirs = (Queries.of(x, np.zeros(len(x.ids), np.int64)) for x in golds)
+        """AnyBURL's threads write the triples in any order."""
+        ours, theirs = Queries.of(self.triples), Queries.of(gold._replace(ids=gold.ids[:, :TIME]))
         if (places := ours.places_of(theirs)) is None:
             lacking = np.flatnonzero(~np.isin(theirs.triples, ours.triples))
             cause = (
@@ -74,14 +76,12 @@ class Ranking(NamedTuple):
         output = read_output(document_of(self.triples.source, rows), [], None)
         if ties is None:
             return output
-        found = np.flatnonzero(np.isfinite(output.ranks))
-        counts = np.zeros((3, len(found)), np.int64)
-        for place, row in enumerate(found):
+        share = _SHARE_OF_TIES[one_of("ties", ties, _SHARE_OF_TIES)]
+        for row in np.flatnonzero(np.isfinite(output.ranks)):
             confidences = lists[row][2].confidences
             own = confidences[int(output.ranks[row]) - 1]
             higher = sum(confidence > own for confidence in confidences)
-            counts[:2, place] = higher + 1, higher + confidences.count(own)
-        output.ranks[found] = Ranks.of(counts).by_rule(ties)
+            output.ranks[row] = higher + 1 + share * (confidences.count(own) - 1)
         return output._replace(settings={"ranks": ties})
 
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from os import PathLike
-from typing import Any, Literal
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,17 +11,18 @@ from numpy.typing import ArrayLike
 from semgauge.errors import InputError
 from semgauge.io.inputs import FilePath
 from semgauge.io.names import named_paths
-from semgauge.kg.analyser import Analyser, Lookup, Metrics, SortKey, Split
+from semgauge.kg.analyser import Analyser
 from semgauge.kg.arrays import as_numbers
 from semgauge.kg.documents import document_of
+from semgauge.kg.options import Features, Lookup, Metrics, Options, Side, SortKey, Split, Ties
 from semgauge.kg.output import Output
-from semgauge.kg.ranks import Ranks, Side, Ties
-from semgauge.kg.result import KgComparison, KgResult
-from semgauge.kg.rows import MAX_RANK
+from semgauge.kg.ranks import Ranks
+from semgauge.kg.result import KgResult
+from semgauge.kg.row_values import MAX_RANK
+from semgauge.kg.side_files import is_path
 from semgauge.kg.system_files import SystemFiles
 from semgauge.kg.triples import HEAD, TAIL, Triples
 from semgauge.run.chunks import check_counts
-from semgauge.stats import Confidence, difference, rank_flips, rank_systems
 
 
 def score(
@@ -31,7 +31,7 @@ def score(
     *,
     metrics: Metrics | None = None,
     macro: bool = False,
-    features: Iterable[str] | Mapping[str, Any] | None = None,
+    features: Features | None = None,
     num_buckets: int | Mapping[str, int] | None = None,
     dataset: FilePath | None = None,
     split: Split = "test",
@@ -51,7 +51,7 @@ def score(
         rows: A list of mappings, a data frame, or an object in one of ExplainaBoard's layouts.
             A row has `gold_head`, `gold_predicate`, `gold_tail`, and `true_rank` or `predictions`.
         gold: The gold triples, if the rows lack them: a file, a list, an array or a data frame.
-        metrics: Any of Hits<k>, MRR, MR, GMR and AMRI, or a mapping to them from names of yours.
+        metrics: Any of Hits<k>, MRR, MRR@<k>, MR, GMR and AMRI. A mapping gives them your names.
         macro: Also average Hits<k>, MRR and MR over relations, as `macro_MRR` and so on.
         features: Further keys of the rows to bucket by.
         num_buckets: How many ranges a numeric feature is cut into, or a number for each feature.
@@ -78,15 +78,14 @@ def score(
         >>> score([row | {"predictions": ["fish", "salt"]}]).mrr
         0.5
     """
-    analyser = Analyser(locals())
-    return analyser.analyse(
-        analyser.read(document_of("rows", rows), analyser.load_triples("gold", gold))
-    )
+    analyser = Analyser(Options.among(locals()))
+    output = analyser.read(document_of("rows", rows), analyser.data.load("gold", gold))
+    return analyser.analyse(output)
 
 
 def score_files(
     path: FilePath,
-    gold: FilePath | None = None,
+    gold: Any = None,
     *,
     head_outputs: FilePath | None = None,
     predict: Side | None = None,
@@ -98,7 +97,7 @@ def score_files(
     n_jobs: int | None = None,
     metrics: Metrics | None = None,
     macro: bool = False,
-    features: Iterable[str] | Mapping[str, Any] | None = None,
+    features: Features | None = None,
     num_buckets: int | Mapping[str, int] | None = None,
     dataset: FilePath | None = None,
     split: Split = "test",
@@ -117,7 +116,8 @@ def score_files(
     Args:
         path: Rows as JSON or JSON Lines, an AnyBURL ranking, or a `.npy` matrix of scores with a
             row for each gold triple and a column for each entity.
-        gold: A file of the gold triples, if neither the rows nor `dataset` have them.
+        gold: The gold triples, as a file or as for `score`, if neither the rows nor `dataset`
+            have them.
         head_outputs: The system's file for the heads, if `path` is for the tails. Both are scored.
         predict: The side that a matrix scores, and that of rows which name none: by default the
             tail. Of an AnyBURL ranking it picks one side, and by default both are scored.
@@ -125,12 +125,13 @@ def score_files(
         relations: The name of each relation, in the same forms, if the triples are ids.
         valid: For a matrix: the validation triples. Ranks are filtered by train, valid and gold.
         unfiltered: For a matrix: filter by nothing, which needs no train triples.
-        ties: Whether the answer goes amid its equals, as it does by default in a matrix, or before
-            or after them. In an AnyBURL ranking it keeps its place by default.
+        ties: Where an answer ranks among candidates with the same score: in the middle
+            ("realistic"), first ("optimistic") or last ("pessimistic"). By default it is in the
+            middle in a matrix, and keeps its place in an AnyBURL ranking.
         n_jobs: For a matrix: the number of threads. By default there is one for each CPU.
 
     Returns:
-        What `score` does.
+        The scores with their intervals, each feature's buckets, and each example's rank.
 
     Raises:
         InputError: A file or an option is at fault. The message names the file and the row.
@@ -139,14 +140,14 @@ def score_files(
         >>> round(score_files("examples/kg/neighbours.json").mrr, 2)
         0.84
     """
-    files = SystemFiles(locals())
+    files = SystemFiles(Options.among(locals()))
     [(name, path)] = named_paths([path]).items()
     return files.score(name, path, gold, head_outputs)
 
 
 def score_systems(
     paths: Mapping[str, FilePath] | Iterable[FilePath],
-    gold: FilePath | Sequence[FilePath] | None = None,
+    gold: Any = None,
     *,
     head_outputs: Mapping[str, FilePath] | Iterable[FilePath] | None = None,
     predict: Side | None = None,
@@ -158,7 +159,7 @@ def score_systems(
     n_jobs: int | None = None,
     metrics: Metrics | None = None,
     macro: bool = False,
-    features: Iterable[str] | Mapping[str, Any] | None = None,
+    features: Features | None = None,
     num_buckets: int | Mapping[str, int] | None = None,
     dataset: FilePath | None = None,
     split: Split = "test",
@@ -176,7 +177,7 @@ def score_systems(
 
     Args:
         paths: Each system's file, by its name. In a list, systems are named after their files.
-        gold: One file of gold triples, or one for each system.
+        gold: The gold triples of all the systems, or a list with a file of them for each.
         head_outputs: Each system's file for the heads, by the same names or in the same order.
 
     Returns:
@@ -189,9 +190,10 @@ def score_systems(
         >>> list(score_systems(["examples/kg/frequency.json", "examples/kg/neighbours.json"]))
         ['frequency', 'neighbours']
     """
-    files = SystemFiles(locals())
+    files = SystemFiles(Options.among(locals()))
     listed = paths if isinstance(paths, Mapping) else _listed(paths)
-    golds = _listed(gold) * (len(listed) if len(_listed(gold)) == 1 else 1)
+    golds = list(gold) if isinstance(gold, list | tuple) and all(map(is_path, gold)) else [gold]
+    golds *= len(listed) if len(golds) == 1 else 1
     if isinstance(head_outputs, Mapping):
         head_outputs = [head_outputs[x] for x in named_paths(listed) if x in head_outputs]
     heads = [None] * len(listed) if head_outputs is None else _listed(head_outputs)
@@ -220,7 +222,7 @@ def score_ranks(
     Args:
         ranks: Numbers from 1, or what `sampled_ranks` or `filtered_ranks` gave.
         head_ranks: The heads' ranks, if `ranks` are the tails' for the same triples in one order.
-        ties: Which ranks of a `Ranks` count.
+        ties: Which of a `Ranks`' three rules for ties to score by.
         metrics: Any of Hits<k>, MRR, MR and GMR, and for a `Ranks` AMRI.
         confidence_alpha: 0.05 gives 95% intervals.
         seed: The seed of the intervals that are resampled.
@@ -235,7 +237,7 @@ def score_ranks(
         >>> score_ranks([1, 2, 4, 4]).mrr
         0.5
     """
-    analyser = Analyser(locals())
+    analyser = Analyser(Options.among(locals()))
     output = _bare_output("ranks", ranks, ties, TAIL)
     if head_ranks is not None:
         heads = _bare_output("head_ranks", head_ranks, ties, HEAD)
@@ -244,56 +246,8 @@ def score_ranks(
     return analyser.analyse(output)
 
 
-def compare(
-    results: Mapping[str, KgResult],
-    *,
-    test: Literal["permutation", "bootstrap"] = "permutation",
-    resamples: int | None = None,
-    n_jobs: int | None = None,
-) -> KgComparison:
-    """Compare systems in the shape of ExplainaBoard's report. For tables, see `semgauge.compare`.
-
-    Args:
-        results: Two or more results on the same examples, by the names of the systems.
-        test: The test that gives the p-values of two systems' differences.
-        resamples: How many the test draws. By default, as many as it needs.
-        n_jobs: The number of threads. By default there is one for each CPU.
-
-    Returns:
-        Each system's place in each bucket. For two systems it also has the first less the second,
-        and the number of buckets in which they swap places.
-
-    Raises:
-        InputError: The systems were not run on the same examples.
-
-    Example:
-        >>> results = score_systems(["examples/kg/frequency.json", "examples/kg/neighbours.json"])
-        >>> round(compare(results).difference.overall.estimates["MRR"].score, 2)
-        -0.6
-    """
-    analyses = {name: result.analysis for name, result in results.items()}
-    ranking = rank_systems(analyses)
-    (first_name, first), *others = results.items()
-    for name, other in others:
-        row = first.gold.first_difference(other.gold)
-        if row is None and (first.sides != other.sides).any():
-            row = int((first.sides != other.sides).argmax())
-        if row is not None:
-            raise InputError(
-                f"{first_name} and {name} cannot be compared: they differ in the example of row "
-                f"{row + 1}, {first.gold.spelled(row)}, or in which side of it they predict"
-            )
-    if len(others) > 1:
-        return KgComparison(dict(results), ranking, None, None)
-    pair = first.analysis, others[0][1].analysis
-    alpha, seed = first.analysis.confidence[:2]
-    confidence = Confidence.checked(alpha, seed, test, resamples, n_jobs)
-    gaps = difference(pair[1], pair[0], confidence)  # ExplainaBoard has the first less the second
-    return KgComparison(dict(results), ranking, gaps, rank_flips(*pair))
-
-
 def _listed(paths: Any) -> list[Any]:
-    return [paths] if paths is None or isinstance(paths, str | PathLike) else list(paths)
+    return [paths] if is_path(paths) else list(paths)
 
 
 def _bare_output(source: str, given: Ranks | ArrayLike, ties: Ties, side: int) -> Output:

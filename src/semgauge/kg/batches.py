@@ -10,8 +10,10 @@ import numpy as np
 from semgauge.errors import InputError
 from semgauge.kg.known import KnownTriples
 from semgauge.kg.numbering import Numbering
+from semgauge.kg.options import Side, Ties
 from semgauge.kg.output import Output
-from semgauge.kg.ranks import KnownRows, Ranks, Side, Ties, as_scores, rank_scores
+from semgauge.kg.ranks import KnownRows, Ranks, as_scores, rank_scores
+from semgauge.kg.side_files import in_any_order
 from semgauge.kg.triples import SIDES
 from semgauge.options import one_of
 from semgauge.run.chunks import check_counts
@@ -19,9 +21,11 @@ from semgauge.stats.arrays import Ints
 
 
 class Batches:
+    """The work behind a `Ranker`, and behind a file of scores."""
+
     def __init__(self, numbering: Numbering, known: Iterable[Any], check_known: bool) -> None:
         self.numbering, self._check_known = numbering, check_known
-        self._known = KnownTriples([numbering.numbered("known", part) for part in known])
+        self._known = KnownTriples([numbering.numbered("known", in_any_order(x)) for x in known])
         self._ranked: list[tuple[Ints, int, Ranks]] = []
 
     def add(
@@ -34,9 +38,8 @@ class Batches:
         if entities.listed:
             check_counts([(source, columns), ("the list of entities", entities.listed)], "columns")
             if (strangers := np.flatnonzero(queries[:, side] >= columns)).size:
-                cause = (
-                    f"the answer {list(entities)[queries[strangers[0], side]]!r} is not an entity"
-                )
+                answer = list(entities)[queries[strangers[0], side]]
+                cause = f"the answer {answer!r} is not an entity that has a column"
                 raise InputError(cause, f"{source}[{strangers[0]}]")
         known_rows = self._known_rows(queries, side, columns)
         ranks = rank_scores(matrix, queries[:, side], known_rows, n_jobs, source)
@@ -71,10 +74,11 @@ class Batches:
         if self._check_known and (lacking := self._known.lacking(queries, side)).size:
             triple = self.numbering.spelled("", queries[lacking[:1]]).spelled(0)
             cause = (
-                f"{triple} is not among the known triples, so the other true answers of its kind "
-                "would count as errors; give the Ranker the train, valid and test triples, or "
-                "check_known=False to filter by fewer"
+                f"{triple} is not among the known triples, so other true answers would count as "
+                "errors; give the Ranker the train, valid and test triples, or check_known=False"
             )
+            if len(set(map(str.isdecimal, self.numbering.relations))) > 1:
+                cause += "; if some triples have ids and others names, give relations= too"
             raise InputError(cause, f"triples[{lacking[0]}]")
         return self._known.answers(queries, side, columns)
 

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from semgauge.errors import InputError
 from semgauge.io import delimited
-from semgauge.kg.triples import HEAD, PREDICATE, TAIL, TIME, Triples, coded, distinct
+from semgauge.kg.arrays import coded, distinct
+from semgauge.kg.triples import HEAD, PREDICATE, TAIL, TIME, Triples
 
 HEADERS = (
     "(head|gold head|subject|source|head entity)( id)?",
@@ -29,7 +30,7 @@ def named_columns(header: delimited.Row, source: str, line: int | None = None) -
 
 
 def checked_columns(triples: Triples) -> Triples:
-    """Of input with no header. A fourth column is the time, and a fifth may only be padding."""
+    """For input with no header: refuse a wrong order, and drop a constant fifth column."""
     if triples.has_times:
         _check_times(triples)
         triples = triples._replace(ids=triples.ids[:, : TIME + 1])

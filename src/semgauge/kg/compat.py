@@ -1,4 +1,4 @@
-"""ExplainaBoard's Python interface for this task, as a thin face on `kg.score`."""
+"""ExplainaBoard's Python interface for this task, built on `kg.score`."""
 
 from __future__ import annotations
 
@@ -9,7 +9,6 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 import msgspec
-import numpy as np
 
 from semgauge.errors import InputError
 from semgauge.io.blocks import read_whole
@@ -19,8 +18,8 @@ from semgauge.kg import catalogue, layout, side_files
 from semgauge.kg.api import score
 from semgauge.kg.documents import document_of, parse_document
 from semgauge.kg.queries import Queries
-from semgauge.kg.result import KgResult
-from semgauge.kg.rows import check_gold, read_output
+from semgauge.kg.result import KgResult, described
+from semgauge.kg.rows import read_output
 from semgauge.kg.triples import GOLD_KEYS
 from semgauge.stats import Analysis, rank_flips, rank_systems
 
@@ -31,13 +30,13 @@ _TRUE_KEYS = dict(zip(("true_head", "true_link", "true_tail"), GOLD_KEYS, strict
 
 
 class TaskType(str, Enum):
-    """The one task that is here."""
+    """ExplainaBoard's tasks, of which only link prediction is here."""
 
     kg_link_tail_prediction = layout.TASK
 
 
 class FileType(str, Enum):
-    """What a loader may be told of a file. It finds the format from the content all the same."""
+    """A file's format. Loaders accept it, but find the format from the content."""
 
     json = "json"
     tsv = "tsv"
@@ -114,7 +113,7 @@ class Loader(NamedTuple):
             warnings.simplefilter("ignore")  # `process` gives them
             output = read_output(document, [], (lambda: gold) if gold else None)
         if gold:
-            check_gold(document, output, gold)
+            output.check_gold(gold, document)
         keys = [*_TRUE_KEYS, *GOLD_KEYS]
         samples = [
             {"id": str(index), **msgspec.json.decode(row)}
@@ -154,7 +153,7 @@ class Processor:
             options.update(dataset=name, split=metadata.get("split_name") or "test")
         rows = list(map(_with_gold_keys, document_of("sys_output", sys_output).rows))
         result = score({"metadata": metadata, "examples": rows}, **options)
-        return result.described(**{name: metadata[name] for name in _NAMES if name in metadata})
+        return described(result, {name: metadata[name] for name in _NAMES if name in metadata})
 
 
 def get_loader_class(task: TaskType | str) -> type[Loader]:
@@ -218,7 +217,7 @@ class RankFlippingMetaAnalysis(NamedTuple):
     model2_report: KgResult
 
     def run_meta_analysis(self, feature: str | None = None) -> dict[str, dict[str, int]]:
-        """Over the buckets of every feature, or of one."""
+        """By score, the counts over the buckets of every feature, or of the one named."""
         reports = {"model1_report": self.model1_report, "model2_report": self.model2_report}
         first, second = _analyses(reports).values()
         return rank_flips(first, second, feature)
@@ -241,7 +240,7 @@ class RankingMetaAnalysis:
 
 def _analyses(reports: Mapping[str, KgResult]) -> dict[str, Analysis]:
     """Places need no pairing of rows, so the same examples may come in any order."""
-    queries = [Queries.of(report.gold, np.zeros_like(report.sides)) for report in reports.values()]
+    queries = [Queries.of(report.gold) for report in reports.values()]
     if any(queries[0].places_of(other) is None for other in queries[1:]):
         raise InputError(f"{' and '.join(reports)} are not reports on the same examples")
     return {name: report.analysis for name, report in reports.items()}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import msgspec
@@ -19,6 +19,22 @@ class Declaration(msgspec.Struct, frozen=True):
     method: str | None = None
     num_buckets: int | None = None
     setting: list[Any] | None = None
+
+    def usual_method(self, values: Iterable[Any]) -> str:
+        """Strings are bucketed by value, and numbers by range."""
+        if self.dtype:
+            return "discrete" if self.dtype in ("string", "str", "bool") else "continuous"
+        return "discrete" if any(isinstance(value, str) for value in values) else "continuous"
+
+    def completed(self, usual_method: str, counts: int | Mapping[str, int] | None) -> Declaration:
+        """With a method, and with the number of buckets that the option `counts` gives it."""
+        method = self.method or ("fixed" if self.setting else usual_method)
+        if isinstance(counts, Mapping):
+            count = counts.get(self.feature)
+        else:
+            count = counts if method == "continuous" else None
+        count = self.num_buckets if count is None else count
+        return msgspec.structs.replace(self, method=method, num_buckets=count)
 
 
 def declared_features(features: Any, analyses: Any, source: str) -> list[Declaration]:

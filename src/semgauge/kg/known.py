@@ -7,13 +7,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from semgauge.errors import InputError
+from semgauge.kg.arrays import distinct
 from semgauge.kg.ranks import KnownRows
-from semgauge.kg.triples import ENDS, PREDICATE, TAIL, TIME, distinct
+from semgauge.kg.triples import ENDS, PREDICATE, TAIL, TIME
 from semgauge.stats.arrays import Ints
 
 
 class KnownTriples:
-    """For each side, they are sorted as numbers: relation, time, given entity, and answer."""
+    """Each triple is one number, so that sorting puts a query's answers side by side.
+
+    From its highest digits down, it has the relation, the time, the given entity and the answer.
+    """
 
     def __init__(self, parts: Sequence[Ints]) -> None:
         _check_widths([part.shape[1] for part in parts])
@@ -30,7 +34,7 @@ class KnownTriples:
         return len(self._keys(next(iter(self._sorted), TAIL)))
 
     def lacking(self, queries: Ints, side: int) -> Ints:
-        """The indices of those that are not known."""
+        """The indices of the queries that are not known triples."""
         keys, answers = self._keys(side), queries[:, side]
         wanted = np.where(answers < self.entities, self._lowest(queries, side) + answers, -1)
         return np.flatnonzero(keys.searchsorted(wanted) == keys.searchsorted(wanted, "right"))

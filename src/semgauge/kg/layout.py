@@ -156,7 +156,8 @@ def _feature(declaration: Declaration) -> dict[str, Any]:
 def _config(metric: str) -> dict[str, Any]:
     if metric.startswith("Hits"):
         return {"hits_k": int(metric.removeprefix("Hits")), "cls_name": "HitsConfig"}
-    return {"cls_name": _CONFIGS.get(metric, f"{metric}Config")}
+    name = metric.partition("@")[0]
+    return {"cls_name": _CONFIGS.get(name, f"{name}Config")}
 
 
 def _bucketing(declaration: Declaration, count: int) -> dict[str, Any]:

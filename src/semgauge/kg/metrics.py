@@ -13,7 +13,7 @@ from semgauge.errors import InputError
 from semgauge.stats import Measure, geometric_mean, mean_over_groups
 from semgauge.stats.arrays import Floats, Ints
 
-DEFAULT_METRICS = ("Hits1", "Hits2", "Hits3", "Hits5", "Hits10", "MRR", "MR")
+DEFAULTS = ("Hits1", "Hits2", "Hits3", "Hits5", "Hits10", "MRR", "MR")
 MACRO = "macro_"
 # ExplainaBoard takes these as metrics, and its report keeps them as the names.
 _CONFIGS = {"HitsConfig": "Hits5", "MeanReciprocalRankConfig": "MRR", "MeanRankConfig": "MR"}
@@ -30,7 +30,7 @@ class Ranked(NamedTuple):
     """The columns that the metrics are made of."""
 
     ranks: Floats
-    depth: int | None  # if some ranks are unknown: that down to which all are known
+    depth: int | None  # the length of the longest list, if some answers are not in their lists
     candidates: Ints | None
     units: Ints | None  # each row's triple, if some have several rows
     relations: Ints | None
@@ -43,16 +43,18 @@ class Ranked(NamedTuple):
             plain = self.measure(name, metric.removeprefix(MACRO))
             return mean_over_groups(plain, self.relations, name)
         if metric.startswith("Hits"):
-            hits = (ranks <= int(metric[4:])).astype(np.float64)
+            hits = (ranks <= _cut_off(metric)).astype(np.float64)
             measure = Measure(name, hits[None], is_proportion=True)
-        elif metric == "MRR":
-            measure = Measure(name, ((ranks <= (self.depth or np.inf)) / ranks)[None])
+        elif metric.startswith("MRR"):
+            measure = Measure(
+                name, ((ranks <= (_cut_off(metric) or self.depth or np.inf)) / ranks)[None]
+            )
         elif metric == "GMR":
             measure = geometric_mean(name, ranks)
         elif metric == "MR":
             measure = Measure(name, ranks[None], False, (1, np.inf))
         elif self.candidates is None:
-            raise InputError("AMRI needs the numbers of candidates, which come with ranking scores")
+            raise InputError("AMRI needs each query's number of candidates; give scores, not ranks")
         else:
             columns = np.array([ranks, (self.candidates + 1) / 2])
             measure = Measure(name, columns, True, (-1, 1), adjusted_index)
@@ -61,19 +63,18 @@ class Ranked(NamedTuple):
         return measure._replace(units=self.units)
 
     def knowable(self, wanted: Mapping[str, str], source: str) -> dict[str, str]:
-        """Those of the metrics that the ranks can tell. MRR is cut off, and named so."""
+        """The metrics that cut-off lists can tell. With lists of 10, MRR becomes MRR@10."""
         if self.depth is None:
             return dict(wanted)
         if not self.depth:
             raise InputError("every list of predictions is empty", source)
         metrics, lacking = {}, []
         for name, metric in wanted.items():
-            plain = metric.removeprefix(MACRO)
-            if plain.startswith("Hits") and int(plain[4:]) <= self.depth:
+            if 0 < _cut_off(metric) <= self.depth:
                 metrics[name] = metric
                 continue
             lacking.append(name)
-            if plain == "MRR":
+            if metric.removeprefix(MACRO) == "MRR":
                 metrics[f"{name}@{self.depth}"] = metric
         cause = (
             f"{', '.join(lacking)} cannot be known: {np.isinf(self.ranks).sum()} of "
@@ -88,13 +89,13 @@ class Ranked(NamedTuple):
 
 
 def adjusted_index(means: Floats) -> Floats:
-    """From the mean rank, and the one that chance gives. With one candidate it is 1."""
+    """AMRI, from the mean rank and the mean rank by chance. With one candidate it is 1."""
     index: Floats = 1 - (means[0] - 1) / np.maximum(means[1] - 1, 1e-300)
     return index
 
 
 def parse_metrics(metrics: Iterable[str] | Mapping[str, str]) -> dict[str, str]:
-    """{the name to show: the metric in its usual spelling}"""
+    """Each metric in its usual spelling, by the name that its score is shown under."""
     if isinstance(metrics, Mapping):
         return {name: _checked(metric) for name, metric in metrics.items()}
     names = [metrics] if isinstance(metrics, str) else metrics
@@ -113,18 +114,25 @@ def usual_spelling(metric: str) -> str | None:
     """`H@10` and `hits_at_10` are `Hits10`. None if it is no metric."""
     plain = re.sub(r"[-@_ ]", "", str(_CONFIGS.get(metric, metric))).lower()
     prefix, plain = MACRO * plain.startswith("macro"), plain.removeprefix("macro")
-    if hits := re.fullmatch(r"h(?:its?)?(?:at)?0*([1-9][0-9]{0,14})", plain):
-        return f"{prefix}Hits{hits[1]}"
+    if cut := re.fullmatch(r"(mrr|h|hits?)(?:at)?0*([1-9][0-9]{0,14})", plain):
+        return prefix + ("MRR@" if cut[1] == "mrr" else "Hits") + cut[2]
     known = ("MRR", "MR") if prefix else _SPELLINGS
     return next((prefix + name for name in known if re.fullmatch(_SPELLINGS[name], plain)), None)
 
 
 def score_named(asked: str, metrics: Mapping[str, str]) -> str:
-    """The name of the score that a user means, by that name or any spelling of a metric."""
-    return asked if asked in metrics else usual_spelling(asked) or asked
+    """The score that a user means, by its name or by any spelling of its metric."""
+    meant = usual_spelling(asked) or asked
+    names = [name for name, metric in metrics.items() if metric == meant]
+    return next((name for name in (asked, meant, *names) if name in metrics), meant)
+
+
+def _cut_off(metric: str) -> int:
+    """The k of Hits<k> and of MRR@<k>, and 0 for the other metrics."""
+    return int("".join(filter(str.isdecimal, metric)) or 0)
 
 
 def _checked(metric: str) -> str:
     if (spelled := usual_spelling(metric)) is None:
-        raise InputError(f"a metric is Hits<k>, MRR, MR, GMR or AMRI, not {metric!r}")
+        raise InputError(f"a metric is Hits<k>, MRR, MRR@<k>, MR, GMR or AMRI, not {metric!r}")
     return spelled

@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semgauge.errors import InputError
-from semgauge.kg.arrays import id_rows
+from semgauge.kg.arrays import coded
 from semgauge.kg.columns import check_id_columns
 from semgauge.kg.side_files import load_names, load_triples
-from semgauge.kg.triples import ENDS, HEAD, PREDICATE, TAIL, TIME, Triples, coded
+from semgauge.kg.triple_lists import id_rows
+from semgauge.kg.triples import ENDS, HEAD, PREDICATE, TAIL, TIME, Triples
 from semgauge.stats.arrays import Ints
 
 
@@ -31,16 +32,15 @@ class _Names(dict[str, int]):
         return self[name]
 
     def numbers(self, codes: NDArray[Any], names: Sequence[str] | None = None) -> Ints:
-        """Of the names that have these codes, or else of the codes as they are spelled."""
+        """The number of each code's name. With no `names`, a code's digits are its name."""
         used, places = coded(codes)
         spelled = map(str if names is None else names.__getitem__, used.tolist())
         return np.fromiter(map(self.__getitem__, spelled), np.int64, len(used))[places]
 
-    def checked_ids(self, ids: NDArray[Any], source: str) -> NDArray[Any]:
+    def check_ids(self, ids: NDArray[Any], source: str) -> None:
         if self.listed and (most := ids.max(initial=0)) >= self.listed:
             cause = f"it has the id {most}, but the {self.noun} go from 0 to {self.listed - 1}"
             raise InputError(cause, source)
-        return ids
 
 
 class Numbering:
@@ -63,7 +63,7 @@ class Numbering:
         if numbers is not None and self._reads_as_ids(numbers, triples.are_numbers, source):
             return np.column_stack([self._from_ids(numbers, source), times])
         if not self.entities.listed:
-            raise InputError("expected rows of numbers from 0; for names, give `entities`", source)
+            raise InputError("expected rows of ids from 0; for names, give entities= too", source)
         ends = self.entities.numbers(triples.ids[:, ENDS], triples.names)
         if not (ends < self.entities.listed).all(axis=1).any() and checked:
             cause = (
@@ -75,7 +75,7 @@ class Numbering:
         return np.column_stack([ends[:, 0], relations, ends[:, 1], times])
 
     def spelled(self, source: str, numbered: Ints) -> Triples:
-        """The way back. An entity and a relation that have one name get one id, as in files."""
+        """Undoes `numbered`. An entity and a relation of one name get one id, as in files."""
         names: list[str] = []
         ids = np.empty_like(numbered)
         kinds = self.entities, self.relations, self._times
@@ -95,14 +95,17 @@ class Numbering:
         numbered = ids[:, :TIME].astype(np.int64)
         if numbered.min(initial=0) < 0:
             raise InputError(f"ids start at 0, but it has {numbered.min()}", source)
-        self.entities.checked_ids(numbered[:, ENDS], source)
-        relations = self.relations.checked_ids(numbered[:, PREDICATE], source)
+        self.entities.check_ids(numbered[:, ENDS], source)
+        self.relations.check_ids(numbered[:, PREDICATE], source)
         if not self.relations.listed:
-            numbered[:, PREDICATE] = self.relations.numbers(relations)
+            numbered[:, PREDICATE] = self.relations.numbers(numbered[:, PREDICATE])
         return numbered
 
     def _reads_as_ids(self, numbers: NDArray[Any], are_integers: bool, source: str) -> bool:
-        """Or else as names, since entities may be named by numbers. The first input decides."""
+        """Whether these are ids, and not entities that are named by numbers.
+
+        The first input decides for the later ones.
+        """
         if not self.entities.listed or not len(numbers) or (are_integers and self.relations.listed):
             return True
         if are_integers not in self._are_ids:
@@ -113,7 +116,7 @@ class Numbering:
             if are_integers and could_be_names and could_be_ids:
                 cause = (
                     "its integers could be ids, or the names of the entities; "
-                    "give `relations` too if they are ids, and strings if they are names"
+                    "give relations= too if they are ids, and strings if they are names"
                 )
                 raise InputError(cause, source)
             relation = str(numbers[0, PREDICATE])

@@ -10,6 +10,7 @@ import numpy as np
 
 from semgauge.errors import InputError
 from semgauge.kg.declarations import Declaration
+from semgauge.kg.documents import Document
 from semgauge.kg.queries import Queries
 from semgauge.kg.triples import HEAD, TAIL, Triples
 from semgauge.stats.arrays import Floats, Ints
@@ -28,9 +29,32 @@ class Output(NamedTuple):
 
     @property
     def depth(self) -> int | None:
-        """If some ranks are unknown: that of the longest list, down to which all are known."""
-        is_cut = self.lengths is not None and np.isinf(self.ranks).any()
-        return int(np.max(self.lengths)) if is_cut and self.lengths is not None else None
+        """The length of the longest list, if some answers are not in their lists."""
+        if self.lengths is None or np.isfinite(self.ranks).all():
+            return None
+        return int(self.lengths.max())
+
+    @property
+    def empty(self) -> list[int]:
+        """The rows that have no rank, and an empty list of predictions."""
+        rows: list[int] = np.flatnonzero(np.isinf(self.ranks) & (self.lengths == 0)).tolist()
+        return rows
+
+    @property
+    def has_sides(self) -> bool:
+        """Whether the rows predict more than one side."""
+        return bool(self.sides.min() != self.sides.max())
+
+    def check_gold(self, gold: Triples, document: Document) -> None:
+        """Row by row. An output for both sides may have each gold triple twice, once for each."""
+        parts = [np.flatnonzero(self.sides == side) for side in (HEAD, TAIL)]
+        if not len(gold.ids) == len(parts[0]) == len(parts[1]) == len(self.sides) / 2:
+            parts = [np.arange(len(self.sides))]
+        for rows in parts:
+            own = self.gold.at(rows)
+            if (row := own.first_difference(gold)) is not None:
+                cause = f"the gold triple is {own.spelled(row)}, but {gold.source} has"
+                raise document.error(int(rows[row]), f"{cause} {gold.spelled(row)}")
 
     def with_heads(self, heads: Output) -> Output:
         """These rows, which predict tails, and then those for the heads of the same triples."""
@@ -41,8 +65,7 @@ class Output(NamedTuple):
                 raise InputError(cause, f"{output.gold.source}, row {others[0] + 1}")
         if self.settings != heads.settings or self.features.keys() != heads.features.keys():
             raise InputError(f"{pair} must be of one kind, and declare the same features")
-        ours, theirs = (Queries.of(x.gold, np.zeros_like(x.sides)) for x in (self, heads))
-        if ours.places_of(theirs) is None:
+        if Queries.of(self.gold).places_of(Queries.of(heads.gold)) is None:
             raise InputError(f"{pair} must have the same gold triples")
 
         def both(first: Any, second: Any) -> Any:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semgauge.kg.triples import PREDICATE, Triples, coded
+from semgauge.kg.arrays import coded
+from semgauge.kg.triples import PREDICATE, Triples
 from semgauge.stats.arrays import Ints
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)
@@ -18,7 +19,9 @@ class Queries(NamedTuple):
     relations: Ints  # one number for each relation
 
     @classmethod
-    def of(cls, gold: Triples, sides: Ints) -> Queries:
+    def of(cls, gold: Triples, sides: Ints | None = None) -> Queries:
+        """With no `sides`, rows are paired by their triples alone."""
+        sides = np.zeros(len(gold.ids), np.int64) if sides is None else sides
         hashes, keys = gold.hashes(), np.zeros(len(sides), np.uint64)
         for column in hashes.T.astype(np.uint64):
             keys = (keys ^ keys >> np.uint64(32) ^ column) * _ODD
@@ -37,9 +40,13 @@ class Queries(NamedTuple):
         repeats[order] = np.arange(len(order)) - groups[order].searchsorted(groups[order])
         return coded(repeats * len(order) + groups // 3)[1]
 
+    def keys(self) -> Ints:
+        """Equal for rows that ask for the same side of the same triple."""
+        return self.triples * 4 + self.sides
+
     def places_of(self, other: Queries) -> Ints | None:
         """For each of the other's rows, ours that asks the same; None unless all can be paired."""
-        ours, theirs = (x.triples * 4 + x.sides for x in (self, other))
+        ours, theirs = self.keys(), other.keys()
         our_order, their_order = (np.argsort(keys, kind="stable") for keys in (ours, theirs))
         if not np.array_equal(ours[our_order], theirs[their_order]):
             return None

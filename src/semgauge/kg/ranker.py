@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from numpy.typing import ArrayLike
 
 from semgauge.io.inputs import FilePath
-from semgauge.kg.analyser import Analyser, Lookup, Metrics, SortKey, Split
+from semgauge.kg.analyser import Analyser
 from semgauge.kg.batches import Batches
 from semgauge.kg.numbering import Numbering
-from semgauge.kg.ranks import Ranks, Side, Ties
+from semgauge.kg.options import Features, Lookup, Metrics, Options, Side, SortKey, Split, Ties
+from semgauge.kg.ranks import Ranks
 from semgauge.kg.result import KgResult
 
 
@@ -21,7 +22,8 @@ class Ranker:
     Args:
         known: The triples to filter by: train, valid and test. Each is an array or a tensor of
             ids, in which an entity is its column of the scores. With `entities`, it may also be a
-            file or a list of names. A fourth column is a time, and facts filter only at theirs.
+            file or a list of names. A fourth column is a time: a fact then filters only
+            the queries of its own time.
         entities: Each column's name: a list, a file, or a mapping such as PyKEEN's `entity_to_id`.
         relations: The same for the ids of relations, such as PyKEEN's `relation_to_id`.
         check_known: Refuse to rank a triple that is not among the known ones. Turn it off to
@@ -80,7 +82,7 @@ class Ranker:
 
     @property
     def ranks(self) -> Ranks:
-        """Those of all the batches so far."""
+        """The ranks of all the batches so far."""
         return self._batches.ranks()
 
     def score(
@@ -89,7 +91,7 @@ class Ranker:
         *,
         metrics: Metrics | None = None,
         macro: bool = False,
-        features: Iterable[str] | Mapping[str, Any] | None = None,
+        features: Features | None = None,
         num_buckets: int | Mapping[str, int] | None = None,
         dataset: FilePath | None = None,
         split: Split = "test",
@@ -103,5 +105,17 @@ class Ranker:
         seed: int = 0,
         system_details: Lookup | None = None,
     ) -> KgResult:
-        """Score the batches so far, under this rule for `ties`. The options are `kg.score`'s."""
-        return Analyser(locals(), self._batches.numbering).analyse(self._batches.output(ties))
+        """Score the batches so far. The further options are those of `kg.score`.
+
+        Args:
+            ties: Where an answer ranks among candidates with the same score: in the middle
+                ("realistic"), first ("optimistic") or last ("pessimistic").
+
+        Returns:
+            The scores with their intervals, each feature's buckets, and each query's rank.
+
+        Raises:
+            InputError: No batch has been added, or an option is at fault.
+        """
+        analyser = Analyser(Options.among(locals()), self._batches.numbering)
+        return analyser.analyse(self._batches.output(ties))

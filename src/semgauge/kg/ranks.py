@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,6 +12,7 @@ from semgauge._kernels.kg import rank_rows
 from semgauge.errors import InputError, ItemError
 from semgauge.kg.arrays import BFLOAT16, as_array, as_numbers
 from semgauge.kg.metrics import adjusted_index
+from semgauge.kg.options import Ties
 from semgauge.options import one_of
 from semgauge.run.chunks import Chunk, check_counts, counted_chunks
 from semgauge.run.parallel import Workers, fan_out
@@ -19,8 +20,6 @@ from semgauge.stats.arrays import Ints
 
 # (first row, row after the last) -> their known answers, as CSR bounds and columns
 KnownRows = Callable[[int, int], tuple[Ints, Ints]]
-Side = Literal["head", "tail"]
-Ties = Literal["realistic", "optimistic", "pessimistic"]
 
 _HALF_INFINITIES = {np.dtype(np.float16): 0x7C00, BFLOAT16: 0x7F80}
 _SCORE_SECONDS = 2.5e-10
@@ -28,7 +27,14 @@ _BLOCK_SCORES = 1 << 22  # at most, of the scores that have to be converted at o
 
 
 class Ranks(NamedTuple):
-    """For a target with G higher and T equal other scores: G + 1, G + T + 1, and their mean."""
+    """Each answer's rank under the three rules for ties.
+
+    Attributes:
+        optimistic: 1 plus the number of candidates that score higher than the answer.
+        pessimistic: That, plus the number of other candidates with the answer's score.
+        realistic: The mean of those two.
+        candidates: The number of entities that were ranked, with the answer.
+    """
 
     optimistic: Ints
     pessimistic: Ints
@@ -37,7 +43,7 @@ class Ranks(NamedTuple):
 
     @classmethod
     def of(cls, counts: Ints) -> Ranks:
-        """From the rows of the optimistic ranks, the pessimistic ones and the candidates."""
+        """From three rows: the optimistic ranks, the pessimistic ones, and the candidates."""
         optimistic, pessimistic, candidates = counts
         return cls(optimistic, pessimistic, (optimistic + pessimistic) / 2, candidates)
 
@@ -125,7 +131,9 @@ def as_scores(scores: Any, source: str = "scores") -> NDArray[Any]:
     is_numeric = matrix.dtype.kind in "fiub" or matrix.dtype == BFLOAT16
     if matrix.ndim != 2 or not is_numeric or not 0 < matrix.shape[1] < 2**31:
         found = f"{matrix.dtype} of shape {matrix.shape}"
-        raise InputError(f"expected numbers in rows of entities, but found {found}", source)
+        raise InputError(
+            f"expected a matrix of scores, with a row for each query, but found {found}", source
+        )
     return matrix
 
 

@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, NamedTuple, TextIO
+from typing import Any, TextIO
 
 import msgspec
 import numpy as np
@@ -23,8 +23,8 @@ from semgauge.kg.scored_sets import scored_sets, stored_queries
 from semgauge.kg.tables import category_table
 from semgauge.kg.triples import GOLD_KEYS, SIDES, TIME, Triples
 from semgauge.report.table import Table
-from semgauge.results.result import Result, signature_settings, systems_dict
-from semgauge.stats import Analysis, Bucket, Estimate, Ranking, ScoredSet
+from semgauge.results.result import Result, signature_settings
+from semgauge.stats import Analysis, Bucket, Estimate, ScoredSet
 
 
 class _ReportExistsError(InputError, RuntimeError):
@@ -35,6 +35,7 @@ class KgResult(Result):
     """Each example's rank, and the scores overall and by bucket.
 
     Each score is also an attribute, in any spelling that `metrics` takes: `mrr`, `hits_at_10`.
+    With lists of 10 that lack some answers, there is `mrr_at_10` and no `mrr`.
     """
 
     metric, title, noun = "kg", "Link prediction", "example"
@@ -43,7 +44,7 @@ class KgResult(Result):
     analysis: Analysis
     gold: Triples
     sides: NDArray[np.int64]
-    depth: int | None  # if some ranks are unknown: the length of the longest list
+    depth: int | None  # the length of the longest list, if some answers are not in their lists
     candidates: NDArray[np.int64] | None  # of each row, if the ranks come from scores
     empty: list[int]  # the rows that have no rank, and an empty list of predictions
     metrics: Mapping[str, str]  # the metric behind each score's name
@@ -57,15 +58,17 @@ class KgResult(Result):
 
     @property
     def ranks(self) -> NDArray[np.float64]:
-        """Infinite where a rank is only known to lie beyond the list of predictions."""
+        """Each example's rank. It is infinite for an answer that is not in its list."""
         return np.array(self._columns[0])
 
     @property
     def overall(self) -> dict[str, Estimate]:
+        """By metric: the `score`, and the `low` and `high` ends of its interval."""
         return self.analysis.overall.estimates
 
     @property
     def buckets(self) -> dict[str, list[Bucket]]:
+        """By feature: each bucket's `key`, `size`, `estimates` and `worst` examples."""
         return self.analysis.buckets
 
     @property
@@ -77,11 +80,6 @@ class KgResult(Result):
 
     def table(self) -> Table:
         return replace(super().table(), title=self.summary_title)
-
-    def described(self, **about: Any) -> KgResult:
-        """A copy, with other names for its report."""
-        details: dict[str, Any] = vars(self) | {"about": {**self.about, **about}}
-        return KgResult(details.pop("signature"), details.pop("_columns"), **details)
 
     @cached_property
     def gold_digest(self) -> str:
@@ -170,7 +168,8 @@ class KgResult(Result):
 
     def to_report(self) -> dict[str, Any]:
         """The report in ExplainaBoard's layout."""
-        return _report(self, self.analysis)
+        about = {**self.about, "signature": self.signature}
+        return layout.report(self.analysis, self.metrics, self.declarations, about)
 
     def print_as_json(self, file: TextIO | None = None) -> None:
         """Print the report to an open text file, or to standard output."""
@@ -194,39 +193,14 @@ class KgResult(Result):
         write_whole(path, msgspec.json.encode(self.to_report()) + b"\n")
 
 
-class KgComparison(NamedTuple):
-    """What `kg.compare` returns."""
-
-    systems: dict[str, KgResult]
-    ranking: Ranking
-    #: For two systems: the first minus the second, and how often they swap places.
-    difference: Analysis | None
-    rank_flips: dict[str, dict[str, int]] | None
-
-    def to_dict(self) -> dict[str, Any]:
-        """Each system's `to_dict()`, and the comparison, as plain values."""
-        difference = self.difference and self.difference.to_dict() | self._direction()
-        return systems_dict(self.systems) | {"difference": difference} | self._standings()
-
-    def to_report(self) -> dict[str, Any]:
-        """For two systems, a report of their differences. Each one's own is in `system_reports`."""
-        first = next(iter(self.systems.values()))
-        report = _report(first, self.difference) | self._direction() if self.difference else {}
-        report.update(
-            task_name=layout.TASK, system_name=" vs ".join(self.systems), system_details={}
-        )
-        reports = {name: result.to_report() for name, result in self.systems.items()}
-        return report | {"system_reports": reports} | self._standings()
-
-    def _direction(self) -> dict[str, str]:
-        return {"direction": " less ".join(self.systems)}
-
-    def _standings(self) -> dict[str, Any]:
-        return {"ranking": layout.ranking(self.ranking.rows), "rank_flips": self.rank_flips}
+def described(result: KgResult, about: Mapping[str, Any]) -> KgResult:
+    """A copy, with further names for its report."""
+    details: dict[str, Any] = vars(result) | {"about": {**result.about, **about}}
+    return KgResult(details.pop("signature"), details.pop("_columns"), **details)
 
 
 def chief_scores(results: Sequence[KgResult], preferred: Sequence[str]) -> list[str]:
-    """As many as are `preferred`, of those that all have. Others stand in for any missing."""
+    """The `preferred` scores. If a result lacks one, another that all have takes its place."""
     first, *others = results
     shared = [name for name in first.scores if all(name in other.scores for other in others)]
     chosen = [name for metric in preferred for name in shared if first.metrics[name] == metric]
@@ -238,8 +212,3 @@ def _digest(gold: Triples, sides: NDArray[np.int64]) -> str:
 
     rows = np.column_stack([gold.hashes()[:, :TIME], sides])
     return hashlib.sha256(rows.astype("<u4").tobytes()).hexdigest()[:16]
-
-
-def _report(result: KgResult, analysis: Analysis) -> dict[str, Any]:
-    about = {**result.about, "signature": result.signature}
-    return layout.report(analysis, result.metrics, result.declarations, about)

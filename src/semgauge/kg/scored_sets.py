@@ -51,6 +51,6 @@ def scored_sets(
         least = round(1 / floor) - 1
         name = f"{main.removesuffix(f'@{depth}')}@{least}"
         cut = ranked._replace(depth=least).measure(name, "MRR")
-        return scored._replace(measures=[*measures, cut], main=name)
+        return scored._replace(measures=[*(x for x in measures if x.name != name), cut], main=name)
 
     return [scored._replace(beside=beside) if mrr else scored]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from itertools import dropwhile
 from typing import Any, TypeGuard
 
@@ -16,9 +16,9 @@ from semgauge.io import delimited
 from semgauge.io.blocks import read_whole
 from semgauge.io.inputs import FilePath, source_name
 from semgauge.io.json_input import decode_json
-from semgauge.kg.arrays import triples_of
 from semgauge.kg.documents import first_byte, read_json
 from semgauge.kg.triple_files import read_triples
+from semgauge.kg.triple_lists import triples_of
 from semgauge.kg.triples import Triples, composed
 from semgauge.run.chunks import as_list
 
@@ -34,6 +34,11 @@ def is_path(value: Any) -> TypeGuard[FilePath]:
     return isinstance(value, str | os.PathLike)
 
 
+def in_any_order(given: Any) -> Any:
+    """Triples that are not paired with rows may be a set."""
+    return list(given) if isinstance(given, Set) else given
+
+
 def load_triples(name: str, given: Any, *, checked: bool = True) -> Triples:
     """A file, rows with the gold keys, or (head, relation, tail) triples, perhaps with times."""
     if isinstance(given, Triples):
@@ -42,7 +47,7 @@ def load_triples(name: str, given: Any, *, checked: bool = True) -> Triples:
 
 
 def load_labels(given: FilePath | Mapping[Any, Any]) -> dict[str, str]:
-    """An entity with no label is left out."""
+    """Each entity's label, if it has one."""
     shape, expected = dict[str, str | _Described | None], "an object from ids to labels"
     if not is_path(given):
         labels = _convert("labels", given, shape, expected)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -16,46 +15,43 @@ from semgauge.kg import anyburl
 from semgauge.kg.analyser import Analyser
 from semgauge.kg.batches import Batches
 from semgauge.kg.documents import parse_document
+from semgauge.kg.options import Options, Side
 from semgauge.kg.output import Output
 from semgauge.kg.result import KgResult
+from semgauge.kg.side_files import is_path
 from semgauge.kg.triples import Triples
 
 
 class SystemFiles:
-    """Made from the arguments of `score_files` or `score_systems`, by name."""
+    """Scores one system after another, with the same options and side files."""
 
-    def __init__(self, options: Mapping[str, Any]) -> None:
-        self._options, self._analyser = dict(options), Analyser(options)
-        self._batches: dict[str, Batches] = {}  # by the file of gold triples
-        self._first_ranking: Triples | None = None
+    def __init__(self, options: Options) -> None:
+        self._options, self._analyser = options, Analyser(options)
+        self._batches: dict[str, Batches] = {}  # by the source of the gold triples
 
-    def score(
-        self, name: str, path: FilePath, gold: FilePath | None, head_path: FilePath | None
-    ) -> KgResult:
-        predict = self._options["predict"]
+    def score(self, name: str, path: FilePath, gold: Any, head_path: FilePath | None) -> KgResult:
+        predict = self._options.predict
+        if is_path(gold) and os.fspath(gold) == os.fspath(path):
+            gold = None  # it agrees with itself
+        gold = self._analyser.data.load("gold", gold)
         if head_path is None:
             output = self._read(path, gold, predict)
         elif predict == "head" or os.path.realpath(path) == os.path.realpath(head_path):
             raise InputError("beside head outputs, the system's own file must predict the tails")
         else:
             output = self._read(path, gold, "tail").with_heads(self._read(head_path, gold, "head"))
-        return self._analyser.analyse(output).described(system_name=name)
+        return self._analyser.analyse(output, system_name=name)
 
-    def _read(self, path: FilePath, gold_path: FilePath | None, predict: Any) -> Output:
-        analyser, source = self._analyser, source_name(path)
-        if gold_path is not None and os.fspath(gold_path) == os.fspath(path):
-            gold_path = None  # it agrees with itself
-        gold = analyser.load_triples("gold", gold_path)
+    def _read(self, path: FilePath, gold: Triples | None, predict: Side | None) -> Output:
+        source = source_name(path)
         if source.lower().endswith(".npy"):
-            return self._rank_matrix(path, gold or analyser.load_split(), predict or "tail")
+            return self._rank_matrix(path, gold or self._analyser.data.split(), predict or "tail")
         if not anyburl.is_ranking(data := read_whole(path)):
-            return analyser.read(parse_document(data, source), gold, predict or "tail")
-        # AnyBURL's threads write the triples in any order, so all files are put in one.
+            return self._analyser.read(parse_document(data, source), gold, predict or "tail")
         ranking = anyburl.Ranking.read(data, source)
-        gold = self._first_ranking = gold or self._first_ranking or ranking.triples
-        return ranking.in_order_of(gold).output(predict, self._options["ties"])
+        return (ranking.in_order_of(gold) if gold else ranking).output(predict, self._options.ties)
 
-    def _rank_matrix(self, path: FilePath, gold: Triples, predict: Any) -> Output:
+    def _rank_matrix(self, path: FilePath, gold: Triples, predict: Side) -> Output:
         source = source_name(path)
         protect_input(path)
         try:
@@ -63,23 +59,23 @@ class SystemFiles:
         except Exception as error:  # numpy parses the header as Python, which fails in many ways
             raise InputError(f"cannot read an array: {error}", source) from None
         if gold.source not in self._batches:
-            known = self._known(gold, source)
-            self._batches[gold.source] = Batches(self._analyser.numbering, known, check_known=False)
+            known, numbering = self._known(gold, source), self._analyser.data.numbering
+            self._batches[gold.source] = Batches(numbering, known, check_known=False)
         batches = self._batches[gold.source]
         batches.clear()
-        batches.add(scores, gold, predict, self._options["n_jobs"], source)
-        output = batches.output(self._options["ties"] or "realistic", source)
+        batches.add(scores, gold, predict, self._options.n_jobs, source)
+        output = batches.output(self._options.ties or "realistic", source)
         # An earlier baseline may have the digest of the names as they were written.
         return output._replace(gold=gold._replace(source=source)) if gold.written else output
 
     def _known(self, gold: Triples, source: str) -> list[Triples]:
-        analyser = self._analyser
-        if not analyser.numbering.entities.listed:
-            cause = "scores need `entities`: a file with the entity of each column"
+        data = self._analyser.data
+        if not data.numbering.entities.listed:
+            cause = "scores need --entities (entities=), to say which entity each column is"
             raise InputError(cause, source)
-        if self._options["unfiltered"]:
+        if self._options.unfiltered:
             return []
-        train, valid, test = map(analyser.triples, ("train", "valid", "test"))
+        train, valid, test = map(data.triples, ("train", "valid", "test"))
         if train is None:
             cause = (
                 "there are no train triples to filter by, so true answers would count as errors; "

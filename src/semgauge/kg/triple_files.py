@@ -20,7 +20,6 @@ from semgauge.kg.columns import HEADERS, checked_columns, named_columns
 from semgauge.kg.documents import first_byte, parse_document
 from semgauge.kg.rows import read_gold
 from semgauge.kg.triples import HEAD, PREDICATE, TAIL, TIME, Triples
-from semgauge.results.result import view
 
 _NODE = rb"<[^<>\s]*>|_:[^\s<]*[^\s<.]"
 _LITERAL = rb'"[^"\\\n]*(?:\\.[^"\\\n]*)*"(?:\^\^<[^<>\s]*>|@[\w-]+)?'
@@ -60,10 +59,7 @@ def _read(
             read_block(reader, block)
         except ItemError as error:
             raise block.error(error.index, error.cause) from None
-    names, ids = reader.result()
-    if not ids:
-        raise InputError("there are no triples", source)
-    return Triples.of(source, names, view(ids).reshape(-1, width))
+    return Triples.read_by(reader, source)
 
 
 def _read_delimited(first: Block, rest: Blocks, top: delimited.Table) -> Triples:

@@ -10,12 +10,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from semgauge._kernels.kg import FieldReader
+from semgauge.errors import InputError, ItemError
 from semgauge.io.delimited import clean
+from semgauge.results.result import view
 from semgauge.run.chunks import check_counts
 from semgauge.stats import Feature
 from semgauge.stats.arrays import Ints
 
 GOLD_KEYS = ("gold_head", "gold_predicate", "gold_tail")
+FIELDS = (*GOLD_KEYS, "the time", "the fifth column")  # as messages name them
 SIDES = ("head", "predicate", "tail")
 HEAD, PREDICATE, TAIL, TIME = range(4)
 ENDS = slice(HEAD, TIME, 2)  # the columns of the head and the tail
@@ -30,13 +34,24 @@ class Triples(NamedTuple):
 
     @classmethod
     def of(cls, source: str, names: list[str], ids: NDArray[Any]) -> Triples:
-        """In NFC, and with one id for each name, which `names` may have several times."""
+        """Puts the names in NFC, and gives one id to a name that is listed several times."""
         in_nfc = names if "".join(names).isascii() else list(map(composed, names))
         if in_nfc == names and len(set(names)) == len(names):
             return cls(source, names, ids)
         merged, codes = Feature.of(in_nfc)
         written = None if in_nfc == names else list(dict(zip(in_nfc, names, strict=True)).values())
         return cls(source, list(merged), codes.astype(ids.dtype)[ids], written=written)
+
+    @classmethod
+    def read_by(cls, reader: FieldReader, source: str) -> Triples:
+        names, ids = reader.result()
+        if not ids:
+            raise InputError("there are no triples", source)
+        if "" in names:
+            row, place = divmod(ids.index(names.index("")), reader.width)
+            raise ItemError(f"{FIELDS[place]} is empty", row)
+        triples = cls.of(source, names, view(ids).reshape(-1, reader.width))
+        return triples._replace(are_numbers=reader.has_only_integers)
 
     @classmethod
     def unnamed(cls, source: str, size: int) -> Triples:
@@ -74,9 +89,9 @@ class Triples(NamedTuple):
 
     def numbers(self) -> Ints | None:
         """The heads, relations and tails as the whole numbers that they spell, if they all do."""
-        if not all(map(is_number, self.spelled(0)[:TIME])):
+        if not all(map(_is_number, self.spelled(0)[:TIME])):
             return None
-        values = np.array([int(name) if is_number(name) else -1 for name in self.names], np.int64)
+        values = np.array([int(name) if _is_number(name) else -1 for name in self.names], np.int64)
         numbers = values[self.ids[:, :TIME]]
         return None if numbers.min() < 0 else numbers
 
@@ -91,22 +106,6 @@ def composed(name: str) -> str:
     return name if name.isascii() else clean(name)
 
 
-def is_number(name: str) -> bool:
-    """As an id is spelled. WordNet's `00260881` is a name."""
+def _is_number(name: str) -> bool:
+    """Whether it is spelled as an id is. WordNet's `00260881` is a name."""
     return name.isascii() and name.isdecimal() and len(name) < 19 and name == str(int(name))
-
-
-def distinct(keys: NDArray[Any]) -> NDArray[Any]:
-    # np.unique hashes, which is several times slower than sorting here.
-    keys = np.sort(keys, axis=None)
-    return np.concatenate([keys[:1], keys[1:][keys[1:] != keys[:-1]]])
-
-
-def coded(numbers: NDArray[Any]) -> tuple[Ints, Ints]:
-    """The distinct numbers in order, and the place of each number among them."""
-    if numbers.size and 0 <= numbers.min() <= numbers.max() < 8 * numbers.size:
-        is_used = np.zeros(int(numbers.max()) + 1, bool)
-        is_used[numbers] = True
-        return np.flatnonzero(is_used), (np.cumsum(is_used) - 1)[numbers]
-    used = distinct(numbers)
-    return used, used.searchsorted(numbers)
