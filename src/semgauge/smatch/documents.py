@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from array import array
+from collections import Counter
 from collections.abc import Sequence
 from hashlib import blake2b
 from itertools import accumulate, chain
@@ -36,10 +37,9 @@ class Document(NamedTuple):
 
     def traits(self) -> tuple[int, int]:
         """Its nodes, and its edges less those of a tree."""
-        nodes = sum(row[0] == Kind.INSTANCE for row in self.graph.rows)
-        edges = sum(row[0] == Kind.RELATION for row in self.graph.rows)
-        trees = sum(row[0] == Kind.TOP for row in self.graph.rows)
-        return nodes, max(edges + trees - nodes, 0)
+        kinds = Counter([row[0] for row in self.graph.rows])
+        nodes = kinds[Kind.INSTANCE]
+        return nodes, max(kinds[Kind.RELATION] + kinds[Kind.TOP] - nodes, 0)
 
 
 def align(aligner: Aligner, test: Document, gold: Document) -> tuple[int, int, Search]:
