@@ -60,7 +60,7 @@ def test_a_measures_name_stays_text_in_plots(run, write):
     ("arguments", "message"),
     [
         ([], "give a folder of frames"),
-        (["absent"], "cannot read the folder"),
+        (["absent"], "not a folder of frames"),
         (["."], "there is no frame"),
         (VECTORS[:2], "cannot download"),
     ],

@@ -10,7 +10,7 @@ import pytest
 from semgauge import SemgaugeError, kg
 from semgauge.io import datasets
 from semgauge.io.datasets import RemoteFile, fetch
-from semgauge.wordsim.data_sets import _FILES, STANDARD
+from semgauge.wordsim.catalogue import NAMED, STANDARD
 from tests.places import DATA, needs_data
 
 TRIPLES = "a\tr\tb\nb\tr\ta\n"
@@ -74,7 +74,7 @@ def test_the_recorded_sums_are_those_of_the_public_files():
         return hashlib.sha256(data).hexdigest()
 
     for name in STANDARD:
-        _, expected = _FILES[name]
+        expected = NAMED[name].sha256
         assert checksum((DATA / "wordsim" / "datasets" / f"{name}.csv").read_bytes()) == expected
     for name, folder in (("fb15k237", "fb15k-237"), ("codexs", "codex-s")):
         for part in ("valid", "test"):

@@ -5,6 +5,7 @@ import warnings
 
 import pytest
 
+import semgauge
 from semgauge import InputError, kg
 from tests.kg.rows import make_rows
 
@@ -124,3 +125,10 @@ def test_mrr_may_be_asked_for_with_a_cut_off():
         )
     assert result.scores == {"MRR@1": 0, "MRR@3": 0.25}
     assert (result.mrr_at_3, result.buckets["true_link"][0].size) == (0.25, 2)
+
+
+@pytest.mark.parametrize(("asked", "meant"), [("H@1", "Hits1"), ("mrr", "MRR@2")])
+@pytest.mark.filterwarnings("ignore:.*cannot be known")
+def test_a_comparison_takes_any_spelling_of_a_score(asked, meant):
+    result = kg.score(listed("bc", [["c", "b"], ["d"]]))
+    assert semgauge.compare({"a": result, "b": result}, score=asked).main_scores == [meant]

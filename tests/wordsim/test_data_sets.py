@@ -55,6 +55,10 @@ def laid_out(layout):
         "{a},{b},{low},{high},{x}",
         '{i}\t{a}\tn\t{b}\tv\t" we saw a {a} at dawn\tthe {b} was not there "\t{x}\t{low}\t{high}',
         "{x};{a};{b}",
+        "{a}\t{b}\t{x}\t1.{i}\t1{i}",
+        "{i} {a} {b} {x} 0.{i}",
+        "{a};{b};{x};4.5",
+        "{a};{b};{x};syn",
     ],
 )
 def test_layouts(write, layout):
@@ -68,6 +72,8 @@ def test_layouts(write, layout):
         ("word1,POS,n,score\n{a},{tag},{i},{x}", "no column has the second", None),
         ("{a},{a}s,{b},{x}", "could be the two words", "1,3,4"),
         ("{a}\t{b}\t{i}\t{x}", "column 3, column 4 could be the human score", [1, 2, 4]),
+        ("{a}\t{b}\t{high}.5\t{x}", "could be the human score", [1, 2, 4]),
+        ("{a}\t{b}\t{i}00.5\t{x}", "could be the human score", [1, 2, 4]),
         ("{a}\t{b}\t0.{i}\t{x}\t3", "could be the human score", [1, 2, 4]),
         ("w1,w2,similarity,relatedness\n{a},{b},{i},{x}", "any of sim", ["W1", 2, "relatedness"]),
         ("w1,w2,rating_1,rating_2\n{a},{b},{i},{x}", "any of rating_1, rating_2", "1,2,rating 2"),

@@ -15,8 +15,8 @@ from scipy import stats
 
 import semgauge
 from semgauge import InputError, wordsim
-from semgauge.wordsim.comparison import _shared_rows
 from semgauge.wordsim.reading import frame_of_rows
+from semgauge.wordsim.williams import _shared_rows
 from tests.generate import word_pairs, write_frame
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*skipping")
@@ -248,3 +248,28 @@ def test_a_stored_result_keeps_its_rule_and_its_features(write):
     assert (fresh, "pairs/POS" in old) == (old, True)
     with pytest.raises(InputError, match="missing skip against lowest"):
         semgauge.check_baseline(stored, wordsim.score(lambda a, b: lengths[b], rows))
+
+
+@pytest.mark.parametrize("size", [3, 4, 12, 400, 20_000])
+@pytest.mark.parametrize("signal", [0, 0.05, 1, 1000])
+def test_p_values_equal_scipys(size, signal):
+    human, noise = np.random.default_rng(size).normal(size=(2, size))
+    scores = signal * human + noise
+    pairs = [(f"w{row}", "x", value) for row, value in enumerate(human)]
+    [found] = wordsim.score(lambda word, _: scores[int(word[1:])], pairs).correlations.values()
+    assert found.pearson_p == pytest.approx(stats.pearsonr(human, scores)[1], 1e-5, 1e-300)
+
+
+def test_every_table_of_scores_shows_coverage():
+    rows = [{"w1": "x" * n, "w2": "y", "POS": "NV"[n % 2], "score": n} for n in range(1, 9)]
+    measures = {str(n): lambda a, _, n=n: None if len(a) == n else len(a) for n in (8, 6, 4, 2)}
+    results = wordsim.score_systems(measures, {"one": rows, "two": rows})
+    comparison = semgauge.compare({"8": results["8"]}, buckets=["pos"])
+    found = comparison.table("buckets", intervals=False).to_dict()["rows"]
+    assert [row[1:] for row in found[:3]] == [
+        ["N", 4, pytest.approx(-0.2)],
+        ["N: coverage", 4, 0.75],
+        ["N: spearman_answered", 4, pytest.approx(1)],
+    ]
+    header = semgauge.compare(results).table("leaderboard").header
+    assert {"two/coverage", "two/spearman_answered"} <= set(header)

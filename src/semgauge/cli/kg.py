@@ -107,7 +107,6 @@ def run(options: argparse.Namespace) -> int:
     comparing = common.start_comparing(options, systems)
     results = _scored(options, systems)
     first = next(iter(results.values()))
-    options.score = options.score and score_named(options.score, first.metrics)
     figure_scores = _figure_scores(list(results.values()), options.figure_metrics)
     testing = {name: getattr(options, name) for name in ("test", "resamples", "n_jobs")}
     whole = kg.compare(results, **testing) if len(results) > 1 else first

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 from collections.abc import Mapping
+from itertools import filterfalse
 from typing import Any, get_args
 
 from semgauge import wordsim
@@ -21,8 +22,13 @@ from semgauge.wordsim.frame import Missing
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("directories", nargs="*", metavar="DIR", help="a measure's *-frame.csv files")
-    add("--vectors", nargs="+", default=[], metavar="FILE", help="to score by cosine")
+    add(
+        "directories",
+        nargs="*",
+        metavar="DIR",
+        help="a folder of *-frame.csv files for each measure",
+    )
+    add("--vectors", nargs="+", default=[], metavar="FILE", help="word vectors, to score by cosine")
     add(
         "--datasets",
         nargs="+",
@@ -33,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--columns",
         metavar="WORD1,WORD2,GOLD",
-        help="of the data sets, by name or by number from 1; for frames, add the score's",
+        help="the columns to read, by name or by number from 1; for frames, add the score's",
     )
     add(
         "--missing",
@@ -41,7 +47,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="lowest",
         help="a pair with no answer gets the lowest score (default), gets 0, or is skipped",
     )
-    add("--it-num", type=int, default=20, metavar="N", help="thresholds (default: 20)")
+    add(
+        "--it-num",
+        type=int,
+        default=20,
+        metavar="N",
+        help="the number of thresholds for ranking relations (default: 20)",
+    )
     add(
         "--gamma", type=float, metavar="G", help="retrieve only scores above G (default: all but 0)"
     )
@@ -53,28 +65,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--output-dir",
         metavar="DIR",
-        help="default: DIR, or output/<vectors' name>",
+        help="where to save the report, the frames and the plots (default: beside the frames, or "
+        "in output/<name of the vectors>)",
     )
     common.add_figure_formats(parser)
-    add("--seed", type=int, default=0, help="of the resamples (default: 0)")
+    add("--seed", type=int, default=0, help="the seed of the resamples (default: 0)")
     common.add_common_arguments(parser)
     common.add_comparison_arguments(parser)
 
 
 def run(options: argparse.Namespace) -> int:
     if not options.names:
-        options.directories, options.vectors = map(
-            each_once, (options.directories, options.vectors)
-        )
+        options.directories = each_once(options.directories)
+        options.vectors = each_once(options.vectors)
     paths = [*options.directories, *options.vectors]
     if not paths or (options.datasets and not options.vectors):
         raise InputError("give a folder of frames, or --vectors with any --datasets")
+    for path in filterfalse(os.path.isdir, options.directories):
+        raise InputError("this is not a folder of frames; for vectors, give --vectors", path)
+    for path in filter(os.path.isdir, options.vectors):
+        raise InputError("this is a folder, and --vectors takes files", path)
     systems = common.named_systems(options, paths)
     is_plain = options.buckets is None and not (options.baseline or options.output_format)
     if 1 < len(systems) < MANY_SYSTEMS and is_plain and not options.show:
         options.show = ["scores"]
     comparing = common.start_comparing(options, systems)
-    results = _scored(options, systems)
+    scoring = {name: getattr(options, name) for name in wordsim.score_systems.__kwdefaults__ or ()}
+    results = wordsim.score_systems(systems, options.datasets, **scoring)
 
     folders, reports = {}, {}
     for number, (name, result) in enumerate(results.items()):
@@ -104,24 +121,6 @@ def run(options: argparse.Namespace) -> int:
     if options.plots:
         _save_plots(results, folders, options)
     return status
-
-
-def _scored(
-    options: argparse.Namespace, systems: Mapping[str, str]
-) -> dict[str, wordsim.WordsimResult]:
-    scoring = {"missing": options.missing, "it_num": options.it_num, "gamma": options.gamma}
-    columns = None if options.vectors else options.columns
-    results = {
-        name: wordsim.score_files(path, columns=columns, **scoring)
-        for name, path in list(systems.items())[: len(options.directories)]
-    }
-    if vectors := {name: path for name, path in systems.items() if name not in results}:
-        for path in filter(os.path.isdir, vectors.values()):
-            raise InputError("this is a folder, and --vectors takes files", path)
-        results |= wordsim.score_systems(
-            vectors, options.datasets, columns=options.columns, **scoring
-        )
-    return results
 
 
 def _save_frames(result: wordsim.WordsimResult, folder: str, is_chosen: bool) -> bool:

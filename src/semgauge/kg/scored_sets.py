@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from semgauge.kg.metrics import Ranked
+from semgauge.kg.metrics import Ranked, score_named
 from semgauge.kg.queries import Queries
 from semgauge.stats import Buckets, ScoredSet
 
@@ -41,14 +41,14 @@ def scored_sets(
     scored = ScoredSet(
         "", "example", digest, measures, main, "rank", 1 / ranks, label, features, ranks
     )
-    if depth is not None:
-        scored = scored._replace(floor=1 / (depth + 1))
+    floor = -np.inf if depth is None else 1 / (depth + 1)
+    scored = scored._replace(floor=floor, respell=partial(score_named, metrics=metrics))
 
     def beside(peers: Sequence[ScoredSet]) -> ScoredSet:
         """Beside a system with shorter lists, MRR is also cut off where that one's is."""
-        if (floor := max(peer.floor for peer in peers)) == scored.floor:
+        if (highest := max(peer.floor for peer in peers)) == floor:
             return scored
-        least = round(1 / floor) - 1
+        least = round(1 / highest) - 1
         name = f"{main.removesuffix(f'@{depth}')}@{least}"
         cut = ranked._replace(depth=least).measure(name, "MRR")
         return scored._replace(measures=[*(x for x in measures if x.name != name), cut], main=name)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import isfinite
 
 from semgauge.errors import InputError
@@ -46,7 +46,7 @@ def bucket_note(subject: Subject) -> str:
 
 def buckets_table(subject: Subject, intervals: bool) -> Table:
     study = subject.study
-    rows = [[f, *row] for f in _features(study) for row in bucket_rows(subject, f, intervals)]
+    rows = [[f, *row] for f in _features(study) for row in _with_asides(subject, f, intervals)]
     note = bucket_note(subject)
     return _by_bucket(subject, f"{bucket_score(subject)} by bucket", rows, note)
 
@@ -111,6 +111,16 @@ def item_scale(subject: Subject, items: Iterable[Item]) -> Scale:
     sample = next(iter(subject.study.sets[0].values()))
     is_share = subject.scale(sample.main).factor > 1 and sample.shown_scores is None
     return Scale.of(subject.numbers, largest, is_share)
+
+
+def _with_asides(subject: Subject, feature: str, intervals: bool) -> Iterator[list[Cell]]:
+    """Below each bucket's row, one for each score that goes with it, such as coverage."""
+    asides = subject.study.bucket_asides(feature)
+    for place, row in enumerate(bucket_rows(subject, feature, intervals)):
+        yield row
+        for name, found in asides.items():
+            cells = subject.cells(name, {s: found[s][place] for s in subject.in_order}, {}, False)
+            yield [f"{row[0]}: {name.rpartition('/')[2]}", row[1], *cells.values()]
 
 
 def _features(study: Study) -> Iterable[str]:

@@ -52,6 +52,7 @@ def leaderboard_table(subject: Subject, intervals: bool) -> Table:
         for score in study.main_scores:
             rank = _rank_column(subject, score, f"{score.partition('/')[0]} rank")
             columns += [_score_column(subject, score, {}, True), rank]
+            columns += [_score_column(subject, x, {}, False) for x in study.asides(score)]
     header, spans, cells = zip(*columns, strict=True)
     note = (
         f"{subject.level} intervals. The ranks are those that tests of all pairs leave open, "

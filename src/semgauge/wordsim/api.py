@@ -15,8 +15,9 @@ from semgauge.io.inputs import FilePath
 from semgauge.io.names import named_paths
 from semgauge.options import one_of, whole_number
 from semgauge.results.result import make_signature
+from semgauge.wordsim.catalogue import STANDARD
 from semgauge.wordsim.correlation import correlate
-from semgauge.wordsim.data_sets import STANDARD, read_data_sets, read_frames
+from semgauge.wordsim.data_sets import read_data_sets, read_frames
 from semgauge.wordsim.frame import Frame, Missing, Settings
 from semgauge.wordsim.measures import score_pairs
 from semgauge.wordsim.relations import rank_relations
@@ -45,8 +46,8 @@ def score(
         datasets: A name such as "simlex", a file, a folder of files, a data frame, or a list of
             (word, word, human score) rows. For several, give a list of those, or a mapping from
             your own names to them. By default, sim-eval's five.
-        columns: Those of the two words and of the gold, by name or by number from 1. By default
-            they are found from the header and the cells. Named data sets need none.
+        columns: The columns of the two words and of the human score or type, by name or by number
+            from 1. By default they are found from the header and the cells.
         missing: What a pair with no answer counts as: the "lowest" score, "zero", or nothing at
             all ("skip").
         it_num: The number of thresholds at which relations are ranked.
@@ -79,8 +80,9 @@ def score_files(
     """Evaluate a measure by the scores that it has already given. The options are those of `score`.
 
     Args:
-        directory: A folder of frames, such as `mc-frame.csv`.
-        columns: Those of the two words, of the gold, and of the measure's score.
+        directory: A folder of frames, such as `mc-frame.csv`. A frame is a data set with the
+            measure's score in a further column.
+        columns: The columns of the two words, the human score or type, and the measure's score.
 
     Returns:
         The scores on each frame.
@@ -110,8 +112,8 @@ def score_systems(
     Args:
         measures: By name, what `score` takes or a folder of frames. In a list of paths, the
             measures are named after their files.
-        datasets: For the measures that are not folders of frames.
-        columns: Those of the data sets, if there are any, and otherwise those of the frames.
+        datasets: The data sets, for the measures that are not folders of frames.
+        columns: The columns of the data sets or, if all the measures are folders, of the frames.
 
     Returns:
         Each measure's result by its name, ready for `semgauge.compare`.

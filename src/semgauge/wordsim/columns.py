@@ -12,11 +12,13 @@ import numpy as np
 
 from semgauge.errors import InputError
 from semgauge.io.delimited import MISSING, Row, Table, plain_name, to_number, width
+from semgauge.stats.arrays import Floats
 from semgauge.wordsim.frame import TYPE_NUMBERS
 from semgauge.wordsim.headings import GOLD_WORD, is_gold, named_words
 
 _SAMPLE_ROWS = 200
 _ROUNDING = 0.051  # of a mean that is given to one decimal
+_WIDEST_SCALE = 100  # of human scores
 _TAG = re.compile(r"[nvajrs]|nn?s?|noun|verb|ad[jv]\w*|jj|vb|rb|propn", re.IGNORECASE)
 _NO_WORD = re.compile(r"(pos|tag|part of speech|context) ?[12]?|(pair )?id|comment|notes?")
 _ID = re.compile(r"|(.* )?(id|index|no\.?|nr\.?)|unnamed: 0")
@@ -42,7 +44,7 @@ class Columns(NamedTuple):
 
 
 def find_columns(table: Table, is_frame: bool, stated: Sequence[str | int] | None) -> Columns:
-    """`table` has rows, and no headings among them."""
+    """`stated` is what the user gave as --columns. The table has rows, and no headings."""
     survey = _Survey(table)
     if stated:
         places = tuple(map(survey.table.place, stated))
@@ -117,7 +119,7 @@ class _Survey:
         return sum(place > gold for place in self.golds) >= 2
 
     def features(self, used: Sequence[int]) -> dict[str, list[str]]:
-        """Not ids, single raters' scores, or texts that hardly repeat."""
+        """The other columns, less ids, single raters' scores and texts that hardly repeat."""
         features = {}
         for place in sorted({*self.golds, *self.texts}.difference(used)):
             name = "" if self.names[place].isdecimal() else self.names[place]
@@ -174,7 +176,9 @@ class _Survey:
         return concepts == distinct[0] < len(self.table.rows) and distinct[1] < distinct[3]
 
     def _unnamed_gold(self, places: list[int]) -> int:
-        """The exact mean of the others, or a first with fractions before counts or ratings."""
+        """The mean of the others, or else the first, if none of the others could be a mean."""
+        if to_number(self.cells[places[0]][0]) is not None:  # a type after a score describes it
+            places[1:] = [x for x in places[1:] if not _has_types(self.cells[x])]
         if len(places) == 1:
             return places[0]
         numbers = np.array([list(map(to_number, self.cells[x])) for x in places], np.float64)
@@ -183,8 +187,8 @@ class _Survey:
         is_mean = (np.abs(numbers - means) < _ROUNDING).mean(axis=1) >= 0.9
         if len(places) > 2 and is_mean.sum() == 1:
             return places[int(is_mean.argmax())]
-        has_fractions = (known % 1).any(axis=1)
-        if has_fractions[0] and is_known.any(axis=1).all() and not has_fractions[1:].any():
+        first, *others = known
+        if is_known.any(axis=1).all() and not any(_is_rival(x, first) for x in others):
             return places[0]
         if self.table.delimiter == "," and len(places) == 2 and _is_split(self.table, places[0]):
             cause = "the scores seem to be cut at a decimal comma; use points, or give --columns"
@@ -204,6 +208,22 @@ class _Survey:
         )
         line = self.table.header_line or self.table.lines[0]
         return InputError(f"{cause}; {advice}", self.table.source, line)
+
+
+def _is_rival(column: Floats, first: Floats) -> bool:
+    """Whether a later column could be the human score as well as the first one could.
+
+    Beside scores with fractions, whole numbers are counts or single ratings. And a column of
+    much smaller numbers is a standard deviation, or the same score on another scale.
+    """
+    if not (first % 1).any():
+        return True
+    is_smaller = 2 * np.abs(column).max() <= np.ptp(first) <= _WIDEST_SCALE
+    return bool((column % 1).any() and np.ptp(column) and not is_smaller)
+
+
+def _has_types(cells: Row) -> bool:
+    return any(cell.lower() in TYPE_NUMBERS for cell in cells)
 
 
 def _is_split(table: Table, place: int) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 
 from semgauge import stats
 from semgauge.stats.arrays import Floats
+from semgauge.stats.student import student_p_value
 from semgauge.wordsim.frame import Frame, Missing
 
 
@@ -44,8 +45,6 @@ def answered(frame: Frame, missing: Missing = "lowest") -> Floats:
 
 
 def _p_value(r: float, size: int) -> float:
-    from scipy.special import stdtr
-
-    if size <= 2:
+    if size <= 2 or math.isnan(r):
         return math.nan
-    return float(2 * stdtr(size - 2, -abs(r) * math.sqrt((size - 2) / max(1 - r * r, 1e-300))))
+    return student_p_value(r * math.sqrt((size - 2) / max(1 - r * r, 1e-200)), size - 2)

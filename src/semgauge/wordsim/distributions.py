@@ -25,7 +25,7 @@ class Box(NamedTuple):
 
 
 class TypeComparison(NamedTuple):
-    """Of each target's best score for each type, z-scored within the target."""
+    """Compares the types by each target's best score for them, z-scored within the target."""
 
     boxes: dict[str, Box]
     means: dict[str, float]

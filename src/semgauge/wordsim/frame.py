@@ -76,7 +76,7 @@ class Frame(NamedTuple):
         return np.lexsort((self.gold, self.relata, self.targets))
 
     def digest(self) -> str:
-        """Of the rows, less the measure's scores."""
+        """A checksum of the pairs and their gold, in any order."""
         words = np.array([zlib.crc32(word.encode()) for word in self.words], np.float64)
         rows = np.array([words[self.targets], words[self.relata], self.gold + 0.0], "<f8")
         return hashlib.sha256(rows[:, self.sorted_rows()].tobytes()).hexdigest()[:16]

@@ -53,12 +53,12 @@ def score_pairs(measure: Any, data_sets: Mapping[str, Frame]) -> dict[str, Frame
 
 
 def _without_tags(words: list[str]) -> list[str]:
-    """Only if all have one, since "vitamin-a" is a word."""
+    """Less an ending such as "-n", but only if all have one, since "vitamin-a" is a word."""
     return [word[:-2] for word in words] if all(map(_WITH_TAG.fullmatch, words)) else words
 
 
 def _keys(word: str, bare: str) -> tuple[str, ...]:
-    """In the order to try them. In a file, an accent may be part of its letter, or follow it."""
+    """What to look a word up as, in order. An accent may be part of its letter, or follow it."""
     cases = [word, word.lower()] if word == bare else [word, word.lower(), bare, bare.lower()]
     if not word.isascii():
         cases = [normalize(form, case) for case in cases for form in ("NFC", "NFD")]
@@ -108,17 +108,22 @@ def _detached(values: Any) -> Any:
 
 
 def _by_function(measure: Callable[[str, str], Any], frame: Frame, words: list[str]) -> Frame:
-    """None, NaN and a KeyError are no answer."""
-    scores = []
+    """The function has no answer if it gives None or NaN, or raises a KeyError."""
+    scores: list[float] = []
     for target, relatum, _ in frame._replace(words=words).rows():
         try:
             score = measure(target, relatum)
         except KeyError:
             score = None
-        if hasattr(score, "tolist"):  # an array or a tensor, perhaps 1 x 1
-            score = score.tolist()
-        number = np.asarray(math.nan if score is None else score)
-        if number.size != 1 or number.dtype.kind not in "fiub":
-            raise InputError(f"it returned {score!r} for {target!r} and {relatum!r}", "measure")
-        scores.append(float(number.item()))
-    return frame._replace(scores=np.array(scores))
+        if not isinstance(score, float | int):
+            score = math.nan if score is None else _number(score, target, relatum)
+        scores.append(score)
+    return frame._replace(scores=np.array(scores, np.float64))
+
+
+def _number(score: Any, target: str, relatum: str) -> float:
+    """The one number in an array or a tensor, which may be 1 x 1."""
+    number = np.asarray(_detached(score))
+    if number.size != 1 or number.dtype.kind not in "fiub":
+        raise InputError(f"it returned {score!r} for {target!r} and {relatum!r}", "measure")
+    return float(number.item())

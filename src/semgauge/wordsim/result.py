@@ -6,6 +6,7 @@ import hashlib
 import os
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -15,7 +16,7 @@ from semgauge.errors import InputError
 from semgauge.io.delimited import clean
 from semgauge.io.inputs import FilePath
 from semgauge.io.output import OwnFiles
-from semgauge.report.table import Table
+from semgauge.results import lazy
 from semgauge.results.result import Result, copied, signature_settings
 from semgauge.stats import Feature, ScoredSet
 from semgauge.stats.arrays import Floats
@@ -45,17 +46,17 @@ class WordsimResult(Result):
 
     @property
     def similarities(self) -> Floats:
-        """Frame after frame; NaN is no answer."""
+        """Every pair's score, one data set after another. NaN is no answer."""
         return copied(self._columns[0])
 
     @property
     def coverage(self) -> dict[str, float]:
-        """The share of each frame's pairs that have an answer."""
+        """The share of each data set's pairs that have an answer."""
         return {name: frame.coverage for name, frame in self.frames.items()}
 
     @property
     def scores(self) -> dict[str, float]:
-        """Under names such as "mc/spearman" and "bless/MAP(20)"."""
+        """Every score, under names such as "mc/spearman" and "bless/MAP(20)"."""
         return {
             f"{name}/{score}": value
             for name in self.frames
@@ -64,7 +65,7 @@ class WordsimResult(Result):
 
     @cached_property
     def answered_scores(self) -> dict[str, dict[str, float]]:
-        """By frame: the correlations, or the average precision, on just the answered pairs."""
+        """By data set: the correlations, or the average precision, on just the answered pairs."""
         settings = self.settings._replace(missing="skip")
         return {
             name: {"AveragePrecision": rank_relations(frame, settings).scores["AveragePrecision"]}
@@ -73,7 +74,7 @@ class WordsimResult(Result):
             for name, frame in self._frames.items()
         }
 
-    def table(self) -> Table:
+    def table(self) -> lazy.Table:
         """The scores. A frame with unanswered pairs adds its coverage and `answered_scores`."""
         from semgauge.report.cells import Score
 
@@ -86,14 +87,14 @@ class WordsimResult(Result):
                 rows += [(f"{name}/{score}_answered", Score(x)) for score, x in scores.items()]
         order = {name: place for place, name in enumerate(self._frames)}
         rows.sort(key=lambda row: order[str(row[0]).partition("/")[0]])
-        return Table(table.title, table.header, rows, note=table.note)
+        return replace(table, rows=rows)
 
     def relation_boxes(self, name: str) -> dict[str, distributions.Box]:
-        """For the frame of this name: each target's best score, for relations and random pairs."""
+        """The boxes of each target's best score in this data set: "relation" and "random"."""
         return distributions.relation_boxes(self.frames[name])
 
     def compare_types(self, name: str) -> distributions.TypeComparison | None:
-        """For the frame of this name: the ANOVA and Tukey's test; None with under three types."""
+        """The ANOVA and Tukey's test of this data set's types; None if it has fewer than three."""
         return distributions.compare_types(self.frames[name])
 
     def write_frames(self, directory: FilePath) -> bool:

@@ -60,12 +60,16 @@ class _WithGaps:
         else:
             coverage = Measure.mean("coverage", frame.is_answered[frame.sorted_rows()])
             measures = _correlations(frame, skipping)
-        coverage = coverage._replace(limits=(0, 1))
+        [coverage] = _named(scored.name, [coverage._replace(limits=(0, 1))])
+        measures = _named(scored.name, measures)
         if settings.missing == "skip":
-            return scored._replace(measures=_named(scored.name, [*measures, coverage]))
+            asides = {measure.name: [coverage.name] for measure in measures}
+            return scored._replace(measures=[*measures, coverage], asides=asides)
         shown = measures[-1:] if frame.has_types else measures
-        more = [coverage, *[x._replace(name=f"{x.name}_answered") for x in shown]]
-        return scored._replace(measures=[*scored.measures, *_named(scored.name, more)])
+        more = {x.name: x._replace(name=f"{x.name}_answered") for x in shown}
+        asides = {measure.name: [coverage.name] for measure in measures}
+        asides |= {name: [coverage.name, measure.name] for name, measure in more.items()}
+        return scored._replace(measures=[*scored.measures, coverage, *more.values()], asides=asides)
 
 
 def _named(name: str, measures: Sequence[Measure]) -> list[Measure]:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from semgauge.io.output import OwnFiles
 from semgauge.report.text import one_line
-from semgauge.wordsim.data_sets import STANDARD
+from semgauge.wordsim.catalogue import STANDARD
 from semgauge.wordsim.result import WordsimResult
 
 _RULE = "=" * 60
@@ -23,7 +23,7 @@ _WHOLE_REPORT = re.compile(  # sim-eval's own has no coverage
 def report_lines(
     name: str, place: str, result: WordsimResult, paths: Mapping[str, str]
 ) -> Iterator[str]:
-    """`paths` name the frames."""
+    """`place` is where the measure is, and `paths` has each frame's file."""
     yield from [_RULE] * 3
     yield one_line(f"{name} ({place})")
     for key, frame in result.frames.items():
@@ -45,7 +45,7 @@ def report_lines(
 
 
 def save_report(folder: str, lines: Sequence[str]) -> None:
-    """A report that is plainly semgauge's is replaced, even where no list of own files has it."""
+    """A file that reads as our report is replaced too, since version 0.1.0 kept no list."""
     own, path = OwnFiles(folder, "report"), Path(folder, "scores.txt")
     with suppress(OSError, ValueError):
         if path.is_file() and _WHOLE_REPORT.fullmatch(path.read_text("utf-8")):

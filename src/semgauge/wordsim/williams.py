@@ -22,16 +22,27 @@ _KINDS = {"pearson": pearson, "spearman": spearman}
 
 
 class WilliamsTest(NamedTuple):
-    """The paired test of `semgauge.compare`, in the form in which Williams' test is reported."""
+    """The paired test of `semgauge.compare`, in the form in which Williams' test is reported.
+
+    Attributes:
+        frame: The name of the data set.
+        correlation: "pearson" or "spearman".
+        first: The name of one measure.
+        second: The name of the other.
+        pairs: The number of pairs that both have, or with missing="skip" that both answered.
+        difference: The first measure's correlation less the second's.
+        t: The t that has this p-value, with `pairs` - 3 degrees of freedom.
+        p_value: It is two-sided, and not corrected for the number of tests.
+    """
 
     frame: str
-    correlation: str  # "pearson" or "spearman"
+    correlation: str
     first: str
     second: str
-    pairs: int  # that both have, in any order, and with missing="skip" that both answered
-    difference: float  # first less second
-    t: float  # that has this p-value, with pairs - 3 degrees of freedom
-    p_value: float  # two-sided, and not corrected for the number of tests
+    pairs: int
+    difference: float
+    t: float
+    p_value: float
 
 
 def compare(
@@ -46,8 +57,8 @@ def compare(
     Args:
         results: Two or more measures' results, by name.
         test: The paired test, as for `semgauge.compare`.
-        resamples: How many it draws; by default 1,000.
-        seed: The seed of those draws.
+        resamples: The number of resamples that it draws; by default 1,000.
+        seed: The seed of the resamples.
 
     Returns:
         A test of Pearson's and of Spearman's correlation for each two measures and each frame.
