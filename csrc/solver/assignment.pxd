@@ -37,6 +37,7 @@ cdef struct Assignment:
     int32_t* distances      # of a search, by node of the far side
     int32_t* parents
     Reached* settled
+    int32_t* waiting        # nodes to be dealt with in turn
     int32_t* frontier       # sparse: the far nodes that are reached, and not yet settled
     int32_t frontier_size
     int instructions        # the processor's, as widest_instructions() numbers them
@@ -139,8 +140,9 @@ cdef inline int begin_assignment(
         near.duals = <int32_t*>take_lines(arena, 2 * most + table, sizeof(int32_t))
         near.mates, near.profits = near.duals + most, near.duals + 2 * most
         memset(near.mates, 0xFF, most * sizeof(int32_t))
-    assignment.distances = <int32_t*>take_lines(arena, 2 * most, sizeof(int32_t))
+    assignment.distances = <int32_t*>take_lines(arena, 3 * most, sizeof(int32_t))
     assignment.parents = assignment.distances + most
+    assignment.waiting = assignment.parents + most
     assignment.settled = <Reached*>take(arena, most, sizeof(Reached))
     if is_sparse(&cells):
         assignment.sides[0].profits = assignment.sides[1].profits = new_table(&cells, arena)
@@ -287,17 +289,20 @@ cdef inline int64_t mend(Assignment* assignment, Meter* meter) except -1 nogil:
     If the meter runs out, the matching is left short, and the result is only an upper bound.
     """
     cdef int64_t weight = 0
-    cdef int32_t node, side
+    cdef int32_t* waiting = assignment.waiting
+    cdef int32_t i, node, side, count
     cdef Side* near
     for side in range(2):
-        near = &assignment.sides[side]
+        near, count = &assignment.sides[side], 0
         for node in range(near.count):
-            if (near.mates[node] < 0) & (near.duals[node] > 0):
-                if meter.left <= 0:
-                    break
-                augment(assignment, near, &assignment.sides[1 - side], node)
-                spend(meter, assignment.work)
-                assignment.work = 0
+            waiting[count] = node
+            count += (near.mates[node] < 0) & (near.duals[node] > 0)
+        for i in range(count):
+            if meter.left <= 0:
+                break
+            augment(assignment, near, &assignment.sides[1 - side], waiting[i])
+            spend(meter, assignment.work)
+            assignment.work = 0
     for side in range(2):
         near = &assignment.sides[side]
         for node in range(near.count):

@@ -21,7 +21,7 @@ from solver.assignment cimport (
     slack_of,
 )
 from solver.buckets cimport Bucket, Member, agreement
-from solver.cells cimport NOWHERE, Cells, cell_of, is_sparse
+from solver.cells cimport NOWHERE, Cells, cell_if_any, cell_of, is_sparse
 from solver.meter cimport Meter, spend
 from solver.problem cimport Group, Options, Problem, Spoke, add_option, options_of
 
@@ -35,6 +35,11 @@ cdef struct End:           # one end of a square
 
 cdef struct Conflict:      # a chosen candidate counts a share whose square's far end does not
     End near, far
+
+
+cdef struct Finding:       # of a row, when it was last inspected
+    int32_t column
+    int32_t twice          # what it matched, with each edge as half
 
 
 cdef struct Change:        # a share that forbidding took from an end; or the candidate itself
@@ -61,6 +66,9 @@ cdef struct Bound:
     int64_t value
     Conflict* conflicts    # of the assignment, as last inspected
     int32_t conflict_count
+    Finding* findings      # by row
+    uint8_t* is_unsettled  # by row: it had a conflict, or its finding may have changed
+    uint8_t* has_forbidden[2]  # by side and node: one of its options
     uint8_t* is_stale      # by group: its shares changed after its value was found
     uint8_t* row_is_stale
     Ends stale             # an end of each such group
@@ -72,6 +80,7 @@ cdef struct Bound:
 
 cdef enum:
     FORBIDDEN = 1 << 30  # taken off a candidate's profit, which is otherwise kept up to date
+    FEW_ROWS = 64        # to inspect so many is quicker than to track which have changed
     A_CANDIDATE = -1     # marks a change that is not about a share
 
 
@@ -81,7 +90,7 @@ cdef inline int32_t assign_group(
     cdef Assignment assignment
     cdef int32_t i, k, value
     reset_arena(&bound.scratch)
-    begin_assignment(&assignment, Cells(rows, columns, NULL), bound.instructions, &bound.scratch)
+    begin_assignment(&assignment, Cells(rows, columns, NULL, NULL), bound.instructions, &bound.scratch)
     for i in range(rows):
         for k in range(columns):
             set_profit(&assignment, i, k, bound.shares[tests[i].end + golds[k].end])
@@ -104,6 +113,9 @@ cdef inline int32_t match_group(Bound* bound, const Group* group) except -1 nogi
     cdef const int32_t* shares = bound.shares
     cdef uint8_t* counted = bound.counted
     cdef int32_t i, k, end, best, value, pick, other_pick
+    if few_count + many_count == 2:
+        counted[few.end + many.end] = True
+        return shares[few.end + many.end]
     if few_count > many_count:
         few, many, few_count, many_count = many, few, many_count, few_count
     if few_count == 1:
@@ -165,15 +177,21 @@ cdef inline int begin_bound(
     bound.shares = shares = <int32_t*>take(arena, ends, sizeof(int32_t))
     bound.counted = <uint8_t*>take(arena, ends, 1)
     bound.values = <int32_t*>take(arena, problem.group_count, sizeof(int32_t))
-    bound.is_stale = <uint8_t*>take_zeroed(arena, problem.group_count + rows, 1)
+    bound.is_stale = <uint8_t*>take_zeroed(
+        arena, problem.group_count + 3 * rows + problem.columns, 1
+    )
     bound.row_is_stale = bound.is_stale + problem.group_count
+    bound.is_unsettled = bound.row_is_stale + rows
+    bound.has_forbidden[0] = bound.is_unsettled + rows
+    bound.has_forbidden[1] = bound.has_forbidden[0] + rows
+    bound.findings = <Finding*>take(arena, rows, sizeof(Finding))
     for i in range(problem.buckets.count):
         bucket = problem.buckets.buckets + i
         if bucket.is_edge:
             split_squares(bound, bucket, shares)
             shares += 2 * bucket.sizes[0] * bucket.sizes[1]
             spokes += 2 * bucket.sizes[0]
-    bound.conflicts = <Conflict*>take(arena, spokes, sizeof(Conflict))
+    bound.conflicts = <Conflict*>take(arena, spokes + 1, sizeof(Conflict))
     for number in range(1, problem.group_count):
         bound.values[number] = match_group(bound, problem.groups + number)
     begin_assignment(&bound.assignment, problem.cells, bound.instructions, arena)
@@ -187,6 +205,7 @@ cdef inline int begin_bound(
                 number = problem.groups[number].next
             set_profit(&bound.assignment, row, options[i], profit)
         reprice_row(&bound.assignment, row)
+        bound.findings[row] = Finding(-1, 0)
     return update(bound)
 
 
@@ -205,13 +224,19 @@ cdef inline int note_change(Changes* trail, End end, int32_t share) except -1 no
 
 cdef inline int add_share(Bound* bound, End end, int32_t amount) except -1 nogil:
     cdef Ends* stale = &bound.stale
+    stale.data = <End*>with_room(stale.data, &stale.capacity, stale.size + 1, sizeof(End))
+    stale.data[stale.size] = end
+    stale.size += not bound.is_stale[end.group]
     bound.shares[end.index] += amount
-    if not bound.is_stale[end.group]:
-        bound.is_stale[end.group] = True
-        stale.data = <End*>with_room(stale.data, &stale.capacity, stale.size + 1, sizeof(End))
-        stale.data[stale.size] = end
-        stale.size += 1
+    bound.is_stale[end.group] = True
     return 0
+
+
+cdef inline void unsettle_far_rows(Bound* bound, const Group* group) noexcept nogil:
+    cdef const Spoke* tests = bound.problem.spokes + group.spokes[0]
+    cdef int32_t i
+    for i in range(group.sizes[0]):
+        bound.is_unsettled[tests[i].far_node] = True
 
 
 cdef inline int update(Bound* bound) except -1 nogil:
@@ -219,7 +244,9 @@ cdef inline int update(Bound* bound) except -1 nogil:
     cdef const Problem* problem = bound.problem
     cdef Assignment* assignment = &bound.assignment
     cdef const Group* group
-    cdef int32_t number, row, column, value
+    cdef uint8_t* row_is_stale = bound.row_is_stale
+    cdef int32_t* waiting = assignment.waiting
+    cdef int32_t number, row, column, value, count = 0
     cdef Py_ssize_t i
     cdef End end
     for i in range(bound.stale.size):
@@ -231,13 +258,18 @@ cdef inline int update(Bound* bound) except -1 nogil:
         assignment.work += 8 * <Py_ssize_t>group.sizes[0] * group.sizes[1]
         add_profit(assignment, row, column, value - bound.values[number])
         bound.values[number] = value
-        bound.row_is_stale[row] |= (
+        if problem.rows > FEW_ROWS and bound.findings[row].column == column:
+            bound.is_unsettled[row] = True
+            unsettle_far_rows(bound, group)
+        row_is_stale[row] |= (
             (assignment.sides[0].mates[row] == column) | (slack_of(assignment, row, column) < 0)
         )
     for row in range(problem.rows):
-        if bound.row_is_stale[row]:
-            bound.row_is_stale[row] = False
-            reprice_row(assignment, row)
+        waiting[count] = row
+        count += row_is_stale[row]
+    for i in range(count):
+        row_is_stale[waiting[i]] = False
+        reprice_row(assignment, waiting[i])
     bound.value = mend(assignment, &bound.meter)
     spend(&bound.meter, assignment.work + 15 * bound.stale.size + 8 * problem.rows)
     bound.stale.size = assignment.work = 0
@@ -250,43 +282,74 @@ cdef inline End far_end(const Spoke* test, const Spoke* gold) noexcept nogil:
     )
 
 
-cdef inline int32_t inspect(Bound* bound) noexcept nogil:
-    """List the assignment's conflicts, and return its score as a mapping."""
+cdef inline void unsettle_neighbours(Bound* bound, int32_t row, int32_t column) noexcept nogil:
+    cdef const Problem* problem = bound.problem
+    cdef int32_t number = problem.first_group[cell_if_any(&problem.cells, row, column)]
+    while number:
+        unsettle_far_rows(bound, problem.groups + number)
+        number = problem.groups[number].next
+
+
+cdef inline void inspect_row(Bound* bound, int32_t row) noexcept nogil:
+    """Renew its finding, and add its conflicts to the list."""
     cdef const Problem* problem = bound.problem
     cdef const int32_t* mapping = bound.assignment.sides[0].mates
+    cdef const int32_t* shares = bound.shares
+    cdef const uint8_t* counted = bound.counted
     cdef const Group* group
     cdef const Spoke* test
     cdef const Spoke* gold
-    cdef Conflict* conflict = bound.conflicts
-    cdef int32_t row, column, candidate, number, i, k, end, twice = 0
+    cdef int32_t i, k, end, column = mapping[row], count = bound.conflict_count
+    cdef int32_t candidate = cell_if_any(&problem.cells, row, column)
+    cdef int32_t twice = 2 * problem.unary[candidate], number = problem.first_group[candidate]
     cdef bint is_matched
-    for row in range(problem.rows):
-        column = mapping[row]
-        if column < 0:
-            continue
-        candidate = cell_of(&problem.cells, row, column)
-        twice += 2 * problem.unary[candidate]
-        number = problem.first_group[candidate]
-        while number:
-            group = problem.groups + number
-            for i in range(group.sizes[0]):
-                test = problem.spokes + group.spokes[0] + i
-                for k in range(group.sizes[1]):
-                    gold = problem.spokes + group.spokes[1] + k
-                    end = test.end + gold.end
-                    is_matched = mapping[test.far_node] == gold.far_node
-                    twice += is_matched * agreement(problem.multiplies, test.count, gold.count)
-                    if (
-                        bound.counted[end]
-                        & (bound.shares[end] > 0)
-                        & ~(is_matched & bound.counted[end ^ 1])
-                    ):
-                        conflict.near = End(end, number, row, column)
-                        conflict.far = far_end(test, gold)
-                        conflict += 1
-            bound.assignment.work += <Py_ssize_t>group.sizes[0] * group.sizes[1]
-            number = group.next
-    bound.conflict_count = conflict - bound.conflicts
+    while number:
+        group = problem.groups + number
+        for i in range(group.sizes[0]):
+            test = problem.spokes + group.spokes[0] + i
+            for k in range(group.sizes[1]):
+                gold = problem.spokes + group.spokes[1] + k
+                end = test.end + gold.end
+                is_matched = mapping[test.far_node] == gold.far_node
+                twice += is_matched * agreement(problem.multiplies, test.count, gold.count)
+                bound.conflicts[count].near = End(end, number, row, column)
+                bound.conflicts[count].far = far_end(test, gold)
+                count += counted[end] & (shares[end] > 0) & ~(is_matched & counted[end ^ 1])
+        bound.assignment.work += <Py_ssize_t>group.sizes[0] * group.sizes[1]
+        number = group.next
+    bound.is_unsettled[row] = count > bound.conflict_count
+    bound.findings[row], bound.conflict_count = Finding(column, twice), count
+
+
+cdef inline int32_t list_unsettled(Bound* bound, int32_t* waiting) noexcept nogil:
+    """The rows that need inspecting. Returns how many they are."""
+    cdef const int32_t* mapping = bound.assignment.sides[0].mates
+    cdef const Finding* findings = bound.findings
+    cdef int32_t i, row, count = 0, rows = bound.problem.rows
+    for row in range(rows):
+        waiting[count] = row
+        count += mapping[row] != findings[row].column
+    for i in range(count):
+        row = waiting[i]
+        bound.is_unsettled[row] = True
+        unsettle_neighbours(bound, row, findings[row].column)
+        unsettle_neighbours(bound, row, mapping[row])
+    count = 0
+    for row in range(rows):
+        waiting[count] = row
+        count += bound.is_unsettled[row]
+    return count
+
+
+cdef inline int32_t inspect(Bound* bound) noexcept nogil:
+    """List the assignment's conflicts, and return its score as a mapping."""
+    cdef int32_t* waiting = bound.assignment.waiting
+    cdef int32_t i, twice = 0, rows = bound.problem.rows
+    bound.conflict_count = 0
+    for i in range(list_unsettled(bound, waiting) if rows > FEW_ROWS else rows):
+        inspect_row(bound, waiting[i] if rows > FEW_ROWS else i)
+    for i in range(rows):
+        twice += bound.findings[i].twice
     return twice // 2
 
 
@@ -315,6 +378,7 @@ cdef inline int forbid(Bound* bound, int32_t row, int32_t column) except -1 nogi
     cdef int32_t i, k, share, number = problem.first_group[cell_of(&problem.cells, row, column)]
     add_profit(&bound.assignment, row, column, -FORBIDDEN)
     bound.row_is_stale[row] |= bound.assignment.sides[0].mates[row] == column
+    bound.has_forbidden[0][row] = bound.has_forbidden[1][column] = True
     note_change(&bound.trail, End(A_CANDIDATE, 0, row, column), 0)
     while number:
         group = problem.groups + number
@@ -352,15 +416,19 @@ cdef inline int forbid_hopeless(Bound* bound, int64_t margin) except -1 nogil:
 cdef inline void drop_forbidden(Bound* bound) noexcept nogil:
     cdef Problem* problem = bound.problem
     cdef Options* options
+    cdef Assignment assignment = bound.assignment  # a copy, which no store in the loop can change
     cdef uint16_t* nodes
     cdef int32_t side, node, far, i, kept
     for side in range(2):
         options = &problem.options[side]
         for node in range(bound.assignment.sides[side].count):
+            if not bound.has_forbidden[side][node]:
+                continue
+            bound.has_forbidden[side][node] = False
             nodes, kept = options_of(problem, side, node), 0
             for i in range(options.sizes[node]):
                 far = nodes[kept] = nodes[i]
-                kept += profit_from(&bound.assignment, side, node, far) >= 0
+                kept += profit_from(&assignment, side, node, far) >= 0
             bound.assignment.work += options.sizes[node]
             options.sizes[node] = kept
 

@@ -21,6 +21,8 @@ cdef enum:
 cdef struct Cells:
     int32_t rows, columns
     Vocabulary* sparse  # the pairs that have cells; NULL for a dense table
+    # For a sparse table. A pointer keeps its code out of the loops over dense ones.
+    int32_t (*find)(const Vocabulary* sparse, int32_t row, int32_t column) noexcept nogil
 
 
 cdef inline bint is_sparse(const Cells* cells) noexcept nogil:
@@ -31,10 +33,14 @@ cdef inline Key pair_key(int32_t row, int32_t column) noexcept nogil:
     return number_key(<uint64_t>row << 32 | <uint64_t>column)
 
 
+cdef inline int32_t find_cell(const Vocabulary* sparse, int32_t row, int32_t column) noexcept nogil:
+    return find_id(sparse, pair_key(row, column), NULL) - 1
+
+
 cdef inline int begin_cells(
     Cells* cells, int32_t rows, int32_t columns, Vocabulary* sparse
 ) except -1 nogil:
-    cells[0] = Cells(rows, columns, sparse)
+    cells[0] = Cells(rows, columns, sparse, find_cell)
     return 0 if sparse == NULL else restart_ids(sparse, 4 * rows)
 
 
@@ -46,7 +52,12 @@ cdef inline int add_cell(Cells* cells, int32_t row, int32_t column) except -1 no
 cdef inline int32_t cell_of(const Cells* cells, int32_t row, int32_t column) noexcept nogil:
     if not is_sparse(cells):
         return row * cells.columns + column
-    return find_id(cells.sparse, pair_key(row, column), NULL) - 1
+    return cells.find(cells.sparse, row, column)
+
+
+cdef inline int32_t cell_if_any(const Cells* cells, int32_t row, int32_t column) noexcept nogil:
+    """Either node may be -1, for none, whose sign then turns the cell into NOWHERE."""
+    return cell_of(cells, row, column) | (row | column) >> 31
 
 
 cdef inline int32_t node_of(const Cells* cells, int32_t cell, int side) noexcept nogil:

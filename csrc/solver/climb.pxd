@@ -7,7 +7,7 @@ from shared.memory cimport Arena, take, take_zeroed
 from shared.random cimport random_below
 from shared.watch cimport Watch
 from solver.buckets cimport Best, Bucket, Member, agreement
-from solver.cells cimport NOWHERE, Cells, cell_of, count_cells
+from solver.cells cimport NOWHERE, Cells, cell_if_any, cell_of, count_cells
 from solver.meter cimport Meter, spend
 from solver.problem cimport Group, Problem, Spoke, options_of
 
@@ -18,6 +18,7 @@ cdef enum:
 cdef struct Climber:
     const Problem* problem
     int32_t* gains         # by candidate: its unary weight and its squares whose far end is chosen
+    int32_t* ceilings      # by row: none of its gains has ever been higher
     int32_t* mapping       # by row: its column, or -1
     int32_t* owners        # by column: its row, or -1
     int32_t score
@@ -25,7 +26,7 @@ cdef struct Climber:
     int32_t* pending       # a stack of rows where a gain has risen
     uint8_t* is_pending
     int32_t pending_count
-    int32_t* loose         # scratch for edges
+    int32_t* loose         # scratch for edges, or for columns
     uint64_t random        # the generator's state
     Py_ssize_t climbs
     Meter meter            # of the latest climb, which ends early if that is spent
@@ -33,8 +34,7 @@ cdef struct Climber:
 
 
 cdef inline int32_t gain(const Climber* climber, int32_t row, int32_t column) noexcept nogil:
-    """Either node may be -1, for none."""
-    return climber.gains[cell_of(&climber.problem.cells, row, column)] if (row | column) >= 0 else 0
+    return climber.gains[cell_if_any(&climber.problem.cells, row, column)]
 
 
 cdef inline bint may_go_on(Climber* climber) except -1 nogil:
@@ -52,7 +52,7 @@ cdef inline void spread(Climber* climber, int32_t candidate, int32_t sign) noexc
     cdef const Spoke* test
     cdef const Spoke* gold
     cdef Cells cells = problem.cells
-    cdef int32_t i, k, row, weight, number = problem.first_group[candidate]
+    cdef int32_t i, k, row, far, weight, number = problem.first_group[candidate]
     climber.score += sign * climber.gains[candidate]
     while number:
         group = problem.groups + number
@@ -62,7 +62,10 @@ cdef inline void spread(Climber* climber, int32_t candidate, int32_t sign) noexc
             for k in range(group.sizes[1]):
                 gold = problem.spokes + group.spokes[1] + k
                 weight = agreement(problem.multiplies, test.count, gold.count)
-                climber.gains[cell_of(&cells, row, gold.far_node)] += sign * weight
+                far = cell_of(&cells, row, gold.far_node)
+                climber.gains[far] += sign * weight
+                if sign > 0:
+                    climber.ceilings[row] = max(climber.ceilings[row], climber.gains[far])
             climber.pending[climber.pending_count] = row
             climber.pending_count += not climber.is_pending[row]
             climber.is_pending[row] = True
@@ -83,9 +86,7 @@ cdef inline void choose(Climber* climber, int32_t row, int32_t column) noexcept 
     if row < 0 or climber.mapping[row] == column:
         return
     release(climber, row)
-    if column < 0:
-        return
-    cdef int32_t candidate = cell_of(&climber.problem.cells, row, column)
+    cdef int32_t candidate = cell_if_any(&climber.problem.cells, row, column)
     if candidate != NOWHERE:
         release(climber, climber.owners[column])
         spread(climber, candidate, 1)
@@ -123,13 +124,18 @@ cdef inline bint improve_row(Climber* climber, int32_t row, bint at_random) noex
     cdef Cells cells = problem.cells
     cdef int32_t current = climber.mapping[row], held = gain(climber, row, current)
     cdef int32_t i, column, owner, rise, best_rise = 0, best_column = -1, ties = 0
+    cdef int32_t* better = climber.loose
+    cdef int32_t count = 0
     climber.work += problem.options[0].sizes[row] + 8
-    for i in range(problem.options[0].sizes[row]):
-        column = options[i]
-        rise = climber.gains[cell_of(&cells, row, column)] - held
-        if rise <= 0:  # a swap that pays is found from the row that gains by it
-            continue
+    if climber.ceilings[row] <= held:
+        return False
+    for i in range(problem.options[0].sizes[row]):  # a swap is found from the row that gains by it
+        better[count] = options[i]
+        count += climber.gains[cell_of(&cells, row, options[i])] > held
+    for i in range(count):
+        column = better[i]
         owner = climber.owners[column]
+        rise = climber.gains[cell_of(&cells, row, column)] - held
         rise += gain(climber, owner, current) - gain(climber, owner, column)
         if owner >= 0 and current >= 0 and rise > -2:
             # Between neighbours, the old link was counted twice and the new one not at all.
@@ -260,12 +266,14 @@ cdef inline void forget_pending(Climber* climber) noexcept nogil:
 cdef inline int begin_climbing(
     Climber* climber, const Problem* problem, uint64_t seed, Arena* arena, Watch* watch
 ) except -1 nogil:
-    cdef int32_t i, rows = problem.rows, columns = problem.columns, most_edges = 0
+    cdef int32_t i, rows = problem.rows, columns = problem.columns, most = columns
     climber.problem, climber.meter, climber.random = problem, Meter(0, watch), seed
     climber.score = climber.pending_count = climber.climbs = climber.work = 0
     cdef size_t cells = count_cells(&problem.cells) + 1
     climber.gains = <int32_t*>take(arena, cells, sizeof(int32_t)) - NOWHERE
     memcpy(climber.gains + NOWHERE, problem.unary + NOWHERE, cells * sizeof(int32_t))
+    climber.ceilings = <int32_t*>take(arena, rows, sizeof(int32_t))
+    memcpy(climber.ceilings, problem.most_unary, rows * sizeof(int32_t))
     climber.mapping = <int32_t*>take(arena, rows + columns, sizeof(int32_t))
     climber.owners = climber.mapping + rows
     memset(climber.mapping, 0xFF, (rows + columns) * sizeof(int32_t))
@@ -275,8 +283,8 @@ cdef inline int begin_climbing(
     climber.pending = <int32_t*>take(arena, rows + 1, sizeof(int32_t))
     climber.is_pending = <uint8_t*>take_zeroed(arena, rows, 1)
     for i in range(problem.buckets.count):
-        most_edges = max(most_edges, problem.buckets.buckets[i].sizes[1])
-    climber.loose = <int32_t*>take(arena, most_edges, sizeof(int32_t))
+        most = max(most, problem.buckets.buckets[i].sizes[1])
+    climber.loose = <int32_t*>take(arena, most, sizeof(int32_t))
     return 0
 
 

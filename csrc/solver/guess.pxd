@@ -48,7 +48,7 @@ cdef inline int guess(
 ) except -1 nogil:
     """Pair nodes of one colour in the order of the text, from the widest view to the narrowest.
 
-    `best` is the empty mapping before. A clash of hashes can only make the guess worse.
+    `best` matches nothing before. A clash of hashes can only make the guess worse.
     """
     cdef int32_t rows = buckets.nodes[0], columns = buckets.nodes[1], i, view, shade
     cdef int32_t left = min(rows, columns)
@@ -56,6 +56,7 @@ cdef inline int guess(
     cdef Colours* golds = tests + rows
     cdef int32_t* first = <int32_t*>take(arena, columns + 1, sizeof(int32_t))  # by colour
     cdef int32_t* following = <int32_t*>take_zeroed(arena, columns, sizeof(int32_t))  # -1: taken
+    memset(best.mapping, 0xFF, rows * sizeof(int32_t))
     colour(tests, buckets, 0)
     colour(golds, buckets, 1)
     for view in range(VIEWS - 1, -1, -1):

@@ -32,7 +32,7 @@ cdef struct Group:
 
 
 cdef struct Options:       # for each node of one graph, the nodes of the other that it may take
-    uint16_t* nodes        # node i's are from nodes[starts[i]]
+    uint16_t* nodes        # node i's are from nodes[starts[i] + i], with a spare place at their end
     int32_t* sizes
     const int32_t* starts
 
@@ -42,6 +42,7 @@ cdef struct Problem:
     Cells cells
     bint multiplies        # see Buckets
     int32_t* unary         # by candidate: the triples that it matches by itself
+    int32_t* most_unary    # by row
     int32_t* first_group   # by candidate; groups count from 1
     Group* groups
     int32_t group_count, square_count
@@ -51,9 +52,9 @@ cdef struct Problem:
 
 
 cdef inline void add_option(Options* options, int32_t row, int32_t column) noexcept nogil:
-    options[0].nodes[options[0].starts[row] + options[0].sizes[row]] = column
+    options[0].nodes[options[0].starts[row] + row + options[0].sizes[row]] = column
     options[0].sizes[row] += 1
-    options[1].nodes[options[1].starts[column] + options[1].sizes[column]] = row
+    options[1].nodes[options[1].starts[column] + column + options[1].sizes[column]] = row
     options[1].sizes[column] += 1
 
 
@@ -68,7 +69,7 @@ cdef struct Fans:  # all those of one role, graph and direction
 
 
 cdef inline uint16_t* options_of(const Problem* problem, int side, int32_t node) noexcept nogil:
-    return problem.options[side].nodes + problem.options[side].starts[node]
+    return problem.options[side].nodes + problem.options[side].starts[node] + node
 
 
 cdef inline int add_allowed_cells(Cells* cells, const Buckets* buckets) except -1 nogil:
@@ -95,10 +96,11 @@ cdef inline int make_tables(Problem* problem, Vocabulary* sparse, Arena* arena) 
     begin_cells(cells, problem.rows, problem.columns, sparse if is_restricted(buckets) else NULL)
     if is_restricted(buckets):
         add_allowed_cells(cells, buckets)
+    problem.most_unary = <int32_t*>take_zeroed(arena, problem.rows, sizeof(int32_t))
     problem.unary, problem.first_group = new_table(cells, arena), new_table(cells, arena)
     for side in range(2):
         problem.options[side] = Options(
-            <uint16_t*>take(arena, count_cells(cells), sizeof(uint16_t)),
+            <uint16_t*>take(arena, count_cells(cells) + buckets.nodes[side], sizeof(uint16_t)),
             <int32_t*>take_zeroed(arena, buckets.nodes[side], sizeof(int32_t)),
             line_starts(cells, side, arena),
         )
@@ -106,19 +108,20 @@ cdef inline int make_tables(Problem* problem, Vocabulary* sparse, Arena* arena) 
 
 
 cdef inline void add_unary(Problem* problem, const Bucket* bucket) noexcept nogil:
-    cdef const Member* test
-    cdef const Member* gold
-    cdef int32_t i, k, candidate
+    cdef Member test, gold
+    cdef int32_t i, k, row, candidate
     for i in range(bucket.sizes[0]):
-        test = bucket.members[0] + i
+        test = bucket.members[0][i]
+        row = test.ends[0]
         for k in range(bucket.sizes[1]):
-            gold = bucket.members[1] + k
-            candidate = cell_of(&problem.cells, test.ends[0], gold.ends[0])
+            gold = bucket.members[1][k]
+            candidate = cell_of(&problem.cells, row, gold.ends[0])
             if candidate == NOWHERE:
                 continue
             if problem.unary[candidate] == 0:
-                add_option(problem.options, test.ends[0], gold.ends[0])
+                add_option(problem.options, row, gold.ends[0])
             problem.unary[candidate] += agreement(problem.multiplies, test.count, gold.count)
+            problem.most_unary[row] = max(problem.most_unary[row], problem.unary[candidate])
 
 
 cdef inline void find_fans(
@@ -142,22 +145,33 @@ cdef inline void find_fans(
 
 
 cdef inline void add_groups(Problem* problem, const Fans* tests, const Fans* golds) noexcept nogil:
-    cdef int32_t i, k, candidate, number = problem.group_count
+    cdef int32_t i, k, candidate, earlier, size, number = problem.group_count
+    cdef Cells cells = problem.cells
+    cdef int32_t* heights = problem.options[1].sizes
+    cdef uint16_t* columns
+    cdef bint is_new
     cdef Fan test, gold
     cdef Group* group
     for i in range(tests.count):
         test = tests.fans[i]
+        columns, size = options_of(problem, 0, test.node), problem.options[0].sizes[test.node]
         for k in range(golds.count):
-            gold = golds.fans[k]
-            group = problem.groups + number
+            gold, group = golds.fans[k], problem.groups + number
+            candidate = cell_of(&cells, test.node, gold.node)
+            earlier = problem.first_group[candidate]
+            group.next = earlier
             group.spokes[0], group.spokes[1] = test.first_spoke, gold.first_spoke
             group.sizes[0], group.sizes[1] = test.size, gold.size
-            candidate = cell_of(&problem.cells, test.node, gold.node)
             if candidate != NOWHERE:
-                if problem.unary[candidate] | problem.first_group[candidate] == 0:
-                    add_option(problem.options, test.node, gold.node)
-                group.next, problem.first_group[candidate] = problem.first_group[candidate], number
+                problem.first_group[candidate] = number
+                # As `add_option` does if the candidate is new, but without a branch.
+                is_new = problem.unary[candidate] | earlier == 0
+                columns[size] = gold.node
+                options_of(problem, 1, gold.node)[heights[gold.node]] = test.node
+                heights[gold.node] += is_new
+                size += is_new
             number += 1
+        problem.options[0].sizes[test.node] = size
     problem.group_count = number
 
 

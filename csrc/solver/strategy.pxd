@@ -1,10 +1,10 @@
-# Chooses how to solve a pair: outright, by branch and bound, or by parts.
+# Chooses how to solve a pair, and shares out the budget. docs/solver.md tells the same to users.
 
 from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.string cimport memset
 
-from shared.memory cimport Arena, free_arena, take
+from shared.memory cimport Arena, free_arena
 from solver.buckets cimport Best, Buckets, count_matches, is_restricted, score_of
 from solver.climb cimport CLIMB_WORK, begin_climbing, climb_from, climb_from_random
 from solver.clique cimport solve_small
@@ -23,16 +23,18 @@ cdef enum:  # a step on a huge pair can take a second, so the budget also limits
     LEAST_PAID_STEPS = 10_000
 
 cdef enum:
-    SMALL_CELLS = 650 * 650     # a pair past this, or the next, is large, and is solved by parts
+    SMALL_CELLS = 640 * 640    # a pair past this, or the next, is large, and is solved by parts
     SMALL_MATCHES = 1_000_000
-    DENSE_NODES = 8_000         # the keys of a dense assignment have room for no more
-    MOST_MATCHES = 25_000_000   # for the bound; each takes some 50 bytes
+    POLISHED_NODES = 250       # so is an unproven pair past this, once its search has ended
+    DENSE_NODES = 8_000        # the keys of a dense assignment have room for no more
+    MOST_MATCHES = 25_000_000  # for the bound; each takes some 50 bytes
 
-cdef enum:
-    LARGE_NODES = 16_000        # a large pair gets the budget's work for each so many nodes,
-    LEAST_NODES = 4_000         # and is counted as having at least these
-    CELL_WORK = 500             # its bound is started only if there is this much for each cell
+cdef enum:  # of large pairs
+    PAID_NODES = 16_000        # one gets the budget's work for each so many nodes,
+    LEAST_NODES = 4_000        # and is counted as having at least these
+    CELL_WORK = 200            # its bound is tried only if it gets this much for each cell
     IDLE_ROUNDS = 100
+    WIDEST_GAP = 2             # in triples, that branching has a chance to close
 
 
 cdef struct Solver:     # all zero before its first use, and then kept from pair to pair
@@ -42,8 +44,8 @@ cdef struct Solver:     # all zero before its first use, and then kept from pair
     Search whole        # of the pair, or of one block of it
     Search part         # of a neighbourhood within that
     Arena scratch       # for one round over the blocks
-    int64_t work        # done so far
-    Py_ssize_t steps, climbs  # taken so far, outside neighbourhoods
+    int64_t work        # done for the current pair
+    Py_ssize_t steps, climbs  # likewise, outside neighbourhoods
 
 
 cdef inline int64_t full_work(const Solver* solver) noexcept nogil:
@@ -61,26 +63,26 @@ cdef inline bint is_large(const Buckets* buckets) noexcept nogil:
 
 
 cdef inline bint can_afford_bound(const Buckets* buckets, int64_t work) noexcept nogil:
-    cdef int64_t cells = count_matches(buckets)
-    if cells > MOST_MATCHES:
-        return False
+    """A possible match takes the time and the memory of two cells."""
+    cdef int64_t matches = count_matches(buckets), cells = matches
     if not is_restricted(buckets):
+        cells = <int64_t>buckets.nodes[0] * buckets.nodes[1]
         if max(buckets.nodes[0], buckets.nodes[1]) > DENSE_NODES:
             return False
-        cells = max(cells, <int64_t>buckets.nodes[0] * buckets.nodes[1])
-    return CELL_WORK * cells <= work
+    return matches <= MOST_MATCHES and CELL_WORK * (cells + 2 * matches) <= work
 
 
 cdef inline int32_t prove(
-    Solver* solver, const Buckets* buckets, Best* best, int64_t work
+    Solver* solver, const Buckets* buckets, Best* best, int64_t work, bint large
 ) except -1 nogil:
     """Improve `best` by branch and bound, and return an upper bound."""
     cdef Search* search = &solver.whole
     build_problem(&search.problem, buckets, &search.cells, &search.arena)
     begin_search(search, best, buckets.bound, solver.budget, work)
     tighten_root(search)
-    branch(search)
-    if not is_proven(search):
+    if not large or upper_bound(search) - best.score <= WIDEST_GAP * buckets.scale:
+        branch(search)
+    if not large and not is_proven(search):
         restart(search, solver.restarts)
     solver.work += work - search.bound.meter.left
     solver.steps += search.steps
@@ -98,47 +100,60 @@ cdef inline int32_t only_climb(Solver* solver, const Buckets* buckets, Best* bes
     return buckets.bound
 
 
-cdef inline int32_t solve_large(Solver* solver, const Buckets* buckets, Best* best) except -1 nogil:
-    """Make the mapping good first, and spend what is left on the bound."""
+cdef inline int64_t improve_by_parts(
+    Solver* solver, const Buckets* buckets, Best* best, Aim aim, int64_t work
+) except -1 nogil:
+    """Returns the work that it took."""
     cdef Arena* arena = &solver.whole.arena
-    cdef int64_t nodes = max(min(buckets.nodes[0], buckets.nodes[1]), LEAST_NODES)
-    cdef Meter meter = Meter(full_work(solver) // LARGE_NODES * nodes, solver.whole.watch)
-    cdef Aim aim = Aim(buckets.bound, PY_SSIZE_T_MAX, IDLE_ROUNDS)
+    cdef Meter meter = Meter(work, solver.whole.watch)
     cdef Pair pair
     begin_pair(&pair, buckets, best.mapping, arena)
-    if not solver.whole.is_exact:
-        aim.rounds = aim.idle_rounds = min(solver.restarts, 1 << 30) + 1
-        meter.left = CLIMB_WORK // LEAST_NODES * nodes * (aim.rounds + 1)
-    solver.work += meter.left
     grow_mapping(&pair, solver.seed, arena, &meter)
     best.score = score_of(buckets, best.mapping, arena)
     search_neighbourhoods(&pair, best, aim, &solver.part, &meter, solver.seed, arena)
-    solver.work -= meter.left
-    if solver.whole.is_exact and best.score < buckets.bound:
-        if can_afford_bound(buckets, meter.left):
-            return prove(solver, buckets, best, meter.left)
+    solver.work += work - meter.left
+    return work - meter.left
+
+
+cdef inline int32_t solve_large(Solver* solver, const Buckets* buckets, Best* best) except -1 nogil:
+    """Make the mapping good first, and spend what is left on the bound."""
+    cdef int64_t nodes = max(min(buckets.nodes[0], buckets.nodes[1]), LEAST_NODES)
+    cdef int64_t work = full_work(solver) // PAID_NODES * nodes
+    cdef Py_ssize_t rounds = min(solver.restarts, 1 << 20) + 1
+    cdef Aim aim = Aim(buckets.bound, PY_SSIZE_T_MAX, IDLE_ROUNDS)
+    cdef bint tries_bound = solver.whole.is_exact and can_afford_bound(buckets, work)
+    if not solver.whole.is_exact:
+        aim, work = Aim(buckets.bound, rounds, rounds), CLIMB_WORK // LEAST_NODES * nodes * rounds
+    work -= improve_by_parts(solver, buckets, best, aim, work // 2 if tries_bound else work)
+    if tries_bound and best.score < buckets.bound:
+        return prove(solver, buckets, best, work, True)
     return buckets.bound
 
 
 cdef inline int32_t solve_whole(
     Solver* solver, const Buckets* buckets, Best* best, int64_t work
 ) except -1 nogil:
-    """Improve `best`, and return an upper bound."""
+    """Improve `best`, and return an upper bound. `work` is the allowance of a small pair."""
     cdef Search* search = &solver.whole
+    cdef bint is_fresh = best.score == 0
+    cdef int32_t bound
     if best.score == buckets.bound:
         return best.score
     if search.is_exact and not is_restricted(buckets):
-        if best.score == 0 and 10 * buckets.bound >= 9 * buckets.triples:
+        if is_fresh and 10 * buckets.bound >= 9 * buckets.triples:
             guess(best, buckets, &search.labels, &search.arena)
         if best.score == buckets.bound or solve_small(best, buckets, &search.arena):
             return best.score
     if is_large(buckets):
-        if not is_restricted(buckets) and buckets.scale == 1:  # a guess is a poor start
+        if is_fresh:  # a guess that falls short is a poor start
             memset(best.mapping, 0xFF, buckets.nodes[0] * sizeof(int32_t))
         return solve_large(solver, buckets, best)
-    if search.is_exact:
-        return prove(solver, buckets, best, work)
-    return only_climb(solver, buckets, best)
+    if not search.is_exact:
+        return only_climb(solver, buckets, best)
+    bound = prove(solver, buckets, best, work, False)
+    if best.score < bound and min(buckets.nodes[0], buckets.nodes[1]) > POLISHED_NODES:
+        improve_by_parts(solver, buckets, best, Aim(bound, PY_SSIZE_T_MAX, IDLE_ROUNDS), work // 32)
+    return bound
 
 
 cdef inline void free_solver(Solver* solver) noexcept nogil:
