@@ -59,11 +59,17 @@ cdef inline int32_t profit_of(
     return profit_from(assignment, 0, row, column)
 
 
+cdef inline int32_t slack_from(
+    const Assignment* assignment, int side, int32_t node, int32_t far
+) noexcept nogil:
+    cdef int32_t duals = assignment.sides[side].duals[node] + assignment.sides[1 - side].duals[far]
+    return duals - profit_from(assignment, side, node, far)
+
+
 cdef inline int32_t slack_of(
     const Assignment* assignment, int32_t row, int32_t column
 ) noexcept nogil:
-    cdef int32_t duals = assignment.sides[0].duals[row] + assignment.sides[1].duals[column]
-    return duals - profit_of(assignment, row, column)
+    return slack_from(assignment, 0, row, column)
 
 
 cdef inline void set_profit(

@@ -18,6 +18,7 @@ from solver.assignment cimport (
     profit_of,
     reprice_row,
     set_profit,
+    slack_from,
     slack_of,
 )
 from solver.buckets cimport Bucket, Member, agreement
@@ -68,7 +69,7 @@ cdef struct Bound:
     int32_t conflict_count
     Finding* findings      # by row
     uint8_t* is_unsettled  # by row: it had a conflict, or its finding may have changed
-    uint8_t* has_forbidden[2]  # by side and node: one of its options
+    uint8_t* has_forbidden[2]  # by side and node: among its options
     uint8_t* is_stale      # by group: its shares changed after its value was found
     uint8_t* row_is_stale
     Ends stale             # an end of each such group
@@ -88,9 +89,10 @@ cdef inline int32_t assign_group(
     Bound* bound, const Spoke* tests, int32_t rows, const Spoke* golds, int32_t columns
 ) except -1 nogil:
     cdef Assignment assignment
+    cdef Cells cells = Cells(rows, columns, NULL, NULL)
     cdef int32_t i, k, value
     reset_arena(&bound.scratch)
-    begin_assignment(&assignment, Cells(rows, columns, NULL, NULL), bound.instructions, &bound.scratch)
+    begin_assignment(&assignment, cells, bound.instructions, &bound.scratch)
     for i in range(rows):
         for k in range(columns):
             set_profit(&assignment, i, k, bound.shares[tests[i].end + golds[k].end])
@@ -431,6 +433,20 @@ cdef inline void drop_forbidden(Bound* bound) noexcept nogil:
                 kept += profit_from(&assignment, side, node, far) >= 0
             bound.assignment.work += options.sizes[node]
             options.sizes[node] = kept
+
+
+cdef inline void keep_close_options(Bound* bound, int32_t most_slack) noexcept nogil:
+    """For a guide to good mappings. The bound can take no more steps after this."""
+    cdef Options* options = bound.problem.options
+    cdef uint16_t* nodes
+    cdef int32_t side, node, far, i, kept
+    for side in range(2):
+        for node in range(bound.assignment.sides[side].count):
+            nodes, kept = options_of(bound.problem, side, node), 0
+            for i in range(options[side].sizes[node]):
+                far = nodes[kept] = nodes[i]
+                kept += slack_from(&bound.assignment, side, node, far) < most_slack
+            options[side].sizes[node] = kept
 
 
 cdef inline int undo(Bound* bound, Py_ssize_t trail_size) except -1 nogil:

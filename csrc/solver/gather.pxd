@@ -1,13 +1,17 @@
 # Picks the nodes to set free together: some that miss a triple, and the *rivals* in the other graph
-# that could give it to them, each with some of its neighbours.
+# that could give it to them, each with some of its neighbours. Where the pair has a bound, that
+# is a *guide* to more rivals: those whose choice would hardly lower it.
 
-from libc.stdint cimport int32_t, uint64_t
+from libc.stdint cimport int32_t, uint16_t, uint64_t
 
 from shared.memory cimport Arena, take
 from shared.random cimport random_below
+from solver.assignment cimport slack_from
+from solver.bound cimport Bound
 from solver.buckets cimport Bucket
 from solver.links cimport Link, Links, Pair, like_links, matches_of
 from solver.parts cimport Part, is_free, set_free
+from solver.problem cimport Problem, options_of
 
 # These were tuned on joined sentences of several corpora, in several orders.
 cdef enum:
@@ -17,12 +21,14 @@ cdef enum:
     MOST_LINKS = 16    # of a node, that are looked at; one with more frees no neighbours
     RIVALS = 2         # for each node that misses a triple
     RIVAL_DRAWS = 12   # of which the most promising is taken
+    GUIDE_SLACK = 256  # a quarter of a triple, in the units of the bound
     WHIM_PERCENT = 30  # how often a neighbour or a link that misses nothing is taken too
 
 
 cdef struct Gatherer:
     Part* part
     Pair* pair
+    const Bound* guide  # of the whole pair, if it has one; or NULL
     int32_t* order      # of all nodes, in a *round*; the gold ones are numbered after the test ones
     int32_t size, done
     Py_ssize_t rounds   # that have ended
@@ -30,13 +36,13 @@ cdef struct Gatherer:
 
 
 cdef inline int begin_gathering(
-    Gatherer* gatherer, Part* part, uint64_t seed, Arena* arena
+    Gatherer* gatherer, Part* part, const Bound* guide, uint64_t seed, Arena* arena
 ) except -1 nogil:
     cdef int32_t i, size = part.pair.buckets.nodes[0] + part.pair.buckets.nodes[1]
     cdef int32_t* order = <int32_t*>take(arena, size, sizeof(int32_t))
     for i in range(size):
         order[i] = i
-    gatherer[0] = Gatherer(part, part.pair, order, size, 0, 0, seed)
+    gatherer[0] = Gatherer(part, part.pair, guide, order, size, 0, 0, seed)
     return 0
 
 
@@ -104,6 +110,21 @@ cdef inline int32_t pick_rival(
     return best
 
 
+cdef inline int32_t guided_rival(Gatherer* gatherer, int side, int32_t node) noexcept nogil:
+    """One that the bound finds about as good as any for this node, and that is not free; or -1."""
+    cdef const Problem* problem = gatherer.guide.problem
+    cdef const uint16_t* options = options_of(problem, side, node)
+    cdef int32_t i, slack, best = -1, least = GUIDE_SLACK * problem.buckets.scale
+    cdef int32_t noise = least * 3 // 4
+    for i in range(problem.options[side].sizes[node]):
+        slack = slack_from(&gatherer.guide.assignment, side, node, options[i])
+        slack += draw(gatherer, noise)
+        if slack < least and not is_free(gatherer.part, 1 - side, options[i]):
+            best, least = options[i], slack
+    gatherer.pair.work += 4 * problem.options[side].sizes[node]
+    return best
+
+
 cdef inline void free_with_neighbours(Gatherer* gatherer, int side, int32_t node) noexcept nogil:
     cdef const Links* all_links = gatherer.pair.links[side]
     cdef Links links = all_links[node]
@@ -125,28 +146,47 @@ cdef inline void free_with_rivals(Gatherer* gatherer, int side, int32_t node) no
         link = missed_link(gatherer, side, node)
         if link == NULL or on_a_whim(gatherer):
             link = links.items + draw(gatherer, links.size)
-        rival = pick_rival(gatherer, side, node, link)
+        if gatherer.guide != NULL and draw(gatherer, 2):
+            rival = guided_rival(gatherer, side, node)
+        else:
+            rival = pick_rival(gatherer, side, node, link)
         if rival >= 0:
             free_with_neighbours(gatherer, 1 - side, rival)
 
 
-cdef inline void gather(Gatherer* gatherer) noexcept nogil:
-    """Fill the part, going through the nodes in a random order. It ends with the round."""
-    cdef Pair* pair = gatherer.pair
-    cdef const Part* part = gatherer.part
+cdef inline void take_next_node(Gatherer* gatherer) noexcept nogil:
+    """Of a random order. The more it matches already, the less likely it is to be freed."""
     cdef int32_t* order = gatherer.order
-    cdef int32_t side, node, place, rows = pair.buckets.nodes[0]
+    cdef int32_t place = gatherer.done + draw(gatherer, gatherer.size - gatherer.done)
+    cdef int32_t node = order[place], rows = gatherer.pair.buckets.nodes[0], side = node >= rows
+    order[place], order[gatherer.done] = order[gatherer.done], node
+    gatherer.done += 1
+    node -= side * rows
+    if missed_link(gatherer, side, node) != NULL:
+        if draw(gatherer, 1 + 2 * matched_links(gatherer.pair, side, node)) < 3:
+            free_with_rivals(gatherer, side, node)
+
+
+cdef inline bint follow_guide(Gatherer* gatherer, int32_t* followed) noexcept nogil:
+    """Free the guide's rival for the next free node, unless they have all been `followed`."""
+    cdef Part* part = gatherer.part
+    cdef int32_t tests = part.sizes[0] - followed[0], golds = part.sizes[1] - followed[1]
+    if gatherer.guide == NULL or tests + golds == 0:
+        return False
+    cdef int side = draw(gatherer, tests + golds) >= tests
+    set_free(part, 1 - side, guided_rival(gatherer, side, part.nodes[side][followed[side]]))
+    followed[side] += 1
+    return True
+
+
+cdef inline void gather(Gatherer* gatherer) noexcept nogil:
+    """Fill the part. It ends early where a round does."""
+    cdef const Part* part = gatherer.part
+    cdef int32_t[2] followed = [0, 0]
     while max(part.sizes[0], part.sizes[1]) < PART_NODES and part.links < PART_LINKS:
+        if follow_guide(gatherer, followed):
+            continue
         if gatherer.done == gatherer.size:
             gatherer.done, gatherer.rounds = 0, gatherer.rounds + 1
             return
-        place = gatherer.done + draw(gatherer, gatherer.size - gatherer.done)
-        node, order[place] = order[place], order[gatherer.done]
-        order[gatherer.done] = node
-        gatherer.done += 1
-        side = node >= rows
-        node -= side * rows
-        # The more a node matches already, the less likely it is to move.
-        if missed_link(gatherer, side, node) != NULL:
-            if draw(gatherer, 1 + 2 * matched_links(pair, side, node)) < 3:
-                free_with_rivals(gatherer, side, node)
+        take_next_node(gatherer)

@@ -6,6 +6,7 @@ from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from shared.memory cimport Arena, reset_arena
 from shared.random cimport random_word
+from solver.bound cimport Bound
 from solver.buckets cimport Best, count_matches, score_of
 from solver.climb cimport begin_climbing, climb_from, climb_from_random
 from solver.exact cimport Search, begin_search, tighten_root
@@ -47,7 +48,14 @@ cdef inline int64_t solve_part(Search* search, Part* part) except -1 nogil:
 
 
 cdef inline int search_neighbourhoods(
-    Pair* pair, Best* best, Aim aim, Search* search, Meter* meter, uint64_t seed, Arena* arena
+    Pair* pair,
+    Best* best,
+    Aim aim,
+    const Bound* guide,
+    Search* search,
+    Meter* meter,
+    uint64_t seed,
+    Arena* arena,
 ) except -1 nogil:
     """`best` has the pair's mapping. `search` is for the parts."""
     cdef Gatherer gatherer
@@ -55,7 +63,7 @@ cdef inline int search_neighbourhoods(
     cdef int32_t before
     cdef Py_ssize_t last_round = min(aim.rounds, aim.idle_rounds)
     begin_parts(&part, pair, arena)
-    begin_gathering(&gatherer, &part, seed, arena)
+    begin_gathering(&gatherer, &part, guide, seed, arena)
     while meter.left > 0 and best.score < aim.score and gatherer.rounds < last_round:
         gather(&gatherer)
         reset_arena(&search.arena)

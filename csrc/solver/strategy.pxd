@@ -5,12 +5,14 @@ from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.string cimport memset
 
 from shared.memory cimport Arena, free_arena
+from solver.bound cimport Bound, keep_close_options
 from solver.buckets cimport Best, Buckets, count_matches, is_restricted, score_of
 from solver.climb cimport CLIMB_WORK, begin_climbing, climb_from, climb_from_random
 from solver.clique cimport solve_small
 from solver.exact cimport (
     Search, begin_search, branch, free_search, is_proven, restart, tighten_root, upper_bound
 )
+from solver.gather cimport GUIDE_SLACK
 from solver.grow cimport grow_mapping
 from solver.guess cimport guess
 from solver.links cimport Pair, begin_pair
@@ -33,7 +35,8 @@ cdef enum:  # of large pairs
     PAID_NODES = 16_000        # one gets the budget's work for each so many nodes,
     LEAST_NODES = 4_000        # and is counted as having at least these
     CELL_WORK = 200            # its bound is tried only if it gets this much for each cell
-    IDLE_ROUNDS = 100
+    IDLE_ROUNDS = 200          # with no gain, after which the search by parts gives up,
+    FIRST_IDLE_ROUNDS = 6      # or turns to the bound
     WIDEST_GAP = 2             # in triples, that branching has a chance to close
 
 
@@ -100,34 +103,42 @@ cdef inline int32_t only_climb(Solver* solver, const Buckets* buckets, Best* bes
     return buckets.bound
 
 
-cdef inline int64_t improve_by_parts(
-    Solver* solver, const Buckets* buckets, Best* best, Aim aim, int64_t work
+cdef inline int improve_by_parts(
+    Solver* solver, const Buckets* buckets, Best* best, Aim aim, const Bound* guide, int64_t work
 ) except -1 nogil:
-    """Returns the work that it took."""
     cdef Arena* arena = &solver.whole.arena
     cdef Meter meter = Meter(work, solver.whole.watch)
     cdef Pair pair
+    if best.score >= aim.score:
+        return 0
     begin_pair(&pair, buckets, best.mapping, arena)
     grow_mapping(&pair, solver.seed, arena, &meter)
     best.score = score_of(buckets, best.mapping, arena)
-    search_neighbourhoods(&pair, best, aim, &solver.part, &meter, solver.seed, arena)
+    search_neighbourhoods(&pair, best, aim, guide, &solver.part, &meter, solver.seed, arena)
     solver.work += work - meter.left
-    return work - meter.left
+    return 0
 
 
 cdef inline int32_t solve_large(Solver* solver, const Buckets* buckets, Best* best) except -1 nogil:
-    """Make the mapping good first, and spend what is left on the bound."""
+    """Make the mapping good first. Then bound it, and let that bound guide the rest."""
     cdef int64_t nodes = max(min(buckets.nodes[0], buckets.nodes[1]), LEAST_NODES)
-    cdef int64_t work = full_work(solver) // PAID_NODES * nodes
+    cdef int64_t work = full_work(solver) // PAID_NODES * nodes, end = solver.work + work
     cdef Py_ssize_t rounds = min(solver.restarts, 1 << 20) + 1
     cdef Aim aim = Aim(buckets.bound, PY_SSIZE_T_MAX, IDLE_ROUNDS)
-    cdef bint tries_bound = solver.whole.is_exact and can_afford_bound(buckets, work)
+    cdef const Bound* guide = NULL
     if not solver.whole.is_exact:
-        aim, work = Aim(buckets.bound, rounds, rounds), CLIMB_WORK // LEAST_NODES * nodes * rounds
-    work -= improve_by_parts(solver, buckets, best, aim, work // 2 if tries_bound else work)
-    if tries_bound and best.score < buckets.bound:
-        return prove(solver, buckets, best, work, True)
-    return buckets.bound
+        aim.rounds = aim.idle_rounds = rounds
+        end = solver.work + CLIMB_WORK // LEAST_NODES * nodes * rounds
+    elif can_afford_bound(buckets, work):
+        improve_by_parts(
+            solver, buckets, best, Aim(aim.score, aim.rounds, FIRST_IDLE_ROUNDS), NULL, work // 4
+        )
+        if best.score < aim.score:
+            aim.score = prove(solver, buckets, best, (end - solver.work) * 3 // 4, True)
+            keep_close_options(&solver.whole.bound, GUIDE_SLACK * buckets.scale)
+            guide = &solver.whole.bound
+    improve_by_parts(solver, buckets, best, aim, guide, end - solver.work)
+    return aim.score
 
 
 cdef inline int32_t solve_whole(
@@ -151,8 +162,10 @@ cdef inline int32_t solve_whole(
     if not search.is_exact:
         return only_climb(solver, buckets, best)
     bound = prove(solver, buckets, best, work, False)
-    if best.score < bound and min(buckets.nodes[0], buckets.nodes[1]) > POLISHED_NODES:
-        improve_by_parts(solver, buckets, best, Aim(bound, PY_SSIZE_T_MAX, IDLE_ROUNDS), work // 32)
+    if min(buckets.nodes[0], buckets.nodes[1]) > POLISHED_NODES:
+        improve_by_parts(
+            solver, buckets, best, Aim(bound, PY_SSIZE_T_MAX, IDLE_ROUNDS), NULL, work // 32
+        )
     return bound
 
 
