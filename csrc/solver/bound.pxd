@@ -219,7 +219,7 @@ cdef inline void free_bound(Bound* bound) noexcept nogil:
 
 cdef inline int note_change(Changes* trail, End end, int32_t share) except -1 nogil:
     trail.data = <Change*>with_room(trail.data, &trail.capacity, trail.size + 1, sizeof(Change))
-    trail.data[trail.size] = Change(end, share)
+    trail.data[trail.size].end, trail.data[trail.size].share = end, share
     trail.size += 1
     return 0
 

@@ -33,7 +33,7 @@ cdef struct Candidate:
 
 
 cdef struct Branch:         # one whose candidate is kept for now, and is yet to be forbidden
-    Candidate candidate
+    int32_t row, column
     Py_ssize_t trail_size
     int64_t lowest, pace    # its parent's
 
@@ -180,7 +180,7 @@ cdef inline int keep(Search* search, Candidate candidate, int64_t lowest) except
     branches.data = <Branch*>with_room(
         branches.data, &branches.capacity, branches.size + 1, sizeof(Branch)
     )
-    branches.data[branches.size] = Branch(candidate, search.bound.trail.size, lowest, search.pace)
+    branches.data[branches.size] = Branch(row, column, search.bound.trail.size, lowest, search.pace)
     branches.size += 1
     for i in range(options[0].sizes[row]):
         if columns[i] != column:
@@ -219,7 +219,7 @@ cdef inline int branch(Search* search) except -1 nogil:
                 latest = branches.data[branches.size]
                 lowest, search.pace = latest.lowest, latest.pace
             undo(bound, latest.trail_size)
-            forbid(bound, latest.candidate.row, latest.candidate.column)
+            forbid(bound, latest.row, latest.column)
         drop_forbidden(bound)
         update(bound)
     for i in range(branches.size):

@@ -3,7 +3,7 @@
 # From a *seed*, two nodes with a label in common, a *patch* grows along like edges for as long as
 # the nodes there agree too. The patches that match the most triples are laid first.
 
-from libc.stdint cimport int32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from shared.memory cimport Arena, take
 from shared.random cimport random_below
@@ -31,12 +31,12 @@ cdef struct Grower:
 
 
 cdef inline int32_t worth_of(Pair* pair, int32_t row, int32_t column) noexcept nogil:
-    """What two unmapped nodes would match if they were mapped to each other."""
+    """What two unmapped nodes would match if they were mapped to each other; less for hubs."""
     cdef int32_t i, total = 0
     cdef int side = pair.links[1][column].size < pair.links[0][row].size
     cdef int32_t node = column if side else row, mate = row if side else column
     cdef Links links = pair.links[side][node]
-    for i in range(links.size):
+    for i in range(min(links.size, 2 * MOST_LINKS)):
         total += matches_of(pair, side, node, links.items + i, mate)
     return total
 
@@ -148,22 +148,36 @@ cdef inline Seed best_seed(Grower* grower, int32_t row) noexcept nogil:
     return best
 
 
+cdef inline void map_in_order(Pair* pair) noexcept nogil:
+    """Better than nothing, for the nodes of a crowded graph that there was no time for."""
+    cdef int32_t row, column = 0, columns = pair.buckets.nodes[1]
+    for row in range(pair.buckets.nodes[0]):
+        while column < columns and pair.mates[1][column] >= 0:
+            column += 1
+        if column < columns and pair.mates[0][row] < 0 and is_open(pair, row, column):
+            pair.mates[0][row], pair.mates[1][column] = column, row
+
+
 cdef inline int grow_mapping(Pair* pair, uint64_t seed, Arena* arena, Meter* meter) except -1 nogil:
     """Map the nodes that have no mate yet."""
     cdef int32_t row, rows = pair.buckets.nodes[0], least = TRIAL_NODES
     cdef int32_t* hopes = <int32_t*>take(arena, rows, sizeof(int32_t))  # by row: its latest worth
     cdef Grower grower = Grower(pair, <int32_t*>take(arena, rows, sizeof(int32_t)), 0, seed)
+    cdef int64_t hurry = meter.left // 2  # below this, any patch will do
     cdef Seed best
     for row in range(rows):
         hopes[row] = least
     while least > 0:
         for row in range(rows):
-            if pair.mates[0][row] < 0 and hopes[row] >= least and meter.left > 0:
+            if pair.mates[0][row] < 0 and hopes[row] >= least:
                 best = best_seed(&grower, row)
                 hopes[row] = best.worth
-                if best.worth >= least:
+                if best.worth >= (least if meter.left > hurry else 1):
                     grow_patch(&grower, row, best.column, rows)
                 spend(meter, pair.work)
                 pair.work = 0
+                if meter.left <= 0:
+                    map_in_order(pair)
+                    return 0
         least = least * 3 // 4
     return 0

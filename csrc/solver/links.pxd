@@ -99,6 +99,8 @@ cdef inline int32_t matches_of(
     cdef Links links = pair.links[1 - side][mate]
     if pair.links[1 - side][far].size < links.size:  # one end may have thousands
         links, far, end = pair.links[1 - side][far], mate, 1 - end
+    if links.size > 16:
+        links = like_links(links, link.bucket, end)
     pair.work += 4 + links.size
     for i in range(links.size):
         if (

@@ -37,6 +37,7 @@ cdef enum:  # of large pairs
     CELL_WORK = 200            # its bound is tried only if it gets this much for each cell
     IDLE_ROUNDS = 200          # with no gain, after which the search by parts gives up,
     FIRST_IDLE_ROUNDS = 6      # or turns to the bound
+    START_ROUNDS = 2           # for each start of the hill-climber
     WIDEST_GAP = 2             # in triples, that branching has a chance to close
 
 
@@ -123,7 +124,7 @@ cdef inline int32_t solve_large(Solver* solver, const Buckets* buckets, Best* be
     """Make the mapping good first. Then bound it, and let that bound guide the rest."""
     cdef int64_t nodes = max(min(buckets.nodes[0], buckets.nodes[1]), LEAST_NODES)
     cdef int64_t work = full_work(solver) // PAID_NODES * nodes, end = solver.work + work
-    cdef Py_ssize_t rounds = min(solver.restarts, 1 << 20) + 1
+    cdef Py_ssize_t rounds = START_ROUNDS * (min(solver.restarts, 1 << 20) + 1)
     cdef Aim aim = Aim(buckets.bound, PY_SSIZE_T_MAX, IDLE_ROUNDS)
     cdef const Bound* guide = NULL
     if not solver.whole.is_exact:
