@@ -1,7 +1,7 @@
 # Reads graphs: in PENMAN notation, or as nodes and roles.
 
 cimport cython
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.stdlib cimport free
 
 from graphs.repair cimport find_end_token, find_graph, is_remark
@@ -10,6 +10,7 @@ from graphs.syntax cimport composed, is_digit, is_letter, string_end
 from shared.keys cimport Spelling, spelling_of
 from shared.lines cimport find_byte
 from shared.memory cimport Ints, push_int
+from shared.portable cimport bytes_within, lowest_bit
 from shared.spaces cimport skip_indent, skip_spaces, space_width
 from shared.vocabulary cimport count_ids
 
@@ -70,14 +71,21 @@ cdef struct Cursor:
 cdef inline int peek(Cursor* cursor) noexcept nogil:
     """Pass whitespace and comment lines, and return the next byte, or -1 at the end."""
     cdef const uint8_t* at = cursor.at
+    at = skip_indent(at + 1, cursor.end) if at[0] == b"\n" else at + (at[0] == b" ")
+    if at < cursor.end and b"#" < at[0] < 0x80:
+        cursor.at = at
+        return at[0]
+    return peek_further(cursor)
+
+
+cdef int peek_further(Cursor* cursor) noexcept nogil:
+    cdef const uint8_t* at = cursor.at
     cdef bint line_start = at == cursor.start
     cdef int width
     while at < cursor.end:
         width = space_width(at)
-        if at[0] == b"\n" or at[0] == b"\r":
-            line_start = True
-            at = skip_indent(at + 1, cursor.end)
-        elif width:
+        if width:
+            line_start |= at[0] in b"\n\r"
             at += width
         elif line_start and at[0] == b"#":
             at = find_byte(at, cursor.end, b"\n")
@@ -103,6 +111,20 @@ cdef const uint8_t* marker_end(const uint8_t* at, const uint8_t* end) noexcept n
 
 
 cdef inline Spelling read_symbol(Cursor* cursor, Part part) noexcept nogil:
+    """Most are short and plain, so their end shows in one look at 16 bytes."""
+    cdef const uint8_t* start = cursor.at
+    cdef uint64_t plain
+    cdef int size
+    if cursor.end - start > 16:
+        plain = bytes_within(start, b"0", b"9") | bytes_within(start, b"A", b"z")
+        size = lowest_bit(~(plain | bytes_within(start, b"-", b"-")))
+        if start[size] in b" )\n":
+            cursor.at = start + size
+            return Spelling(start, size)
+    return read_any_symbol(cursor, part)
+
+
+cdef Spelling read_any_symbol(Cursor* cursor, Part part) noexcept nogil:
     """A value keeps its slashes, and its colons unless a role follows, as in 1/2 and 12:30."""
     cdef const uint8_t* start = cursor.at
     cdef const uint8_t* at = start
@@ -136,11 +158,14 @@ cdef bint read_open_string(Cursor* cursor, Spelling* value, const uint8_t* stop)
 
 
 cdef inline bint read_value(Cursor* cursor, Spelling* value, bint quoted) noexcept nogil:
-    cdef const uint8_t* stop
-    if not quoted:
-        value[0] = read_symbol(cursor, VALUE)
-        return value.size > 0
-    stop = string_end(cursor.at, cursor.end)
+    if quoted:
+        return read_string(cursor, value)
+    value[0] = read_symbol(cursor, VALUE)
+    return value.size > 0
+
+
+cdef bint read_string(Cursor* cursor, Spelling* value) noexcept nogil:
+    cdef const uint8_t* stop = string_end(cursor.at, cursor.end)
     if stop == cursor.end or stop[0] != b'"':
         return cursor.mends and read_open_string(cursor, value, stop)
     value[0] = Spelling(cursor.at + 1, stop - cursor.at - 1)
@@ -167,7 +192,7 @@ cdef class PenmanReader(GraphReader):
         free(self.open_nodes.data)
         free(self.concepts.data)
 
-    cdef int read_node(self, Cursor* cursor, int32_t* node) except -1 nogil:
+    cdef inline int read_node(self, Cursor* cursor, int32_t* node) except -1 nogil:
         """Read `(variable / concept`, and return a Problem."""
         cdef Spelling variable, concept = Spelling(NULL, 0)
         cdef bint quoted = False
@@ -186,13 +211,13 @@ cdef class PenmanReader(GraphReader):
                 return blame(cursor, NO_CONCEPT, variable)
         elif not self.rules.any_graph:
             return blame(cursor, NO_CONCEPT, variable) if cursor.at < cursor.end else UNCLOSED
-        node[0] = self.add_variable(variable)
+        node[0] = self.add_variable(variable, cursor.start)
         if cursor.mends and self.is_said_again(node[0], concept, quoted):
             concept.bytes = NULL
         elif node[0] < known:
             return blame(cursor, REDEFINED, variable)
         if concept.bytes != NULL:
-            self.add_concept(node[0], concept, quoted)
+            self.add_concept(node[0], concept, quoted, cursor.start)
         push_int(&self.open_nodes, node[0])
         return TOO_DEEP if self.open_nodes.size > DEPTH_LIMIT else NONE
 
@@ -206,7 +231,7 @@ cdef class PenmanReader(GraphReader):
             self.first_to_merge = self.triples.size
         return self.concepts.data[node] == own
 
-    cdef int read_role(self, Cursor* cursor) except -1 nogil:
+    cdef inline int read_role(self, Cursor* cursor) except -1 nogil:
         """Read a role with its value, or with the start of its node, and return a Problem."""
         cdef int32_t source = self.open_nodes.data[self.open_nodes.size - 1], target = 0
         cdef Role meaning
@@ -216,13 +241,13 @@ cdef class PenmanReader(GraphReader):
         role = read_symbol(cursor, ROLE)
         if role.size == 0 or role.bytes[0] == b"~":
             return blame(cursor, EMPTY_ROLE, role)
-        meaning = self.role_meaning(role)[0]
+        meaning = self.role_meaning(role, cursor.start)[0]
         following = peek(cursor)
         if following == b"(":
             problem = self.read_node(cursor, &target)
             return problem or self.add_relation(source, meaning, target)
         if read_value(cursor, &value, following == b'"'):
-            return self.add_value(source, meaning, value, following == b'"')
+            return self.add_value(source, meaning, value, following == b'"', cursor.start)
         if following == b'"':
             return blame_next(cursor, OPEN_STRING)
         return blame(cursor, NO_VALUE, Spelling(role.bytes - 1, role.size + 1))
@@ -310,18 +335,18 @@ cdef class PenmanReader(GraphReader):
         self.begin_graph()
         for node, (variable, concept, quoted) in enumerate(nodes):
             name = composed(variable)
-            if self.add_variable(spelling_of(name)) < node:
+            if self.add_variable(spelling_of(name), name) < node:
                 self.report(CAUSES[REDEFINED], name, spelling_of(name))
                 return
             if concept is not None:
                 value = composed(concept)
-                self.add_concept(node, spelling_of(value), quoted)
+                self.add_concept(node, spelling_of(value), quoted, value)
         for source, role, target, quoted in roles:
             name, value = composed(role), composed(target)
             if not 0 <= source < count:
                 raise IndexError(source)
-            meaning = self.role_meaning(spelling_of(name))[0]
-            self.add_value(source, meaning, spelling_of(value), quoted)
+            meaning = self.role_meaning(spelling_of(name), name)[0]
+            self.add_value(source, meaning, spelling_of(value), quoted, value)
         if not -1 <= root < count:
             raise IndexError(root)
         if self.is_too_large():

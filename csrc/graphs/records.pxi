@@ -142,6 +142,10 @@ cdef Place record_end(
     while line.at < end:
         first = skip_indent(line.at, end)
         stop = find_byte(first, end, b"\n")
+        if first[0] == b":" and record.end.at == line.at:  # the commonest line goes on with a graph
+            record.lines += 1
+            record.end = line = Place(stop + 1, line.line + 1)
+            continue
         first = skip_blanks(first, stop)
         if first >= stop:
             if has_comment:

@@ -359,6 +359,6 @@ cdef class SbnReader(GraphReader):
             number.size = snprintf(digits, 16, "@%d", depth)
             append_letters(&self.letters, number)
         number.size = snprintf(digits, 16, "s%d" if name & 1 else "b%d", name >> 1)
-        node.number = self.add_variable(number) + 1
+        node.number = self.add_variable(number, number.bytes) + 1
         cdef Triple instance = Triple(INSTANCE, node.number - 1, 0, self.finished_label())
         return push_triple(&self.triples, instance)

@@ -24,7 +24,9 @@ from shared.graph cimport (
     push_extent,
     push_triple,
 )
-from shared.keys cimport Key, Spelling, lower_key, make_key, spelling_of
+from shared.keys cimport (
+    LONG, Key, Spelling, key_ending_at, lower_key, make_key, same_token, short_hash, spelling_of
+)
 from shared.memory cimport Arena, Ints, Words, free_arena, push_int, with_room
 from shared.random cimport avalanche
 from shared.spaces cimport find_space, skip_spaces
@@ -98,7 +100,32 @@ cdef int make_edited_key(
     return make_key(key, store, spelling_of(plain))
 
 
-cdef inline int32_t label(TripleBuilder builder, Spelling word, bint quoted) except -1 nogil:
+cdef inline bint has_quick_key(Spelling word, const uint8_t* text) noexcept nogil:
+    return word.size < LONG and word.bytes + word.size - text >= 16
+
+
+cdef inline int32_t id_at_a_glance(
+    const Vocabulary* vocabulary, Spelling word, const uint8_t* text
+) noexcept nogil:
+    """The id of a short word that is in the first slot where it could be, as most are; else 0."""
+    if not has_quick_key(word, text):
+        return 0
+    cdef Key key = key_ending_at(word.bytes + word.size, word.size)
+    cdef int32_t found = vocabulary.index.slots.data[short_hash(key) >> vocabulary.index.shift]
+    if found and same_token(key, NULL, vocabulary.keys.data[found - 1], NULL):
+        return found
+    return 0
+
+
+cdef inline int32_t label_within(
+    TripleBuilder builder, Spelling word, bint quoted, const uint8_t* text
+) except -1 nogil:
+    """A bare word that spells a known label needs no editing."""
+    cdef int32_t known = 0 if quoted else id_at_a_glance(&builder.labels, word, text)
+    return known or label(builder, word, quoted)
+
+
+cdef int32_t label(TripleBuilder builder, Spelling word, bint quoted) except -1 nogil:
     cdef Key key
     while builder.rules.original_faults and word.size and word.bytes[word.size - 1] == b"_":
         word.size -= 1
@@ -142,7 +169,8 @@ cdef tuple graph_arrays(const Triples* triples, const Extents* extents):
 cdef class TripleBuilder:
     """TripleBuilder(convention, kinds), where `kinds` has a bit for each kind of triple to keep.
 
-    The byte after each Spelling passed in is readable, as make_key needs.
+    The byte after each Spelling passed in is readable, as make_key needs. So is all from
+    `text`, where a method takes that, up to the Spelling.
     """
 
     cdef Rules rules
@@ -192,7 +220,7 @@ cdef class TripleBuilder:
         table.size = count_ids(&self.labels)
         for concept, role, source, target in rows:
             entry = table.data + label(self, spelling_of(concept), False) - 1
-            entry.role = self.role_meaning(spelling_of(role))[0]
+            entry.role = self.learn_role(spelling_of(role))[0]
             entry.ends[0] = label(self, spelling_of(source), False)
             entry.ends[1] = label(self, spelling_of(target), False)
         return 0
@@ -218,26 +246,41 @@ cdef class TripleBuilder:
         self.first_triple = self.triples.size
         self.first_to_merge = self.first_triple if self.rules.drops_repeats else -1
         self.scratch.size = self.symbols.size = 0
-        return begin_ids(&self.variables, 31)
+        return begin_ids(&self.variables, 15)
 
     cdef int restart_graph(self) except -1 nogil:
         self.triples.size = self.first_triple
         return self.begin_graph()
 
     @cython.final
-    cdef inline int32_t add_variable(self, Spelling variable) except -1 nogil:
+    cdef inline int32_t add_variable(self, Spelling variable, const uint8_t* text) except -1 nogil:
         """Its node, which is the next one unless the variable has one already."""
         cdef Key key
-        make_key(&key, &self.scratch, variable)
+        if has_quick_key(variable, text):
+            key = key_ending_at(variable.bytes + variable.size, variable.size)
+        else:
+            make_key(&key, &self.scratch, variable)
         return intern(&self.variables, key, &self.scratch) - 1
 
     @cython.final
-    cdef inline int add_concept(self, int32_t node, Spelling concept, bint quoted) except -1 nogil:
-        return push_triple(&self.triples, Triple(INSTANCE, node, 0, label(self, concept, quoted)))
+    cdef inline int add_concept(
+        self, int32_t node, Spelling concept, bint quoted, const uint8_t* text
+    ) except -1 nogil:
+        cdef int32_t own = label_within(self, concept, quoted, text)
+        return push_triple(&self.triples, Triple(INSTANCE, node, 0, own))
 
     @cython.final
-    cdef const Role* role_meaning(self, Spelling role) except NULL nogil:
+    cdef inline const Role* role_meaning(
+        self, Spelling role, const uint8_t* text
+    ) except NULL nogil:
         """Of a role written without its colon. The next call may move it."""
+        cdef int32_t known = id_at_a_glance(&self.roles, role, text)
+        if known:
+            return self.role_meanings.data + known - 1
+        return self.learn_role(role)
+
+    @cython.final
+    cdef const Role* learn_role(self, Spelling role) except NULL nogil:
         cdef Roles* meanings = &self.role_meanings
         cdef Key key
         cdef int32_t known
@@ -263,12 +306,12 @@ cdef class TripleBuilder:
         return meanings.data + known - 1
 
     @cython.final
-    cdef int add_relation(self, int32_t source, Role role, int32_t target) except -1 nogil:
+    cdef inline int add_relation(self, int32_t source, Role role, int32_t target) except -1 nogil:
         return push_triple(&self.triples, relation(source, role, target))
 
     @cython.final
     cdef int add_value(
-        self, int32_t source, Role role, Spelling value, bint quoted
+        self, int32_t source, Role role, Spelling value, bint quoted, const uint8_t* text
     ) except -1 nogil:
         """Add a role whose value is a constant or, unless it is quoted, perhaps a variable."""
         cdef const uint8_t* end = value.bytes + value.size
@@ -286,7 +329,8 @@ cdef class TripleBuilder:
             symbol.role, symbol.triple = role, self.triples.size
             make_key(&symbol.key, &self.scratch, value)
             symbols.size += 1
-        return push_triple(&self.triples, attribute(self, source, role, label(self, value, quoted)))
+        cdef int32_t constant = label_within(self, value, quoted, text)
+        return push_triple(&self.triples, attribute(self, source, role, constant))
 
     cdef int end_graph(self, int32_t root) except -1 nogil:
         cdef Triple* triples = self.triples.data
@@ -322,7 +366,7 @@ cdef class TripleBuilder:
         )
 
     @cython.final
-    cdef bint is_too_large(self) noexcept nogil:
+    cdef inline bint is_too_large(self) noexcept nogil:
         return (
             count_ids(&self.variables) > NODE_LIMIT
             or self.triples.size - self.first_triple >= TRIPLE_LIMIT
