@@ -10,7 +10,8 @@ from semgauge.errors import InputError, SemgaugeError
 TYPE_CHECKING = False  # importing `typing` would slow `semgauge --help`
 if TYPE_CHECKING:
     from semgauge import kg, parent, smatch, wordsim
-    from semgauge.results.comparison import Comparison, check_baseline, compare
+    from semgauge.results.comparison import Comparison, compare
+    from semgauge.results.matching import check_baseline
     from semgauge.results.result import Result
     from semgauge.results.stored import load
     from semgauge.stats import Measure
@@ -33,7 +34,12 @@ __all__ = [
 ]
 
 METRICS = ("smatch", "parent", "kg", "wordsim")
-_HOMES = {"load": "results.stored", "Measure": "stats", "Result": "results.result"}
+_HOMES = {
+    "check_baseline": "results.matching",
+    "load": "results.stored",
+    "Measure": "stats",
+    "Result": "results.result",
+}
 
 
 def __dir__() -> list[str]:

@@ -63,6 +63,31 @@ def test_a_bad_table(run, write, saved, message):
     assert (status, out, message in err) == (2, "", True)
 
 
+def test_a_long_table_is_read_in_pieces(run, write):
+    late = ["", '"two\nlines, ""quoted"""']
+    rows = [f"{s},q{i},{i % 5 + k},{late[k]}" for k, s in enumerate("ab") for i in range(9000)]
+    saved = "\n".join(["Title", "system,item,x,text", *rows, ""])
+    flags = "--output-format=csv", "--show"
+    out = run("compare", write("t.csv", saved), *flags, "scores")[1]
+    assert [row["x"] for row in rows_of(out)] == ["2.0", "3.0"]
+    last = rows_of(run("compare", "t.csv", *flags, "worst")[1])[-1]
+    assert (last["item"], last["text"]) == ("q45", 'two lines, "quoted"')
+    for row in ("b,q7,1", "b,new,good", "b,new,1,2,3"):
+        assert "line 27003: " in run("compare", write("t.csv", saved + row))[2]
+
+
+def test_a_threshold_for_own_scores_may_lie_beyond_those_seen(run, write):
+    losses = write("t.csv", "system,item,loss\na,1,0.5\na,2,0.25\n")
+    assert run("compare", losses, "--lower-is-better=loss", "--fail-under=2")[0] == 0
+
+
+def test_json_has_no_raw_control_characters(run, write):
+    name = "a\x7f\x9b\xa3"
+    for flag in ("--json", "--output-format=json"):
+        out = run("compare", write("t.csv", TABLE.replace("a,", f"{name},")), flag)[1]
+        assert "a\\u007f\\u009b\xa3" in out
+
+
 @pytest.mark.parametrize("metric", SYSTEMS)
 def test_stored_results_give_the_leaderboard_of_fresh_ones(run, write, metric):
     first, second = SYSTEMS[metric]

@@ -125,7 +125,7 @@ def test_each_of_several_systems_is_tested_against_its_own_baseline(run, write):
     verdicts = [(row[0], row[5]) for row in csv.reader(io.StringIO(out)) if row[1] == "recall"]
     assert verdicts == [("large", "worse"), ("small", "better")]
     status, _, err = run(*command("parent", CHATTY, TERSE), *gate)
-    assert (status, "one of large, small" in err) == (2, True)
+    assert (status, "it holds large, small" in err) == (2, True)
 
 
 def test_a_baseline_lends_no_stale_field(run, write):

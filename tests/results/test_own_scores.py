@@ -72,6 +72,20 @@ def test_systems_are_tested_on_the_items_that_both_have():
     assert (comparison.estimates["a"]["x"].score, found.difference, found.items) == (26.5, 1, 3)
 
 
+def test_tiny_scores_keep_their_intervals_and_their_digits():
+    losses = RNG.random(40) * 1e-5
+    comparison = semgauge.compare({"a": {"loss": losses}})
+    expected = stats.t.interval(0.95, 39, losses.mean(), stats.sem(losses))
+    assert comparison.estimates["a"]["loss"][1:3] == pytest.approx(expected, rel=0.05)
+    assert f" {losses.mean():.8f} " in repr(comparison)
+
+
+def test_percent_is_for_scores_between_minus_one_and_one():
+    scores = {"a": {"cosine": [-0.5, 1.0000001], "edits": [0, 0.5], "count": [-2, 3]}}
+    [row] = semgauge.compare(scores).table(percent=True, intervals=False).to_dict()["rows"]
+    assert row[1:] == pytest.approx([25, 25, 0.5], rel=1e-5)
+
+
 def test_correlations_are_scipys():
     [row] = semgauge.compare(SCORES).table("correlations").to_pandas().to_dict("records")
     for level, rows in (("item", FRAME), ("system", FRAME.groupby("system").mean())):
@@ -140,6 +154,8 @@ def test_own_scores_are_stored_and_found_in_any_order(write):
         ({"a": {"x": [1, np.inf]}}, "expected a finite number"),
         ({"a": {"x": [1, 2]}, "b": {"x": [1]}}, "each of 2 items, but there are 1"),
         ({"a": {"x": [1]}, "b": {"x": {1: 1}}}, "all scores by item, or all as lists"),
+        ({"a": {"x": FRAME.x[:9]}, "b": {"x": FRAME.x[:9][::-1]}}, "in different orders"),
+        (pd.concat([FRAME, FRAME]).assign(system=range(1600)), "more than 1,000 systems"),
         (FRAME.drop(columns="item"), "expected the columns system and item"),
         (FRAME.astype(str), "has numbers as text"),
         (pd.concat([FRAME, FRAME[:1]]), "row 801: low has the item '1' twice"),
@@ -159,6 +175,9 @@ def test_bad_scores(given, message):
         ({"own_scores": {"terse": {"x": {"1": 1, "01": 2}}}}, "given twice"),
         ({"own_scores": {"terse": {"x": {1: 1}}}, "lower_is_better": ["y"]}, "must be one of x"),
         ({"lower_is_better": ["f1"]}, "is for your own scores"),
+        ({"own_scores": {"terse": {"x": {1: 1}}}, "lower_is_better": {"x": False}}, "a list of"),
+        ({"groups": ["terse", "chatty"]}, "expected runs by the name of their group"),
+        ({"groups": {"g": []}}, "expected runs by the name of their group"),
         ({"groups": {"g": "nothing*"}}, "has no run 'nothing"),
         ({"groups": {"g": "s*", "h": "*_1"}}, "sampled_1 is in two groups"),
         ({"groups": {"terse": "s*"}}, "names a group, and a system"),

@@ -37,7 +37,7 @@ def test_stored_results_compare_as_fresh_ones(run, write, metric):
     loaded = semgauge.compare({name: semgauge.load(path, name) for name in whole["systems"]})
     assert loaded.to_dict()["differences"] == whole["comparison"]["differences"]
     assert "<h2>The worst items" in loaded.to_html()
-    with pytest.raises(InputError, match=r"both\.json: the system's name must be one of"):
+    with pytest.raises(InputError, match=r"both\.json: name one of its systems; it holds"):
         semgauge.load(path)
 
 

@@ -1,4 +1,4 @@
-"""The flags and the printing that the commands share."""
+"""What the commands share: their common flags, and how they print their results."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, get_args
 
-from semgauge.cli.streams import note, print_lines, write
+from semgauge.cli.streams import note, print_lines
 from semgauge.errors import InputError
 from semgauge.io.names import are_distinct, distinct_names, each_once
 from semgauge.report import Kind
@@ -22,7 +22,11 @@ if TYPE_CHECKING:
 
 def add_common_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--n_jobs", "--jobs", type=int, metavar="N", help="workers (default, or below 0: all CPUs)"
+        "--n_jobs",
+        "--jobs",
+        type=int,
+        metavar="N",
+        help="the number of workers (default: all CPUs)",
     )
     parser.add_argument(
         "--json", action="store_true", help="print the whole result as JSON, with each item's row"
@@ -48,24 +52,54 @@ def workers(options: argparse.Namespace) -> Iterator[Any]:
 def add_comparison_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("comparing systems").add_argument
     repeated = partial(add, action="append", default=[])
-    add("--names", nargs="+", metavar="NAME", help="of the systems (default: from their files)")
+    add("--names", nargs="+", metavar="NAME", help="name the systems (default: by their files)")
     repeated("--group", metavar="NAME=RUNS", help="average these systems, as in 'bart=bart_*'")
-    add("--score", metavar="NAME", help="the main score (default: f1, MRR, ...)")
-    repeated("--own-scores", metavar="FILE", help="a table of system, item and further scores")
-    add("--lower-is-better", nargs="+", default=[], metavar="NAME", help="for these own scores")
-    add("--buckets", nargs="*", metavar="FEATURE", help="score by bucket (no name: all features)")
-    repeated("--feature-file", metavar="[NAME=]FILE", help="your own feature: a value on each line")
+    add("--score", metavar="NAME", help="the score to rank and judge by (default: f1, MRR, ...)")
+    repeated("--own-scores", metavar="FILE", help="add a table with system, item and your scores")
+    add(
+        "--lower-is-better",
+        nargs="+",
+        default=[],
+        metavar="NAME",
+        help="your scores where lower wins",
+    )
+    add(
+        "--buckets",
+        nargs="*",
+        metavar="FEATURE",
+        help="break the score down by these features, or by all",
+    )
+    repeated(
+        "--feature-file", metavar="[NAME=]FILE", help="a feature to bucket by: a value on each line"
+    )
     add(
         "--test",
         choices=("permutation", "bootstrap"),
         default="permutation",
-        help="the test whose p-values count (default: permutation)",
+        help="the paired significance test (default: permutation)",
     )
-    add("--resamples", type=int, metavar="N", help="default: 1000, or more if the tests need it")
-    add("--confidence-alpha", type=float, default=0.05, metavar="A", help="default: 0.05")
+    add(
+        "--resamples",
+        type=int,
+        metavar="N",
+        help="how often a test resamples (default: 1000 or more)",
+    )
+    add(
+        "--confidence-alpha",
+        type=float,
+        default=0.05,
+        metavar="A",
+        help="the level of tests and intervals (default: 0.05)",
+    )
 
     add = parser.add_argument_group("tables and the page").add_argument
-    add("--show", nargs="+", choices=get_args(Kind), metavar="TABLE", help="any of %(choices)s")
+    add(
+        "--show",
+        nargs="+",
+        choices=get_args(Kind),
+        metavar="TABLE",
+        help="print these tables: %(choices)s",
+    )
     add("--ci", action="store_true", help="show each score's confidence interval")
     add("--digits", type=int, metavar="N", help="decimals (default: 4, or 2 with --percent)")
     add("--percent", action="store_true", help="show 0.8125 as 81.25")
@@ -75,16 +109,18 @@ def add_comparison_arguments(parser: argparse.ArgumentParser) -> None:
         help="print the tables, and nothing else",
     )
     add("--html", metavar="FILE", help="write a page with charts, errors and the worst items")
-    add("--title", metavar="TEXT", help="of the page (default: the metric's name)")
+    add("--title", metavar="TEXT", help="the page's title (default: the metric's name)")
 
     add = parser.add_argument_group("regression runs, which exit with 1 if they fail").add_argument
     add("--baseline", metavar="OLD.json", help="compare with what --json printed earlier")
     add(
         "--fail-on-regression",
         action="store_true",
-        help="fail if a main score is significantly worse than the baseline's, or the first's",
+        help="fail if a main score is significantly worse than the baseline's or first system's",
     )
-    add("--min-difference", type=float, metavar="D", help="the same, but smaller falls pass")
+    add(
+        "--min-difference", type=float, metavar="D", help="fail on a significant fall of at least D"
+    )
     add("--fail-under", type=float, metavar="X", help="fail if a main score is worse than X")
 
 
@@ -107,7 +143,7 @@ def named_systems(options: argparse.Namespace, paths: list[str]) -> dict[str, st
 
 
 def start_comparing(options: argparse.Namespace, systems: Collection[str]) -> SideBySide | None:
-    """None if nothing of the kind is asked for; then none of it is imported."""
+    """None for one system and no flag that needs statistics, which are slow to import."""
     flags = [options.ci, options.html, options.show, options.output_format, options.percent]
     flags += [options.score, options.group, options.own_scores, options.feature_file]
     flags += [options.baseline, options.fail_on_regression]
@@ -134,6 +170,8 @@ def print_results(
     if comparing:
         comparing.compare(results)
     if options.json:
+        from semgauge.cli.json_output import print_json
+
         whole = own_json() if own_json else systems_dict(results)
         print_json(whole | comparing.to_dict() if comparing else whole)
     else:
@@ -168,36 +206,23 @@ def add_explain_argument(parser: argparse.ArgumentParser, item: str) -> None:
 def add_figure_formats(parser: argparse.ArgumentParser) -> None:
     formats = ["png", "pdf", "svg"]
     parser.add_argument(
-        "--figure-formats", nargs="+", choices=formats, default=formats[:1], help="default: png"
+        "--figure-formats",
+        nargs="+",
+        choices=formats,
+        default=formats[:1],
+        help="the figures' file types (default: png)",
     )
     parser.add_argument(
         "--figure-size",
         type=_inches,
         default=(),
         metavar="W[xH]",
-        help="in inches, such as 3.3 or 6.5x2 (default: to suit each figure)",
+        help="the figures' size in inches, such as 3.3 or 6.5x2 (default: to suit each)",
     )
 
 
 def explained(options: argparse.Namespace) -> bool | list[int]:
     return options.explain is not None and (options.explain or True)
-
-
-def to_json(value: Any) -> bytes:
-    import msgspec
-
-    return msgspec.json.encode(value) + b"\n"
-
-
-def write_json(path: str, value: Any) -> None:
-    from semgauge.io.output import write_whole
-
-    write_whole(path, to_json(value))
-
-
-def print_json(value: Any) -> None:
-    """JSON is UTF-8, whatever the terminal's encoding."""
-    write(to_json(value))
 
 
 def _item_index(text: str) -> int:

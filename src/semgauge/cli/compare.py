@@ -12,7 +12,8 @@ from semgauge.io.inputs import source_name
 from semgauge.io.names import distinct_names, each_once
 from semgauge.results.own_scores import own_results
 from semgauge.results.result import Result
-from semgauge.results.score_input import ScoreLists, joined, read_scores
+from semgauge.results.score_files import read_scores
+from semgauge.results.score_input import ScoreLists, joined
 from semgauge.results.stored import stored_systems
 
 
@@ -23,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="what --json printed, or a table with the columns system, item and then scores",
     )
-    parser.add_argument("--seed", type=int, default=0, help="of the resamples (default: 0)")
+    parser.add_argument("--seed", type=int, default=0, help="the resamples' seed (default: 0)")
     common.add_common_arguments(parser)
     common.add_comparison_arguments(parser)
 

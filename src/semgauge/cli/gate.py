@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Collection, Iterator, Sequence
-from math import isnan
+from math import inf, isfinite, isnan
 
 from semgauge.cli.streams import note
 from semgauge.errors import InputError
@@ -13,15 +13,20 @@ from semgauge.results.comparison import Comparison
 
 
 def check_thresholds(options: argparse.Namespace, comparison: Comparison) -> None:
-    """One that no score could meet, or miss, was most likely meant in percent."""
+    """A threshold outside a score's limits was most likely meant in percent."""
     least, floor = options.min_difference, options.fail_under
+    if least is not None and not 0 <= least < inf:
+        raise InputError("--min-difference takes a number from 0 up")
+    if floor is not None and not isfinite(floor):
+        raise InputError("--fail-under takes a number")
     for score in comparison.main_scores:
-        low, high = comparison.measures[score].limits
+        is_own = score in comparison.own_scores  # then its limits are only a guess
+        low, high = (-inf, inf) if is_own else comparison.measures[score].limits
         scale = f"is on the scale of {score}, from {low:g} to {high:g}, and never in percent"
         if floor is not None and not low <= floor <= high:
             raise InputError(f"--fail-under {scale}")
-        if least is not None and not 0 <= least < high - low:
-            raise InputError(f"--min-difference is at least 0, and {scale}")
+        if least is not None and least >= high - low:
+            raise InputError(f"--min-difference {scale}")
 
 
 def regressions(comparisons: Sequence[Comparison], least: float) -> Iterator[str]:
@@ -31,13 +36,13 @@ def regressions(comparisons: Sequence[Comparison], least: float) -> Iterator[str
         for system, score, found in comparison.regressions:
             has_fallen, first = True, comparison.systems[0]
             p = PValue(found.p_value, found.is_bound).relation
-            change = f"{score} is {found.difference:+.4g} from that of {first} (p {p})"
+            change = f"{score} changed by {found.difference:+.4g} (p {p})"
             if isnan(found.difference):
                 yield f"{system} is worse than {first}: {score} is no longer defined"
             elif abs(found.difference) >= least * (1 - 1e-9):
                 yield f"{system} is worse than {first}: {change}"
             else:
-                note(f"{system} passes, within --min-difference {least:g}: {change}")
+                note(f"{system} passes, within --min-difference {least:g} of {first}: {change}")
     if not has_fallen:
         note(f"no significant fall in {', '.join(comparisons[0].main_scores)}")
 

@@ -10,6 +10,7 @@ from typing import Any, get_args
 
 from semgauge import kg
 from semgauge.cli import common
+from semgauge.cli.json_output import print_json, to_json, write_json
 from semgauge.cli.streams import note
 from semgauge.errors import InputError
 from semgauge.kg.layout import TASK
@@ -113,7 +114,7 @@ def run(options: argparse.Namespace) -> int:
     report = cache(whole.to_report)
 
     if options.report_json:
-        common.write_json(options.report_json, report())
+        write_json(options.report_json, report())
     if options.output_dir:
         _save_reports(results, os.path.join(options.output_dir, "reports"))
     if not options.no_figures:
@@ -125,7 +126,7 @@ def run(options: argparse.Namespace) -> int:
     # Standard output is the report, so the tables go to standard error.
     if comparing:
         comparing.compare(results)
-    common.print_json(report())
+    print_json(report())
     tables = comparing.lines() if comparing else []
     note(*([first.summary_title, *tables] if tables else _summary(results)))
     note(first.signature)
@@ -183,7 +184,7 @@ def _save_reports(results: Mapping[str, kg.KgResult], folder: str) -> None:
     from semgauge.io.output import OwnFiles
 
     for name, result in results.items():  # each with its own list, so that other systems' stay
-        OwnFiles(folder, name).replace({f"{name}.json": common.to_json(result.to_report())})
+        OwnFiles(folder, name).replace({f"{name}.json": to_json(result.to_report())})
 
 
 def _save_figures(

@@ -132,8 +132,10 @@ def run(options: argparse.Namespace) -> int:
             **workers,
         )
     if options.dest:
+        from semgauge.cli.json_output import write_json
+
         _check_destination(options)  # again, since another run may have finished meanwhile
-        common.write_json(options.dest, _saved_scores(results, options.avg_results))
+        write_json(options.dest, _saved_scores(results, options.avg_results))
 
     def own_lines() -> Iterator[str]:
         for number, (name, result) in enumerate(results.items()):

@@ -8,10 +8,9 @@ from functools import partial
 from itertools import cycle
 from typing import Any
 
-import msgspec
-
 from semgauge.cli import gate
 from semgauge.cli.feature_files import read_feature_files
+from semgauge.cli.json_output import to_json
 from semgauge.cli.streams import note
 from semgauge.errors import InputError
 from semgauge.io.blocks import read_whole
@@ -20,10 +19,12 @@ from semgauge.report import Kind
 from semgauge.report.kinds import make_table
 from semgauge.report.subject import MANY_SYSTEMS, fault_notes
 from semgauge.report.table import Table
-from semgauge.results.comparison import Comparison, check_baseline, compare
+from semgauge.results.comparison import Comparison, compare
+from semgauge.results.matching import check_baseline
 from semgauge.results.result import Result
 from semgauge.results.runs import runs_by_system
-from semgauge.results.score_input import ScoreLists, joined, read_scores
+from semgauge.results.score_files import read_scores
+from semgauge.results.score_input import ScoreLists, joined
 from semgauge.results.stored import load_each
 
 
@@ -109,7 +110,8 @@ class SideBySide:
         if not options.show and options.output_format != "csv":
             tables |= self.comparison.own_tables()
         if options.output_format == "json":
-            return [msgspec.json.encode({k: x.to_dict() for k, x in tables.items()}).decode()]
+            data = {name: table.to_dict() for name, table in tables.items()}
+            return [to_json(data).decode().rstrip()]
         texts = [getattr(x, f"to_{options.output_format or 'text'}")() for x in tables.values()]
         return "\n\n".join(texts).split("\n") if texts else []
 

@@ -40,7 +40,9 @@ def run(options: argparse.Namespace) -> None:
             {"test": test, "gold": gold} | result.to_dict()
             for (test, gold), result in results.items()
         ]
-        common.print_json({"users": list(annotations), "ids": ids, "pairs": pairs})
+        from semgauge.cli.json_output import print_json
+
+        print_json({"users": list(annotations), "ids": ids, "pairs": pairs})
     else:
         print_lines(smatch_text.agreement_lines(list(annotations), results))
     note(next(iter(results.values())).signature)

@@ -14,8 +14,7 @@ from matplotlib.patches import Patch
 from matplotlib.textpath import TextToPath
 from matplotlib.ticker import MaxNLocator
 
-from semgauge.report.colours import COLOURS
-from semgauge.report.figure_files import legend_labels
+from semgauge.report.figure_files import COLOURS, legend_labels
 from semgauge.report.text import one_line, shortened
 from semgauge.stats import Analysis, Bucket
 

@@ -17,7 +17,7 @@ class Numbers(NamedTuple):
 
 
 class Score(NamedTuple):
-    """What is None is not shown."""
+    """A score, with whichever of its interval, verdict and deviation are to be shown."""
 
     value: float
     low: float | None = None
@@ -68,9 +68,13 @@ class Scale(NamedTuple):
     @classmethod
     def of(cls, numbers: Numbers, largest: float, is_share: bool = False) -> Scale:
         """`largest` is the size of the largest value; a share lies between -1 and 1."""
-        if numbers.percent and is_share:
-            return cls(100, numbers.digits, 2)
-        return cls(1, numbers.digits, 4 if largest < 10 else 2 if largest <= 100 else 1)
+        factor = 100 if numbers.percent and is_share else 1
+        if 0 < largest < 0.001:  # three digits after the zeros
+            return cls(
+                factor, numbers.digits, min(2 - math.floor(math.log10(factor * largest)), 15)
+            )
+        usual = 2 if factor > 1 else 4 if largest < 10 else 2 if largest <= 100 else 1
+        return cls(factor, numbers.digits, usual)
 
     def __call__(
         self, value: float, low: float | None = None, high: float | None = None, **more: Any
@@ -94,7 +98,7 @@ class PValue(NamedTuple):
 
     @property
     def relation(self) -> str:
-        """To follow the letter p."""
+        """What follows the letter p, such as "= 0.030"."""
         number = self.number
         return f"= {number}" if number[0].isalnum() else f"{number[0]} {number[1:]}"
 

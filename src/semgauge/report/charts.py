@@ -12,7 +12,7 @@ from semgauge.report.cells import Cell, RankRange, Score
 from semgauge.report.text import shortened, width
 
 _LETTER = 6.9  # a generous mean width, in type of 12 pixels
-_BOLD = 1.12  # times as wide
+_BOLD = 1.2  # times as wide
 _NAME_LENGTH, _LABEL_LENGTH = 26, 44
 _TRACK = 270
 _RAMP = np.array([(250, 252, 254), (222, 235, 247), (170, 208, 233), (90, 164, 216)])
@@ -120,7 +120,7 @@ def _pixels(texts: Iterable[str]) -> int:
 
 def _ticks(low: float, high: float) -> list[float]:
     """A few round numbers that span these."""
-    span = max(high - low, 1e-3, 1e-6 * abs(high))
+    span = max(high - low, 1e-3 * min(abs(high) or 1, 1), 1e-6 * abs(high), 1e-11)
     unit = 10 ** math.floor(math.log10(span / 5))
     step = unit * next(factor for factor in (1, 2, 5, 10) if span <= 5 * unit * factor * 1.001)
     first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)

@@ -1,4 +1,4 @@
-"""Saves figures in a folder, in place of those of an earlier run."""
+"""Saves figures in one style in a folder, in place of those of an earlier run."""
 
 from __future__ import annotations
 
@@ -17,6 +17,8 @@ from semgauge.io.inputs import FilePath
 from semgauge.io.output import OwnFiles
 from semgauge.report.text import file_stem, one_line
 
+#: Okabe and Ito's, which colour-blind readers can tell apart.
+COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#777777")
 DPI = 200
 _MISSING_GLYPH = r"Glyph \d+ |Matplotlib currently does not support|the figures' font lacks"
 STYLE: dict[Any, Any] = {

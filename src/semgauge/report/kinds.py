@@ -13,7 +13,7 @@ _OF_SEVERAL = ("tests", "pairs", "ranking", "flips", "changes")
 
 
 def make_table(kind: Kind, subjects: Sequence[Subject], intervals: bool) -> Table:
-    """Only tests and changes look beyond the first subject."""
+    """The tables "tests" and "changes" join all the subjects, and the others show the first."""
     subject = subjects[0]
     if kind in _OF_SEVERAL and len(subject.study.systems) < 2:
         raise InputError(f"the table {kind!r} needs at least two systems")

@@ -113,15 +113,15 @@ def _heat_maps(subject: Subject) -> Iterator[charts.HeatMap]:
 
 
 def _cards(subject: Subject, items: list[Item], systems: list[str]) -> list[Card]:
-    samples = {x.name: x for some in subject.study.sets for x in some.values()}
+    sets = {x.name: x for some in subject.study.sets for x in some.values()}
     scale, cards = part_tables.item_scale(subject, items), []
     for item in items:
-        sample = samples[item.sample]
+        scored = sets[item.sample]
         views = {system: subject.results[system].item_view(item.number) for system in systems}
         one, *others = views.values()
         shared = {x: one[x] for x in one if others and all(v.get(x) == one[x] for v in others)}
         own = {s: {x: view[x] for x in view if x not in shared} for s, view in views.items()}
-        heading = item.sample or f"{sample.noun} {item.number + 1}"
+        heading = item.sample or f"{scored.noun} {item.id or item.number + 1}"
         scores = {system: scale(item.scores[system]) for system in systems}
-        cards.append(Card(heading, item.label, sample.item_score_name, scores, shared, own))
+        cards.append(Card(heading, item.label, scored.item_score_name, scores, shared, own))
     return cards

@@ -17,7 +17,7 @@ _LABEL_LENGTH = 300
 
 
 def bucket_rows(subject: Subject, feature: str, intervals: bool) -> list[list[Cell]]:
-    """Each bucket's label and size, and then each system's score. Many are not tested."""
+    """Each bucket's label and size, and each system's score. Only a few systems get arrows."""
     study, systems, rows = subject.study, subject.in_order, []
     name = study.bucket_scores[feature]
     by_system, differences = study.buckets, {} if subject.has_many else study.bucket_differences
@@ -57,12 +57,12 @@ def ranking_table(subject: Subject) -> Table:
     for row in study.ranking.rows[:-1] if study.ranking else ():
         places = dict(zip(study.systems, *row.places.values(), strict=True))
         rows.append([row.feature, row.label, row.size, *[places[s] + 1 for s in systems]])
-    for samples in study.sets:
-        sample = next(iter(samples.values()))
-        for score in (m.name for m in sample.measures if m.name in study.main_scores):
-            places = subject.places(score, {s: study.estimates[s].get(score) for s in samples})
+    for sets in study.sets:
+        scored = next(iter(sets.values()))
+        for score in (m.name for m in scored.measures if m.name in study.main_scores):
+            places = subject.places(score, {s: study.estimates[s].get(score) for s in sets})
             numbers = [places[s] + 1 if s in places else None for s in systems]
-            rows.append(["overall", score, sample.size, *numbers])
+            rows.append(["overall", score, scored.size, *numbers])
     name = bucket_score(subject) if study.ranking else subject.title
     return _by_bucket(subject, f"Places by {name}", rows)
 
@@ -75,7 +75,7 @@ def flips_table(subject: Subject) -> Table:
         for system in study.rank_flips
     ]
     title = f"Rank flips against {study.systems[0]}, by {bucket_score(subject)}"
-    note = "The buckets in which the two are in the same order as overall, in the other, or tied."
+    note = "The number of buckets in which the two systems' order is the same as overall, or not."
     return Table(title, ["system", "feature", "same", "flipped", "tied"], rows, 2, note)
 
 
@@ -87,7 +87,7 @@ def worst_table(subject: Subject) -> Table:
 
 
 def changes_table(subjects: Sequence[Subject]) -> Table:
-    """It may gather several comparisons, whose first systems have one name."""
+    """There are several subjects if each system is tested against a baseline of its own."""
     first, rows = subjects[0].study.systems[0], []
     changed = [
         (system, item)
@@ -108,8 +108,8 @@ def changes_table(subjects: Sequence[Subject]) -> Table:
 def item_scale(subject: Subject, items: Iterable[Item]) -> Scale:
     scores = [score for item in items for score in item.scores.values() if isfinite(score)]
     largest = max(map(abs, scores), default=0)
-    sample = next(iter(subject.study.sets[0].values()))
-    is_share = subject.scale(sample.main).factor > 1 and sample.shown_scores is None
+    scored = next(iter(subject.study.sets[0].values()))
+    is_share = subject.scale(scored.main).factor > 1 and scored.shown_scores is None
     return Scale.of(subject.numbers, largest, is_share)
 
 
@@ -139,12 +139,12 @@ def _by_bucket(subject: Subject, title: str, rows: Sequence[list[Cell]], note: s
 
 
 def _item_scores(subject: Subject) -> str:
-    names = (x.item_score_name for samples in subject.study.sets for x in samples.values())
+    names = (x.item_score_name for sets in subject.study.sets for x in sets.values())
     return subject.full_name(" or ".join(dict.fromkeys(names)))
 
 
 def _named(item: Item) -> list[Cell]:
-    return [item.sample or item.number + 1, shortened(item.label, _LABEL_LENGTH)]
+    return [item.id or item.sample or item.number + 1, shortened(item.label, _LABEL_LENGTH)]
 
 
 def _by_item(

@@ -55,8 +55,8 @@ def leaderboard_table(subject: Subject, intervals: bool) -> Table:
             columns += [_score_column(subject, x, {}, False) for x in study.asides(score)]
     header, spans, cells = zip(*columns, strict=True)
     note = (
-        f"{subject.level} intervals. The ranks are those that tests of all pairs leave open, "
-        f"at p < {study.alpha:g} after Holm's correction."
+        f"{subject.level} intervals. A rank spans the places that paired tests cannot rule out "
+        f"(p < {study.alpha:g}, with Holm's correction)."
     )
     return Table(
         f"{subject.title} on {subject.sizes}, ranked by {main}",
@@ -69,7 +69,7 @@ def leaderboard_table(subject: Subject, intervals: bool) -> Table:
 
 
 def tests_table(subjects: Sequence[Subject]) -> Table:
-    """It may gather several comparisons, whose first systems have one name."""
+    """There are several subjects if each system is tested against a baseline of its own."""
     study, rows = subjects[0].study, []
     for subject in subjects:
         least = 1 / (subject.study.resamples + 1)
@@ -173,12 +173,12 @@ def _runs_column(subject: Subject) -> Iterator[Column]:
 def _notes(subject: Subject) -> Iterator[str]:
     if subject.runs:
         yield (
-            "A group has the mean of its runs \N{PLUS-MINUS SIGN} their standard deviation; "
-            "intervals and tests allow for other items, not for other runs."
+            "A group shows the mean of its runs \N{PLUS-MINUS SIGN} their standard deviation. "
+            "Its intervals and tests cover the choice of items, not of runs."
         )
     counts: dict[str, set[int]] = {}
-    for samples in subject.study.sets:
-        for measure in (x for sample in samples.values() for x in sample.measures):
+    for sets in subject.study.sets:
+        for measure in (x for scored in sets.values() for x in scored.measures):
             if measure.name in subject.own_scores and measure.answered is not None:
                 counts.setdefault(measure.name, set()).add(int(measure.answered.sum()))
     by_count: dict[str, list[str]] = {}

@@ -11,6 +11,7 @@ from semgauge.stats.ranking import places_of
 from semgauge.stats.study import Study
 
 MANY_SYSTEMS = 4  # from so many on, they are ranked rather than set against the first
+_ABOUT_ONE = 1.001  # a cosine in single precision may come out above 1
 
 
 class Tally(NamedTuple):
@@ -35,6 +36,8 @@ class Shown(Protocol):
 
 
 class Subject(NamedTuple):
+    """A comparison, with how its numbers are to be written."""
+
     study: Study
     results: Mapping[str, Shown]  # by system; of a group, its first run
     runs: Mapping[str, Sequence[Mapping[str, float]]]  # by group, the scores of each of its runs
@@ -56,10 +59,9 @@ class Subject(NamedTuple):
 
     @property
     def sizes(self) -> str:
-        samples = [next(iter(samples.values())) for samples in self.study.sets]
-        counts = (
-            f"{x.size:,} {x.noun}{'s' * (x.size != 1)}{x.name and ' of '}{x.name}" for x in samples
-        )
+        sets = [next(iter(some.values())) for some in self.study.sets]
+        sizes = [(x.size - x.left_out, x.noun, x.name and f" of {x.name}") for x in sets]
+        counts = (f"{size:,} {noun}{'s' * (size != 1)}{name}" for size, noun, name in sizes)
         return ", ".join(dict.fromkeys(counts))
 
     @property
@@ -71,7 +73,7 @@ class Subject(NamedTuple):
         return "" if is_guest or score in self.own_scores else self.title
 
     def full_name(self, score: str) -> str:
-        """With its metric, as in "PARENT f1", unless it speaks for itself, as "MRR" does."""
+        """The score's name with its metric, as in "PARENT f1", unless it is plain, as "MRR" is."""
         metric = self.metric_of(score)
         if (
             metric.lower() in ("", score.lower())
@@ -85,7 +87,7 @@ class Subject(NamedTuple):
         return {system: found.get(score) for system, found in self.study.estimates.items()}
 
     def places(self, score: str, estimates: Mapping[str, Estimate | None]) -> dict[str, int]:
-        """From 0, for the systems that have the score."""
+        """The place, from 0, of each system that has the score."""
         known = {system: x.score for system, x in estimates.items() if x and x.score == x.score}
         places = places_of(list(known.values()), self.study.measures[score])
         return dict(zip(known, places, strict=True))
@@ -101,8 +103,11 @@ class Subject(NamedTuple):
 
     def scale(self, score: str) -> Scale:
         sizes = [abs(x.score) for x in self.estimates(score).values() if x and x.score == x.score]
-        largest, limits = max(sizes, default=0), self.study.measures[score].limits
-        return Scale.of(self.numbers, largest, max(largest, *map(abs, limits)) <= 1 + 1e-9)
+        largest, measure = max(sizes, default=0), self.study.measures[score]
+        is_share = largest <= _ABOUT_ONE and measure.limits[0] < 1  # a mean rank of 1 is none
+        if len(measure.columns) == 1 and measure.limits[1] > 1:  # a mean on no known scale
+            is_share &= not (abs(measure.columns) > _ABOUT_ONE).any()
+        return Scale.of(self.numbers, largest, is_share)
 
     def cells(
         self,

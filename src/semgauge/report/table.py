@@ -25,7 +25,7 @@ _LONGEST_TEXT = 88
 
 @dataclass(frozen=True)
 class Table:
-    """It prints as text, and shows as a table in a notebook."""
+    """A table of results. It prints as text, and shows as a table in a notebook."""
 
     title: str
     header: Sequence[str]

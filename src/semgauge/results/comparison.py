@@ -17,6 +17,7 @@ from semgauge.report.cells import Numbers
 from semgauge.report.kinds import make_table
 from semgauge.report.subject import MANY_SYSTEMS, Subject
 from semgauge.report.table import Table
+from semgauge.results.matching import check_pair, same_gold
 from semgauge.results.own_scores import OwnScores, own_results, sets_beside
 from semgauge.results.result import Result
 from semgauge.results.runs import averaged, runs_by_system
@@ -28,7 +29,7 @@ from semgauge.stats.study import Study
 
 
 class DataFrame(Protocol):
-    """Such as pandas', which need not be installed."""
+    """A pandas data frame. It is described here since pandas need not be installed."""
 
     columns: Any
 
@@ -43,6 +44,7 @@ class Comparison(Study):
         systems: The names, in order. A group of runs is one system.
         results: The results, by name.
         runs: By system, the names of its results: one, or for a group several.
+        own_scores: The names of the scores that are your own, and not a metric's.
     """
 
     def __init__(
@@ -51,8 +53,12 @@ class Comparison(Study):
         runs: dict[str, list[str]],
         own_scores: ScoreLists | None,
         lower_is_better: Collection[str],
-        *study: Any,
+        confidence: Confidence,
+        score: str | None,
+        features: Mapping[str, Any],
+        buckets: Sequence[str] | None,
     ) -> None:
+        study = confidence, score, features, buckets
         self.results, self.runs = results, runs
         self._arguments = results, runs, own_scores, lower_is_better, *study
         reference = _reference(results)
@@ -67,7 +73,7 @@ class Comparison(Study):
         }
         super().__init__({x: averaged(x, [sets[run] for run in runs[x]]) for x in runs}, *study)
         own = {name for some in own_scores.scores.values() for name in some} if own_scores else ()
-        self._own_scores = self.measures.keys() if reference.metric == OwnScores.metric else own
+        self.own_scores = set(self.measures if reference.metric == OwnScores.metric else own)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Comparison, self._arguments  # the seed gives the same again
@@ -94,7 +100,7 @@ class Comparison(Study):
         """Make one of the tables.
 
         Args:
-            kind: Which one.
+            kind: The table's name, as for `--show`.
             intervals: Show each score's interval. A leaderboard always has the main score's.
             digits: The decimals: by default 4, or 2 in percent.
             percent: Show the scores that lie between -1 and 1 in percent.
@@ -118,7 +124,7 @@ class Comparison(Study):
         return self.table().to_pandas().set_index("system")
 
     def to_dict(self) -> dict[str, Any]:
-        """All of it as plain values, as `--json` prints it under "comparison"."""
+        """The whole comparison as plain values, as `--json` prints it under "comparison"."""
         whole = super().to_dict() | {"faults": self.faults}
         if len(self.systems) >= MANY_SYSTEMS:
             ranges = {score: self.rank_ranges(score) for score in self.main_scores}
@@ -155,16 +161,18 @@ class Comparison(Study):
         return page
 
     def subject(self, digits: int | None, percent: bool) -> Subject:
+        """What the tables and the page are made from. It is for semgauge's own commands."""
         numbers = Numbers(
             None if digits is None else whole_number("digits", digits, 0, 15), percent
         )
         shown = {system: self._aligned[names[0]] for system, names in self.runs.items()}
-        return Subject(self, shown, self._run_scores, self._own_scores, self.faults, numbers)
+        return Subject(self, shown, self._run_scores, self.own_scores, self.faults, numbers)
 
     def _overview(self) -> list[Table]:
         if len(self.systems) >= MANY_SYSTEMS:
             return [self.table("leaderboard", intervals=False)]
-        return [self.table(), self.table("tests")] if self.differences else [self.table()]
+        has_tests = any(self.differences.values())
+        return [self.table(), self.table("tests")] if has_tests else [self.table()]
 
 
 def compare(
@@ -192,14 +200,14 @@ def compare(
             By default it is the metric's own choice, or the first of your scores.
         own_scores: Your own scores, in the same forms, to stand beside those of the results. An
             item goes by its id, or by its number: from 1, unless there is an item 0.
-        lower_is_better: The names of those of your own scores of which that is true.
+        lower_is_better: The names of your own scores where lower is better, such as a loss.
         groups: By a new name, the runs to average as one system: names, or patterns as "bart_*".
         buckets: The features to bucket by. By default, all.
         features: Your own features by name, each with a number or a string for every item.
-        test: The test whose p-values count.
+        test: The paired test that decides whether a difference is significant.
         resamples: By default 1,000, or more if many systems or a small alpha need them.
         confidence_alpha: Intervals cover 1 - alpha, and a p-value below alpha is significant.
-        seed: Of the resamples.
+        seed: The seed of the resamples.
         n_jobs: Threads for resampling. By default, all CPUs.
 
     Returns:
@@ -232,7 +240,7 @@ def compare(
         named = own_results(score_lists(results, "results"), lower_is_better, score)
     first, *others = named
     for other in others:
-        _check_pair(first, other, named[first], named[other])
+        check_pair(first, other, named[first], named[other])
     if features is not None and not hasattr(features, "keys"):
         raise InputError("expected a mapping or a data frame, with a column by name", "features")
     columns = {} if features is None else dict(features)  # type: ignore[arg-type]
@@ -254,7 +262,7 @@ def compare(
             stacklevel=2,
         )
     for other in others:  # only results with several sets of items get this far with such gold
-        if not _same_gold(named[first], named[other]):
+        if not same_gold(named[first], named[other]):
             warnings.warn(
                 f"{first} and {other} do not have quite the same gold rows; "
                 "they are tested only on the data sets whose items agree",
@@ -263,77 +271,16 @@ def compare(
     return comparison
 
 
-def check_baseline(baseline: Result, result: Result, source: str | None = None) -> None:
-    """Make sure that an earlier result can serve as the baseline of a new one.
-
-    Args:
-        baseline: The earlier result, fresh or from `load`.
-        result: The new one.
-        source: The name of the baseline's file, for the message.
-
-    Raises:
-        InputError: If their metric, a setting that affects the scores, or their gold data differ.
-
-    Example:
-        >>> from semgauge import smatch
-        >>> check_baseline(smatch.score("(a / b)", "(a / b)"), smatch.score("(a / b)", "(a / c)"))
-        Traceback (most recent call last):
-        semgauge.errors.InputError: the baseline was scored against other gold data
-    """
-    if not isinstance(baseline, Result) or not isinstance(result, Result):
-        raise InputError("check_baseline takes two results; read a stored one with semgauge.load")
-    if changes := _different_settings(baseline, result):
-        raise InputError(f"the baseline was scored with other settings: {changes}", source)
-    if not baseline.gold_digest or not result.gold_digest:
-        cause = "a result that was scored with comparable=False has no digest of its gold data"
-        raise InputError(f"the baseline cannot be checked: {cause}", source)
-    if len(baseline) != len(result) or not _same_gold(baseline, result):
-        sizes = f" ({len(baseline):,} items then, and {len(result):,} now)"
-        cause = "the baseline was scored against other gold data"
-        raise InputError(cause + sizes * (len(baseline) != len(result)), source)
-
-
-def _check_pair(first: str, other: str, one: Result, two: Result) -> None:
-    if one.metric != two.metric:
-        kinds = f"{one.metric} and {two.metric}"
-        raise InputError(f"{first} and {other} are results of different metrics, {kinds}")
-    if changes := _different_settings(one, two):
-        message = f"{first} and {other} were scored differently: {changes}"
-        if not _same_gold(one, two):  # as the settings read it
-            raise InputError(f"{message}; they do not see the same gold data")
-        warnings.warn(message, stacklevel=3)
-    if not one.gold_digest and not two.gold_digest:
-        message = f"{first} and {other} have no digest, so their gold data may differ"
-        warnings.warn(message, stacklevel=3)
-
-
-def _different_settings(first: Result, second: Result) -> str:
-    if first.metric != second.metric:
-        return f"metric {first.metric} against {second.metric}"
-    ones, others = first.scoring_settings(), second.scoring_settings()
-    pairs = {name: (ones.get(name, "none"), others.get(name, "none")) for name in ones | others}
-    return ", ".join(
-        f"{name} {one} against {other}"
-        for name, (one, other) in pairs.items()
-        if one != other and None not in (one, other)
-    )
-
-
-def _same_gold(one: Result, reference: Result) -> bool:
-    one = one.aligned(reference)
-    return one.has_gold_of(reference) or reference.has_gold_of(one)
-
-
 def _reference(results: Mapping[str, Result]) -> Result:
     """The result whose order of items, features and texts count. A fresh one knows them best."""
     return min(results.values(), key=lambda result: result.is_stored)
 
 
 def _scored_sets(result: Result, reference: Result) -> list[ScoredSet]:
-    samples = result.scored_sets()
+    sets = result.scored_sets()
     if result.is_stored and not reference.is_stored:
         # A digest leaves out comments and side files, so these may be out of date.
-        samples = [sample._replace(features={}, label=no_label) for sample in samples]
-    if _same_gold(result, reference):
-        samples = [x if x.name else x._replace(gold_key=reference.gold_digest) for x in samples]
-    return samples
+        sets = [scored._replace(features={}, label=no_label) for scored in sets]
+    if same_gold(result, reference):
+        sets = [x if x.name else x._replace(gold_key=reference.gold_digest) for x in sets]
+    return sets

@@ -56,13 +56,14 @@ def plain_set(
     main = by_name[one_of("main_score", main_score or measures[0].name, by_name)]
     own = main.item_scores
     buckets = {name: partial(buckets_of, values) for name, values in features.items()}
-    sample = ScoredSet("", noun, digest, measures, main.name, main.name, own, label, buckets)
-    return sample if main.higher_is_better else sample._replace(item_scores=-own, shown_scores=own)
+    scored = ScoredSet("", noun, digest, measures, main.name, main.name, own, label, buckets)
+    return scored if main.higher_is_better else scored._replace(item_scores=-own, shown_scores=own)
 
 
 def _numbers(source: str, values: Iterable[float]) -> array[float]:
     try:
-        numbers = np.fromiter(values, np.float64)
+        is_array = isinstance(values, np.ndarray) and values.ndim == 1
+        numbers = np.asarray(values, np.float64) if is_array else np.fromiter(values, np.float64)
     except (TypeError, ValueError) as error:
         raise InputError(f"expected a number for each item: {error}", source) from None
     if np.isinf(numbers).any():

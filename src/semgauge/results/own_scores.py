@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -35,6 +35,9 @@ class OwnScores(Result):
             for name in self.column_names
         ]
 
+    def scored_sets(self) -> list[ScoredSet]:
+        return [x._replace(ids=self.contents()["ids"]) for x in super().scored_sets()]
+
     def scoring_settings(self) -> dict[str, str | None]:
         lower = ",".join(sorted(self.contents()["lower_is_better"]))
         return {"lower_is_better": lower or "none"}
@@ -54,24 +57,22 @@ def own_results(
     lists: ScoreLists, lower_is_better: Collection[str], main: str | None = None
 ) -> dict[str, Result]:
     """A result for each system, on all the items that any of them has."""
-    everything = [values for scores in lists.scores.values() for values in scores.values()]
-    if len({values.items is None for values in everything}) > 1:
+    if len({values.items is None for values in lists.each()}) > 1:
         raise InputError("give all scores by item, or all as lists", lists.source)
-    distinct = {id(values.items): values.items or () for values in everything}
-    ids = list(dict.fromkeys(item for items in distinct.values() for item in items))
-    ids = ids or [str(number + 1) for number in range(len(everything[0].numbers))]
+    ids = lists.item_ids() or [str(i + 1) for i in range(len(next(lists.each()).numbers))]
     places = {item: place for place, item in enumerate(ids)}
     lower = _lower(lists, lower_is_better)
     results: dict[str, Result] = {}
     for system, scores in lists.scores.items():
-        columns = {x: _placed(values, places, len(ids)) for x, values in scores.items()}
-        texts = lists.texts.get(system, {})
-        labels = [f"{item}: {texts[item]}" if texts.get(item) else item for item in ids]
+        columns = {
+            name: values.numbers if values.items == ids else _placed(values, places, len(ids))
+            for name, values in scores.items()
+        }
+        texts = lists.texts.get(system)
+        labels = [texts.get(item, "") for item in ids] if texts else None
         own_main = next((x for x in columns if x.lower() == str(main).lower()), None)
-        is_keyed = distinct.keys() != {id(None)}
-        result = OwnScores.from_columns(columns, gold=ids, texts=labels if is_keyed else None)
-        vars(result).update(_ids=ids, _lower=lower, main_score=own_main)
-        results[system] = result
+        results[system] = OwnScores.from_columns(columns, gold=ids, texts=labels)
+        vars(results[system]).update(_ids=ids, _lower=lower, main_score=own_main)
     return results
 
 
@@ -113,7 +114,7 @@ def sets_beside(
 
 
 def _shared_ending(names: Collection[str]) -> str:
-    """The files bart/out.txt and t5/out.txt give bart_out and t5_out, beside any baseline."""
+    """An ending such as the "_out" of bart_out and t5_out, if all names but a baseline have it."""
     [(ending, count)] = Counter(f"_{name.rpartition('_')[2]}" for name in names).most_common(1)
     return ending if count >= max(len(names) - 1, 2) else ""
 
@@ -128,6 +129,8 @@ def _with_measures(scored: ScoredSet, added: list[Measure]) -> ScoredSet:
 
 def _lower(lists: ScoreLists, names: Collection[str]) -> list[str]:
     known = {name.lower(): name for scores in lists.scores.values() for name in scores}
+    if isinstance(names, Mapping) or not isinstance(names, Iterable):
+        raise InputError("expected a list of the scores' names", "lower_is_better")
     return [
         one_of("each of lower_is_better", known.get(str(name).lower(), name), known.values())
         for name in ([names] if isinstance(names, str) else names)
@@ -136,8 +139,7 @@ def _lower(lists: ScoreLists, names: Collection[str]) -> list[str]:
 
 def _places(result: Result, lists: ScoreLists) -> Mapping[str, int]:
     """Items go by the result's ids, or else by number: from 1, unless there is an item 0."""
-    everything = (values for scores in lists.scores.values() for values in scores.values())
-    items = {item for values in everything for item in values.items or ()}
+    items = set(lists.item_ids())
     ids: Sequence[Any] = result.contents()["items"].get("ids", ())
     if items <= set(ids) and len(set(ids)) == len(ids):
         return {item: place for place, item in enumerate(ids)}

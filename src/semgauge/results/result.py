@@ -12,7 +12,6 @@ from typing import Any, ClassVar, Generic, NoReturn, TypeVar
 
 from semgauge import __version__
 from semgauge.errors import InputError
-from semgauge.io.plain import data_frame, plain
 from semgauge.options import whole_number
 from semgauge.results import lazy
 
@@ -30,6 +29,10 @@ def make_signature(metric: str, settings: Mapping[str, object]) -> str:
     """One line that names the version and every setting that affects the score."""
     fields = "".join([f"|{name}:{value}" for name, value in settings.items()])
     return f"semgauge:{__version__}|metric:{metric}{fields}"
+
+
+def signature_version(signature: str) -> str:
+    return signature.partition("|")[0].removeprefix("semgauge:")
 
 
 def signature_settings(signature: str) -> dict[str, str]:
@@ -212,10 +215,14 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """The whole result as plain values, which any JSON library can write and `load` reads."""
+        from semgauge.io.plain import plain
+
         return plain(self.contents())  # type: ignore[no-any-return]
 
     def to_pandas(self) -> Any:
         """A DataFrame with a row for each item."""
+        from semgauge.io.plain import data_frame, plain
+
         whole = self.contents()
         return data_frame(plain(whole.get("features", {}) | whole["items"]))
 

@@ -14,7 +14,11 @@ from semgauge.stats import ScoredSet, mean_of_runs
 def runs_by_system(
     names: Collection[str], groups: Mapping[str, str | Iterable[str]]
 ) -> dict[str, list[str]]:
-    """Each group, where its first run stood, and each other system as its own only run."""
+    """By system, its runs. A group takes the place of its first run; any other has one run."""
+    if not isinstance(groups, Mapping) or not all(groups.values()):
+        raise InputError(
+            'expected runs by the name of their group, as {"bart": "bart_*"}', "groups"
+        )
     group_of: dict[str, str] = {}
     for group, patterns in groups.items():
         for pattern in [patterns] if isinstance(patterns, str) else map(str, patterns):
@@ -39,18 +43,18 @@ def averaged(group: str, runs: Sequence[Sequence[ScoredSet]]) -> list[ScoredSet]
         return list(runs[0])
     if len({tuple((x.name, x.gold_key, x.size) for x in run) for run in runs}) > 1:
         raise InputError(f"the runs of {group} were not scored alike, on the same items")
-    return [_averaged(samples) for samples in zip(*runs, strict=True)]
+    return [_averaged(sets) for sets in zip(*runs, strict=True)]
 
 
-def _averaged(samples: Sequence[ScoredSet]) -> ScoredSet:
-    first, by_name = samples[0], [{x.name: x for x in sample.measures} for sample in samples]
+def _averaged(sets: Sequence[ScoredSet]) -> ScoredSet:
+    first, by_name = sets[0], [{x.name: x for x in scored.measures} for scored in sets]
     shared = [name for name in by_name[0] if all(name in measures for measures in by_name)]
-    shown = [x.shown_scores for x in samples if x.shown_scores is not None]
+    shown = [x.shown_scores for x in sets if x.shown_scores is not None]
     return first._replace(
         measures=[mean_of_runs([measures[name] for measures in by_name]) for name in shared],
-        item_scores=np.mean([sample.item_scores for sample in samples], axis=0),
+        item_scores=np.mean([scored.item_scores for scored in sets], axis=0),
         shown_scores=np.mean(shown, axis=0) if shown else None,
-        floor=max(x.floor for x in samples),
+        floor=max(x.floor for x in sets),
         beside=first.beside
-        and (lambda peers: _averaged([x.beside(peers) if x.beside else x for x in samples])),
+        and (lambda peers: _averaged([x.beside(peers) if x.beside else x for x in sets])),
     )

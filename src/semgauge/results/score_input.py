@@ -1,23 +1,26 @@
-"""Reads users' own scores: from a delimited table, a data frame, or lists by system and score."""
+"""Users' own scores, from lists by system and score, or from the rows of a table."""
 
 from __future__ import annotations
 
-import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
 import numpy as np
 
 from semgauge.errors import InputError
-from semgauge.io.delimited import MISSING, clean, named_places, read_table, to_number
+from semgauge.io.delimited import clean, named_places, to_number
+from semgauge.stats import Feature
 from semgauge.stats.arrays import Floats
+from semgauge.stats.groups import Groups
 
-_KEYS = ("system|system name|model", "item|item id|id")
-_NUMBER_LIKE = re.compile(r"\W*\d[\W\deE]*")  # so that "85%" is refused, and not taken for text
+KEY_COLUMNS = ("system|system name|model", "item|item id|id")
+EXPECTED = "expected the columns system and item, and then a column for each score"
+MAX_SYSTEMS = 1000
 _TOTALS = {"total", "sum", "mean", "average", "avg", "overall"}
-_EXPECTED = "expected the columns system and item, and then a column for each score"
+
+RowError = Callable[[int, str], InputError]
 
 
 class Values(NamedTuple):
@@ -33,6 +36,14 @@ class ScoreLists(NamedTuple):
     texts: dict[str, dict[str, str]]  # by system and item
     source: str
 
+    def each(self) -> Iterator[Values]:
+        return (values for scores in self.scores.values() for values in scores.values())
+
+    def item_ids(self) -> list[str]:
+        """All that are named, each once. The scores of one table share a list."""
+        lists = {id(values.items): values.items or () for values in self.each()}
+        return list(dict.fromkeys(chain(*lists.values())))
+
 
 def score_lists(given: Any, source: str) -> ScoreLists:
     """From `{system: {score: values}}`, or from a data frame."""
@@ -41,7 +52,7 @@ def score_lists(given: Any, source: str) -> ScoreLists:
     if hasattr(given, "columns"):
         return _from_frame(given, source)
     if not isinstance(given, Mapping) or not all(hasattr(x, "keys") for x in given.values()):
-        forms = "results by name, {system: {score: values}}, or a data frame"
+        forms = "{system: result}, {system: {score: values}}, or a data frame"
         raise InputError(f"expected a result, {forms}", source)
     scores = {
         str(system): {str(x): _values(some[x], f"{source}[{system!r}][{x!r}]") for x in some}
@@ -49,25 +60,8 @@ def score_lists(given: Any, source: str) -> ScoreLists:
     }
     if not scores or not all(scores.values()):
         raise InputError("expected at least one system, and a score for each", source)
+    _check_series([some[x] for some in given.values() for x in some], source)
     return ScoreLists(scores, {}, source)
-
-
-def read_scores(data: bytes, source: str) -> ScoreLists:
-    """A column with no number in it is the items' text."""
-    table = read_table(data, source, _KEYS, multiline=True)
-    if not table.places:
-        raise InputError(f"{_EXPECTED}, or else what --json prints", source)
-    numbers, texts = [], []
-    for place, name in _other_columns(table.header, table.places):
-        cells = [row[place] if place < len(row) else "" for row in table.rows]
-        known = [cell for cell in dict.fromkeys(cells) if cell.lower() not in MISSING][:1000]
-        if 2 * sum(bool(_NUMBER_LIKE.fullmatch(cell)) for cell in known) >= len(known):
-            column = table._replace(rows=[(cell,) for cell in cells])
-            numbers.append((name, np.array(column.numbers(0, f"a number under {name!r}"))))
-        else:
-            texts.append(cells)
-    systems, items = map(table.column, table.places)
-    return _from_rows(systems, items, numbers, texts, source, table.error)
 
 
 def joined(parts: Sequence[ScoreLists]) -> ScoreLists:
@@ -82,108 +76,139 @@ def joined(parts: Sequence[ScoreLists]) -> ScoreLists:
     return whole
 
 
-def _from_frame(frame: Any, source: str) -> ScoreLists:
-    if any(frame.index.names):
-        frame = frame.reset_index()
-    header = list(map(str, frame.columns))
-    if not (places := named_places(header, _KEYS, source)):
-        raise InputError(f"{_EXPECTED}, but there are {', '.join(header[:20])}", source)
-    numbers, texts = [], []
-    for place, name in _other_columns(header, places):
-        column = frame.iloc[:, place]
-        if any(isinstance(x, str) and to_number(x) is not None for x in column[:1000]):
-            raise InputError(f"the column {name!r} has numbers as text; convert them", source)
-        if column.infer_objects().dtype.kind in "biuf":
-            numbers.append((name, column.to_numpy(np.float64, na_value=np.nan)))
-        else:
-            texts.append(column.fillna("").astype(str).tolist())
-    keys = (frame.iloc[:, place] for place in places)
-    systems, items = (list(map(_key, x.astype(object).where(x.notna(), ""))) for x in keys)
-
-    def error(row: int, cause: str) -> InputError:
-        return InputError(f"row {row + 1}: {cause}", source)
-
-    return _from_rows(systems, items, numbers, texts, source, error)
-
-
-def _other_columns(header: Sequence[str], keys: Sequence[int]) -> Iterable[tuple[int, str]]:
-    """Less the column of row numbers that pandas saves."""
+def other_columns(header: Sequence[str], keys: Sequence[int]) -> list[int]:
+    """Their places, less the column of row numbers that pandas saves."""
     return [
-        (place, name)
+        place
         for place, name in enumerate(header)
         if place not in keys and name and not name.startswith("Unnamed: ")
     ]
 
 
-def _from_rows(
-    systems: Sequence[str],
-    items: Sequence[str],
+def from_rows(
+    systems: list[str],
+    items: list[str],
     numbers: Sequence[tuple[str, Floats]],
     texts: Sequence[Sequence[str]],
     source: str,
-    error: Callable[[int, str], InputError],
+    error: RowError,
 ) -> ScoreLists:
+    """Each list has a value for each row of a table. `numbers` are its scores, with their names."""
+    if not systems or not numbers:
+        raise InputError(f"{EXPECTED}, but there are no scores", source)
     if len(dict(numbers)) < len(numbers):
         raise InputError("two columns have the same name", source)
     for name, column in numbers:
         if np.isinf(column).any():
             raise error(int(np.isinf(column).argmax()), f"{name} is infinite, so it has no mean")
-    rows_of: dict[str, dict[str, int]] = defaultdict(dict)
-    for row, (system, item) in enumerate(zip(systems, items, strict=True)):
-        if not system or not item:
-            raise error(row, f"the {'item' if system else 'system'} is missing")
-        if rows_of[system].setdefault(item, row) != row:
+    (names, system_codes), (ids, item_codes) = Feature.of(systems), Feature.of(items)
+    _check_systems(names, systems, error)
+    _check_items(ids, items, error)
+    lists = ScoreLists({system: {} for system in names}, {}, source)
+    for system, rows in zip(names, Groups(system_codes).items, strict=True):
+        places = item_codes[rows]
+        if len(repeats := np.delete(rows, np.unique(places, return_index=True)[1])):
             advice = "give each system one row for each item, such as the mean of its ratings"
-            raise error(row, f"{system} has the item {item!r} twice; {advice}")
-    _check_names(rows_of, error)
-    lists = ScoreLists({}, {}, source)
-    for system, rows in rows_of.items():
-        own_items, kept = list(rows), np.fromiter(rows.values(), np.int64)
-        found = {name: Values(column[kept], own_items, source) for name, column in numbers}
-        if scores := {name: x for name, x in found.items() if not np.isnan(x.numbers).all()}:
-            lists.scores[system] = scores
-        elif numbers:
-            raise error(int(kept[0]), f"{system} has no score at all")
+            raise error(repeats[0], f"{system} has the item {items[repeats[0]]!r} twice; {advice}")
+        for name, column in numbers:
+            own = np.full(len(ids), np.nan)
+            own[places] = column[rows]
+            if not np.isnan(own).all():
+                lists.scores[system][name] = Values(own, ids, source)
+        if not lists.scores[system]:
+            raise error(rows[0], f"{system} has no score at all")
         if texts:
-            lists.texts[system] = {x: " | ".join(t[row] for t in texts) for x, row in rows.items()}
-    if not lists.scores:
-        raise InputError(f"{_EXPECTED}, but there are no scores", source)
+            lists.texts[system] = {
+                items[row]: " | ".join([x[row] for x in texts if x[row]]) for row in rows.tolist()
+            }
     return lists
 
 
-def _check_names(
-    rows_of: Mapping[str, Mapping[str, int]], error: Callable[[int, str], InputError]
-) -> None:
-    """A slip in a name would split a system in two, and a row of totals would count as an item."""
+def _check_systems(names: Sequence[str], column: list[str], error: RowError) -> None:
+    """A slip in a name would split a system in two."""
     spellings: dict[str, str] = {}
-    for system, rows in rows_of.items():
-        row = next(iter(rows.values()))
-        other = spellings.setdefault(normalize("NFKC", system).casefold().rstrip("."), system)
-        if other != system:
-            raise error(row, f"{system!r} and {other!r} seem to be one system; spell them alike")
-        totals = [rows[item] for item in rows if item.lower() in _TOTALS]
-        totals += [row] * (len(rows) == 1 and system.lower() in _TOTALS)
-        if totals and sum(not item.isdecimal() for item in rows) <= len(totals):
-            raise error(totals[0], "this seems to be a row of totals; remove it")
+    for name in names:
+        other = spellings.setdefault(normalize("NFKC", name).casefold().rstrip("."), name)
+        if not name:
+            cause = "the system is missing"
+        elif other != name:
+            cause = f"{name!r} and {other!r} seem to be one system; spell them alike"
+        elif name.lower() in _TOTALS and column.count(name) == 1:
+            cause = "this seems to be a row of totals; remove it"
+        elif len(spellings) > MAX_SYSTEMS:
+            cause = f"there are more than {MAX_SYSTEMS:,} systems, which is the limit"
+        else:
+            continue
+        raise error(column.index(name), cause)
+
+
+def _check_items(ids: Sequence[str], column: list[str], error: RowError) -> None:
+    if "" in ids:
+        raise error(column.index(""), "the item is missing")
+    words = [item for item in ids if not item.isdecimal()]
+    if words and all(word.lower() in _TOTALS for word in words):
+        raise error(column.index(words[0]), "this seems to be a row of totals; remove it")
+
+
+def _from_frame(frame: Any, source: str) -> ScoreLists:
+    if any(frame.index.names):
+        frame = frame.reset_index()
+    header = list(map(str, frame.columns))
+    if not (places := named_places(header, KEY_COLUMNS, source)):
+        raise InputError(f"{EXPECTED}, but there are {', '.join(header[:20])}", source)
+    numbers, texts = [], []
+    for place in other_columns(header, places):
+        name, column = header[place], frame.iloc[:, place]
+        if any(isinstance(x, str) and to_number(x) is not None for x in column[:1000]):
+            raise InputError(f"the column {name!r} has numbers as text; convert them", source)
+        if column.infer_objects().dtype.kind in "biuf":
+            numbers.append((name, column.to_numpy(np.float64, na_value=np.nan)))
+        else:
+            texts.append(column.astype(object).fillna("").astype(str).tolist())
+
+    def keys(place: int) -> list[str]:
+        codes, distinct = frame.iloc[:, place].factorize()  # a missing value has the code -1
+        return np.array([*map(_key, distinct), ""], object)[codes].tolist()  # type: ignore[no-any-return]
+
+    def error(row: int, cause: str) -> InputError:
+        return InputError(f"row {row + 1}: {cause}", source)
+
+    return from_rows(keys(places[0]), keys(places[1]), numbers, texts, source, error)
 
 
 def _values(given: Any, source: str) -> Values:
     """A mapping goes by item, and so does a pandas Series whose index has a name or holds text."""
-    items, index = None, getattr(given, "index", None)
-    is_series = hasattr(index, "dtype")
-    if isinstance(given, Mapping) or (is_series and (index.name or index.dtype.kind not in "iu")):  # type: ignore[union-attr]
-        items = list(map(_key, given.keys()))
+    is_keyed = isinstance(given, Mapping) or (_is_series(given) and not _has_row_numbers(given))
     try:
-        if is_series:
+        if _is_series(given):
             numbers = given.to_numpy(np.float64, na_value=np.nan)
         else:
-            listed = given.values() if isinstance(given, Mapping) else given
-            numbers = np.array(listed.tolist() if hasattr(listed, "tolist") else [*listed], float)
+            listed = given.values() if is_keyed else given
+            numbers = np.array(
+                listed.tolist() if hasattr(listed, "tolist") else list(listed), float
+            )
     except (TypeError, ValueError) as error:
         raise InputError(f"expected a number for each item: {error}", source) from None
-    if numbers.ndim != 1 or isinstance(given, str) or np.isinf(numbers).any():
+    if numbers.ndim != 1 or not len(numbers) or isinstance(given, str) or np.isinf(numbers).any():
         raise InputError("expected a finite number, or None, for each item", source)
-    return Values(numbers, items, source)
+    return Values(numbers, list(map(_key, given.keys())) if is_keyed else None, source)
+
+
+def _check_series(columns: Sequence[Any], source: str) -> None:
+    """pandas would pair such values by their index, and we by their position."""
+    indices = [x.index for x in columns if _is_series(x) and _has_row_numbers(x)]
+    for index in indices[1:]:
+        if not index.equals(indices[0]) and index.sort_values().equals(indices[0].sort_values()):
+            advice = "name the index to pair them by it, or pass lists to pair them by position"
+            raise InputError(f"two series have one index in different orders; {advice}", source)
+
+
+def _is_series(given: Any) -> bool:
+    return hasattr(getattr(given, "index", None), "dtype")
+
+
+def _has_row_numbers(series: Any) -> bool:
+    return not series.index.name and series.index.dtype.kind in "iu"
 
 
 def _key(value: object) -> str:

@@ -14,9 +14,8 @@ from semgauge.errors import InputError
 from semgauge.io.blocks import read_whole
 from semgauge.io.inputs import FilePath, source_name
 from semgauge.io.json_input import decode_json
-from semgauge.options import one_of
 from semgauge.results import own_scores as own_scores  # it registers their class
-from semgauge.results.result import FORMAT_VERSION, RESULT_TYPES, Result
+from semgauge.results.result import FORMAT_VERSION, RESULT_TYPES, Result, signature_version
 
 _METRICS_PART = (
     *("metric", "title", "noun", "main_score", "guest_scores", "measures", "features", "label"),
@@ -83,8 +82,11 @@ def stored_systems(
             return [("", _result(document))]
         if not (stored := document["systems"]):
             raise ValueError("it has no system")
-        wanted = [one_of("the system's name", name, stored) for name in names or stored]
-        return [(name, _result(stored[name])) for name in wanted]
+        for name in names or ():
+            if name not in stored:
+                fault = "name one of its systems" if name is None else f"it has no system {name!r}"
+                raise InputError(f"{fault}; it holds {', '.join(stored)}")
+        return [(str(name), _result(stored[name])) for name in names or stored]
     except InputError as error:
         raise InputError(error.cause, source) from None
     except (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError) as error:
@@ -115,18 +117,18 @@ def _result_type(document: dict[str, Any]) -> type[Result]:
 
 
 def _check(result: SavedResult) -> None:
-    """The rows must give the scores beside them, unless another version may have scored them."""
+    """The columns must fit, and in a result of this version the rows must give the scores."""
     document = result.contents()
     columns = [*document["items"].values(), *document.get("features", {}).values()]
     columns += [document["texts"]] if "texts" in document else []
     if {len(column) for column in columns} != {len(result) or 1}:
         raise ValueError("its columns differ in length")
-    is_current = result.signature.startswith(f"semgauge:{semgauge.__version__}|")
+    is_current = signature_version(result.signature) == semgauge.__version__
     scores = result.scores if is_current else {}
-    for sample in result.scored_sets():
-        for measure in sample.measures:
+    for scored in result.scored_sets():
+        for measure in scored.measures:
             score = 0.0 if math.isnan(measure.score) else measure.score  # Smatch's, of no triples
             stated = scores.get(measure.name, score)
             agrees = math.isclose(stated, score, rel_tol=1e-6, abs_tol=1e-6)
-            if measure.columns.shape[1:] != (sample.size,) or not (agrees or math.isnan(stated)):
+            if measure.columns.shape[1:] != (scored.size,) or not (agrees or math.isnan(stated)):
                 raise ValueError(f"its rows do not give its {measure.name}")

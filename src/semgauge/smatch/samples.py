@@ -39,7 +39,8 @@ def samples(contents: Mapping[str, Any], label: Callable[[int], str]) -> list[Sc
 
     digest, own = contents["gold_digest"], np.nan_to_num(_f1(counts), nan=1.0)
     own[graphs == 0] = np.nan  # a pair that is left out
-    return [ScoredSet("", "pair", digest, measures, main, "F", own, label, features)]
+    scored = ScoredSet("", "pair", digest, measures, main, "F", own, label, features)
+    return [scored._replace(left_out=int((graphs == 0).sum()))]
 
 
 def _pair_measures(

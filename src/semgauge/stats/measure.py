@@ -60,7 +60,7 @@ class Measure(NamedTuple):
             higher_is_better: False for a score such as a loss.
 
         Returns:
-            The measure. If all values lie from 0 to 1, so does its interval.
+            The measure. If the values range from 0 to 1, its interval stays within that.
 
         Example:
             >>> Measure.mean("accuracy", [1, 0, 1, 1]).score
@@ -68,11 +68,13 @@ class Measure(NamedTuple):
         """
         column = np.array(values if isinstance(values, np.ndarray) else list(values), np.float64)
         known = column[answered := ~np.isnan(column)]
+        # Values that are all tiny are on some other scale. Allowing for a 1 would swamp them.
+        is_share = ((known >= 0) & (known <= 1)).all() and not 0 < known.max(initial=0) < 0.1
         return cls(
             name,
             column[None],
             higher_is_better,
-            (0, 1) if ((known >= 0) & (known <= 1)).all() else (-np.inf, np.inf),
+            (0, 1) if is_share else (-np.inf, np.inf),
             is_proportion=bool(((known == 0) | (known == 1)).all()),
             answered=None if answered.all() else answered,
         )

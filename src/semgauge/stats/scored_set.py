@@ -44,6 +44,8 @@ class ScoredSet(NamedTuple):
     asides: Mapping[str, Sequence[str]] | None = None
     #: Turns another spelling of a measure's name, such as "H@10", into that name.
     respell: Callable[[str], str] = str
+    ids: Sequence[str] = ()  # what the user calls the items, if not by their numbers
+    left_out: int = 0  # items that keep their place, but are in no score
 
     @property
     def size(self) -> int:
@@ -61,6 +63,7 @@ class Item(NamedTuple):
     number: int  # its index there
     label: str
     scores: dict[str, float]  # its own score, by system
+    id: str = ""  # in a table of the user's own scores
 
 
 def paired(systems: Mapping[str, Sequence[ScoredSet]]) -> list[dict[str, ScoredSet]]:
@@ -94,6 +97,7 @@ def lowest_items(
             index,
             next(filter(None, (scored.label(index) for scored in labelled)), ""),
             {name: shown[place] for name, shown in scores.items()},
+            some[system].ids[index] if some[system].ids else "",
         )
         for place, index in enumerate(indices)
     ]

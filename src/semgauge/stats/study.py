@@ -204,7 +204,7 @@ class Study:
         """All of it as plain values."""
         settings = "alpha", "resamples", "seed", "test", "main_scores"
         return {name: getattr(self, name) for name in ("systems", *settings)} | {
-            "direction": f"each later system less {self.systems[0]}",
+            "direction": f"each later system minus {self.systems[0]}",
             "estimates": plain(self.estimates),
             "differences": plain(self.differences),
             "buckets": plain(self.buckets),

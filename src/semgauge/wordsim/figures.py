@@ -9,8 +9,7 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from semgauge.report.colours import COLOURS
-from semgauge.report.figure_files import legend_labels
+from semgauge.report.figure_files import COLOURS, legend_labels
 from semgauge.report.text import one_line
 from semgauge.stats.arrays import Floats
 from semgauge.wordsim import WordsimResult

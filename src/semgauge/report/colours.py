@@ -1,3 +1,0 @@
-"""Okabe and Ito's colours, which colour-blind readers can tell apart."""
-
-COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#777777")
