@@ -6,9 +6,9 @@ from cpython.long cimport PyLong_AsLongLongAndOverflow
 from cpython.object cimport PyObject
 from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
 from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
-from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
-from libc.stdlib cimport free
-from libc.string cimport memset, strcmp
+from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.stdlib cimport calloc, free
+from libc.string cimport strcmp
 
 from shared.arrays cimport ints_array
 from shared.buffers cimport INT32, Buffer, Indices, borrow, indices_of
@@ -27,27 +27,16 @@ cdef extern from "Python.h":
     const uint8_t* PyUnicode_1BYTE_DATA(object text)
 
 
+cdef enum:
+    SMALL_INTEGERS = 1 << 24  # a table this long costs memory only where it is touched
+
+
 cdef inline Spelling trimmed(const uint8_t* start, const uint8_t* end) noexcept nogil:
     while start < end and start[0] <= b" ":
         start += 1
     while start < end and (end - 1)[0] <= b" ":
         end -= 1
     return Spelling(start, end - start)
-
-
-cdef inline int make_digits_key(Key* key, Words* store, object integer) except -1:
-    """The key of `str(integer)`."""
-    cdef int overflow
-    cdef long long number = PyLong_AsLongLongAndOverflow(integer, &overflow)
-    if number <= 0:  # as it is after an overflow
-        return make_string_key(key, store, str(integer))
-    cdef uint8_t[24] digits
-    cdef Py_ssize_t start = 20
-    memset(digits, 0, sizeof(digits))
-    while number:
-        start -= 1
-        digits[start], number = 48 + <uint64_t>number % 10, <uint64_t>number // 10
-    return make_key_within(key, store, Spelling(&digits[start], 20 - start), digits)
 
 
 @cython.final
@@ -58,6 +47,7 @@ cdef class FieldReader:
     cdef Words scratch
     cdef Words letters
     cdef Ints ids
+    cdef int32_t* small_ids  # by integer, its id plus 1, or 0 if it has not come yet
     cdef Py_ssize_t integers  # the fields that were given as integers
     cdef readonly Py_ssize_t width  # the fields of a line
 
@@ -70,6 +60,7 @@ cdef class FieldReader:
         free(self.scratch.data)
         free(self.letters.data)
         free(self.ids.data)
+        free(self.small_ids)
 
     def read(self, bytes data not None, starts, uint8_t delimiter):
         """Empty fields, and lines that have no other, are passed over."""
@@ -148,17 +139,37 @@ cdef class FieldReader:
         for i in range(count):
             value = <object>values[i]
             if type(value) is int:
-                self.integers += 1
-                make_digits_key(&key, &self.scratch, value)
-            elif type(value) is not str:
+                self.add_integer(value)
+                continue
+            if type(value) is not str:
                 return False
-            elif PyUnicode_IS_ASCII(value):
+            if PyUnicode_IS_ASCII(value):
                 letters = Spelling(PyUnicode_1BYTE_DATA(value), len(<str>value))
                 make_key(&key, &self.scratch, letters)
             else:
                 make_string_key(&key, &self.scratch, value)
             self.add(key)
         return True
+
+    cdef inline int add_integer(self, integer) except -1:
+        """Its name is its digits. A small one is spelled only the first time."""
+        cdef int overflow
+        cdef long long number = PyLong_AsLongLongAndOverflow(integer, &overflow)
+        cdef bint is_small = 0 <= number < SMALL_INTEGERS  # an overflow gives -1
+        cdef Key key
+        if not self.integers:
+            self.small_ids = <int32_t*>calloc(SMALL_INTEGERS, sizeof(int32_t))
+            if not self.small_ids:
+                raise MemoryError
+        self.integers += 1
+        if is_small and self.small_ids[number]:
+            push_int(&self.ids, self.small_ids[number] - 1)
+            return 0
+        make_string_key(&key, &self.scratch, str(integer))
+        self.add(key)
+        if is_small:
+            self.small_ids[number] = self.ids.data[self.ids.size - 1] + 1
+        return 0
 
     cdef int add_padded(
         self, const uint32_t* codes, Py_ssize_t count, Py_ssize_t longest

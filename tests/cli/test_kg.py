@@ -95,7 +95,7 @@ def test_a_matrix_of_scores(run, write):
         "candidates": [2],
     }
     files = "--custom-dataset-paths", "data/test.txt", "--train", "data/train.txt"
-    assert "need `entities`" in run(*KG, "scores.npy", *files)[2]
+    assert "need --entities" in run(*KG, "scores.npy", *files)[2]
     _, out, err = run(
         *KG, "scores.npy", *files, "--entities", "data/entities.txt", "--ties", "optimistic"
     )

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semgauge import InputError, kg
+from semgauge.io.delimited import split_row
 from semgauge.kg.side_files import load_names, load_triples
 from semgauge.kg.triples import composed
 from tests.kg.rows import make_rows, sizes
@@ -243,3 +244,20 @@ def test_known_triples_may_be_a_set_of_numpys_integers():
     assert ranker.add(SCORES, TEST).realistic.tolist() == RANKS
     with pytest.raises(InputError, match="others names, give relations= too"):
         kg.Ranker(TRAIN, TEST, entities=ENTITIES).add(SCORES, named(TEST))
+
+
+@given(
+    st.lists(
+        st.tuples(
+            *[st.sampled_from(["a", '"a"', '"b c"', '"a,b"', '"a""b"', 'a"b', 'a"b"', '" a"'])] * 3
+        ),
+        min_size=1,
+        max_size=4,
+    ),
+    st.sampled_from(",;\t"),
+)
+def test_quoted_names_are_read_as_in_any_table(tmp_path_factory, rows, delimiter):
+    lines = [delimiter.join(row) for row in [("tail", "head", "relation"), *rows]]
+    (path := tmp_path_factory.mktemp("quoted") / "train.csv").write_text("\n".join(lines))
+    expected = [split_row(line, delimiter) for line in lines[1:]]
+    assert spelled(load_triples("train", path)) == [(h, r, t) for t, h, r in expected]

@@ -74,7 +74,7 @@ class Table(NamedTuple):
         """NaN for a missing value. The decimal mark may be a comma, if it is so throughout."""
         texts = self.column(place)
         with suppress(ValueError):
-            return list(map(float, texts))
+            return [float(text) if text else math.nan for text in texts]
         numbers, has_points = [], "." in "".join(texts)
         for row, text in enumerate(texts):
             if (number := to_number(text)) is None:

@@ -3,99 +3,94 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple, get_args
+from typing import get_args
 
 import numpy as np
 
 from semgauge.errors import InputError
 from semgauge.io import delimited
-from semgauge.kg.documents import document_of
 from semgauge.kg.options import Side, Ties
 from semgauge.kg.output import Output
 from semgauge.kg.queries import Queries
-from semgauge.kg.rows import read_output
 from semgauge.kg.triple_lists import triples_of
-from semgauge.kg.triples import GOLD_KEYS, TIME, Triples
+from semgauge.kg.triples import HEAD, SIDES, TAIL, TIME, Triples
 from semgauge.options import one_of
+from semgauge.stats.arrays import Ints
 
 _SHARE_OF_TIES = {"realistic": 0.5, "optimistic": 0, "pessimistic": 1}  # that rank above the answer
+_LABELS = {HEAD: "Heads:", TAIL: "Tails:"}
 
 
 def is_ranking(data: bytes) -> bool:
     return bool(re.match(rb"\s*[^\s\[{][^\r\n]*[\r\n]+Heads:", data[: delimited.MAX_LINE_BYTES]))
 
 
-class _Answers(NamedTuple):
-    entities: list[str]  # the best first
-    confidences: list[float]
+def read_ranking(
+    data: bytes, source: str, gold: Triples | None, predict: Side | None, ties: Ties | None
+) -> Output:
+    """Both sides by default: all the tails, then all the heads. `ties` go by confidence."""
+    sides = [SIDES.index(one_of("predict", predict, get_args(Side)))] if predict else [TAIL, HEAD]
+    share = None if ties is None else _SHARE_OF_TIES[one_of("ties", ties, _SHARE_OF_TIES)]
+    text = delimited.checked_lines(data, source).decode().replace("\ufeff", "")
+    lines = (
+        (number, line.strip() if line.isascii() else delimited.clean(line))
+        for number, line in enumerate(text.split("\n"), 1)
+        if line and not line.isspace()
+    )
+    triples, found = [], {side: list[float]() for side in _LABELS}
+    for number, line in lines:
+        triples.append(triple := tuple(map(str.strip, _fields(line))))
+        if len(triple) != 3 or not all(triple) or line.startswith(("Heads:", "Tails:")):
+            raise InputError("expected head, relation and tail", source, number)
+        for side, label in _LABELS.items():
+            place, listed = next(lines, (number, ""))
+            if not listed.startswith(label):
+                cause = f"expected a line that starts with {label!r} for each triple"
+                raise InputError(cause, source, place)
+            try:
+                found[side] += _rank(triple[side], _fields(listed[len(label) :].lstrip()), share)
+            except ValueError:
+                cause = "expected a confidence after each entity"
+                raise InputError(cause, source, place) from None
+    own = triples_of(source, triples, checked=False)
+    rows = _rows_of(gold, own) if gold else np.arange(len(triples))
+    ranks, lengths = np.concatenate([np.reshape(found[x], (-1, 2))[rows] for x in sides]).T
+    return Output(
+        own.at(np.tile(rows, len(sides))),
+        np.repeat(sides, len(rows)),
+        ranks.astype(np.float64),
+        {"ranks": ties or "given"},
+        lengths=lengths.astype(np.int64),
+    )
 
 
-class Ranking(NamedTuple):
-    triples: Triples
-    answers: list[dict[str, _Answers]]  # for each triple, by side
-
-    @classmethod
-    def read(cls, data: bytes, source: str) -> Ranking:
-        text = delimited.checked_lines(data, source).decode().replace("\ufeff", "")
-        lines = (pair for pair in enumerate(text.split("\n"), 1) if pair[1].strip())
-        triples, answers = [], []
-        for number, line in lines:
-            triples.append(line.strip().split("\t" if "\t" in line.strip() else None))
-            if len(triples[-1]) != 3 or line.startswith(("Heads:", "Tails:")):
-                raise InputError("expected head, relation and tail", source, number)
-            heads, tails = next(lines, (number, "")), next(lines, (number, ""))
-            answers.append(
-                {
-                    "head": _answers("Heads:", source, *heads),
-                    "tail": _answers("Tails:", source, *tails),
-                }
-            )
-        return cls(triples_of(source, triples, checked=False), answers)
-
-    def in_order_of(self, gold: Triples) -> Ranking:
-        """AnyBURL's threads write the triples in any order."""
-        ours, theirs = Queries.of(self.triples), Queries.of(gold._replace(ids=gold.ids[:, :TIME]))
-        if (places := ours.places_of(theirs)) is None:
-            lacking = np.flatnonzero(~np.isin(theirs.triples, ours.triples))
-            cause = (
-                f"its {len(ours.sides):,} triples are not the {len(gold.ids):,} of {gold.source}"
-            )
-            cause += f"; it lacks {gold.spelled(lacking[0])}" if lacking.size else ""
-            raise InputError(cause, self.triples.source)
-        return Ranking(self.triples.at(places), [self.answers[place] for place in places])
-
-    def output(self, predict: Side | None, ties: Ties | None) -> Output:
-        """Both sides by default: all the tails, then all the heads. `ties` go by confidence."""
-        sides = [one_of("predict", predict, get_args(Side))] if predict else ["tail", "head"]
-        lists = [(side, row, x[side]) for side in sides for row, x in enumerate(self.answers)]
-        rows = [
-            dict(zip(GOLD_KEYS, self.triples.spelled(row), strict=True))
-            | {"predict": side, "predictions": listed.entities}
-            for side, row, listed in lists
-        ]
-        output = read_output(document_of(self.triples.source, rows), [], None)
-        if ties is None:
-            return output
-        share = _SHARE_OF_TIES[one_of("ties", ties, _SHARE_OF_TIES)]
-        for row in np.flatnonzero(np.isfinite(output.ranks)):
-            confidences = lists[row][2].confidences
-            own = confidences[int(output.ranks[row]) - 1]
-            higher = sum(confidence > own for confidence in confidences)
-            output.ranks[row] = higher + 1 + share * (confidences.count(own) - 1)
-        return output._replace(settings={"ranks": ties})
+def _fields(line: str) -> list[str]:
+    return line.split("\t" if "\t" in line else None)
 
 
-def _answers(label: str, source: str, number: int, line: str) -> _Answers:
-    if not line.startswith(label):
-        raise InputError(
-            f"expected a line that starts with {label!r} for each triple", source, number
-        )
-    listed = line[len(label) :].strip()
-    fields = listed.split("\t" if "\t" in listed else None)
-    try:
-        confidences = list(map(float, fields[1::2]))
-    except ValueError:
-        confidences = []
-    if 2 * len(confidences) != len(fields):
-        raise InputError("expected a confidence after each entity", source, number)
-    return _Answers(fields[::2], confidences)
+def _rank(answer: str, fields: list[str], share_of_ties: float | None) -> tuple[float, int]:
+    """The answer's rank and the list's length. Entities and their confidences alternate."""
+    entities = fields[::2]
+    if len(fields) % 2:
+        raise ValueError
+    # Parsing every confidence would take most of the time, and only ties need them.
+    may_tie = share_of_ties is not None and answer in entities
+    confidences = list(map(float, fields[1::2] if may_tie else fields[-1:]))
+    if answer not in entities:
+        return np.inf, len(entities)
+    if share_of_ties is None:
+        return entities.index(answer) + 1, len(entities)
+    own = confidences[entities.index(answer)]
+    higher = sum(map(own.__lt__, confidences))
+    return higher + 1 + share_of_ties * (confidences.count(own) - 1), len(entities)
+
+
+def _rows_of(gold: Triples, own: Triples) -> Ints:
+    """The file's row for each gold triple. AnyBURL's threads write them in any order."""
+    ours, theirs = Queries.of(own), Queries.of(gold._replace(ids=gold.ids[:, :TIME]))
+    if (rows := ours.places_of(theirs)) is None:
+        lacking = np.flatnonzero(~np.isin(theirs.triples, ours.triples))
+        cause = f"its {len(own.ids):,} triples are not the {len(gold.ids):,} of {gold.source}"
+        cause += f"; it lacks {gold.spelled(lacking[0])}" if lacking.size else ""
+        raise InputError(cause, own.source)
+    return rows

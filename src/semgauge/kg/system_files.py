@@ -46,10 +46,9 @@ class SystemFiles:
         source = source_name(path)
         if source.lower().endswith(".npy"):
             return self._rank_matrix(path, gold or self._analyser.data.split(), predict or "tail")
-        if not anyburl.is_ranking(data := read_whole(path)):
-            return self._analyser.read(parse_document(data, source), gold, predict or "tail")
-        ranking = anyburl.Ranking.read(data, source)
-        return (ranking.in_order_of(gold) if gold else ranking).output(predict, self._options.ties)
+        if anyburl.is_ranking(data := read_whole(path)):
+            return anyburl.read_ranking(data, source, gold, predict, self._options.ties)
+        return self._analyser.read(parse_document(data, source), gold, predict or "tail")
 
     def _rank_matrix(self, path: FilePath, gold: Triples, predict: Side) -> Output:
         source = source_name(path)

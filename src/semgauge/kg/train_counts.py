@@ -23,7 +23,7 @@ class TrainCounts:
         # A last place stands for names that train lacks, so that their id, -1, finds it.
         self.by_slot = [np.bincount(column, minlength=size + 1) for column in train.ids.T[:TIME]]
         relations = np.flatnonzero(self.by_slot[PREDICATE])
-        if len(relations) * size**2 >= 2**63:
+        if len(relations) * size**2 >= 2**62:
             raise InputError("there are too many entities and relations to count", train.source)
         heads, links, tails = train.ids.T[:TIME].astype(np.int64)
         self._links = np.cumsum(self.by_slot[PREDICATE] > 0) - 1
@@ -43,11 +43,11 @@ class TrainCounts:
             2 * many_heads + many_tails
         ]
 
-        forth = distinct(((links * size + heads) * size + tails)[heads != tails])
-        back = distinct(((links * size + tails) * size + heads)[heads != tails])
-        both = np.sort(np.concatenate([forth, back]))
-        pairs = per_relation(forth, size**2)
-        mirrored = per_relation(both[1:][both[1:] == both[:-1]], size**2)
+        # A pair and its reverse differ only in the last bit, so sorting puts them side by side.
+        ends = (links * size + np.minimum(heads, tails)) * size + np.maximum(heads, tails)
+        ends = distinct((2 * ends + (heads > tails))[heads != tails]) >> 1
+        pairs = per_relation(ends, size**2)
+        mirrored = 2 * per_relation(ends[1:][ends[1:] == ends[:-1]], size**2)
         self.symmetries = np.full(size + 1, "unknown", "U10")
         is_symmetric = (2 * mirrored >= pairs) & (pairs > 0)
         self.symmetries[relations] = np.where(is_symmetric, "symmetric", "asymmetric")

@@ -10,6 +10,8 @@ from contextlib import closing
 from functools import partial
 from itertools import chain
 
+import numpy as np
+
 from semgauge._kernels.kg import FieldReader
 from semgauge._kernels.lines import line_starts
 from semgauge.errors import InputError, ItemError
@@ -65,12 +67,13 @@ def _read(
 def _read_delimited(first: Block, rest: Blocks, top: delimited.Table) -> Triples:
     places = named_columns(top.header, top.source, top.header_line)
     width = len(places) or _usual_width(top.rows)
-    if places == tuple(range(len(top.header))):
-        places = ()
+    picked = places if len(places) < len(top.header) else ()  # the kernel takes whole lines
     blocks = chain([first.cut(top.header_line or 0, len(first))], rest)
-    triples = _read(top.source, blocks, width, partial(_read_fields, top=top, places=places))
+    triples = _read(top.source, blocks, width, partial(_read_fields, top=top, places=picked))
     if not top.header:
         return checked_columns(triples)
+    if not picked:
+        triples = triples._replace(ids=triples.ids[:, places])
     heading = [top.header[place] for place in top.places]
     if set(heading).issubset(triples.names):  # joined files have it again
         repeat = list(map(triples.names.index, heading))
@@ -90,8 +93,9 @@ def _read_fields(
 ) -> None:
     """The kernel takes bare fields in order. Lines with quotes or other `places` are rewritten."""
     data = block.read()
-    if not places and b'"' not in data and (data.isascii() or BOM not in data):
-        reader.read(data, block.starts, ord(top.delimiter))
+    is_plain = not places and (data.isascii() or BOM not in data)
+    if is_plain and (b'"' not in data or _has_idle_quotes(block, top.delimiter)):
+        reader.read(data.replace(b'"', b" "), block.starts, ord(top.delimiter))  # it trims spaces
         return
     lines = []
     for index, line in enumerate(block.items()):
@@ -105,6 +109,19 @@ def _read_fields(
             fields = [fields[place] for place in places if place < len(fields)]
         lines.append("\0".join(fields).encode() + b"\n")
     _read_lines(reader, lines)
+
+
+def _has_idle_quotes(block: Block, delimiter: str) -> bool:
+    """Whether quotes only enclose whole fields that have no need of them, as R writes all names."""
+    text = np.frombuffer(block.read()[block.starts[0] : block.starts[-1]] + b"\n", np.uint8)
+    is_quote = text == ord('"')
+    marks = np.flatnonzero(is_quote | (text == ord(delimiter)) | (text == ord("\n")))
+    quotes = np.flatnonzero(is_quote[marks])
+    opening, closing = quotes[::2], quotes[1::2]
+    if not np.array_equal(opening + 1, closing):
+        return False
+    neighbours = text[np.concatenate([marks[opening] - 1, marks[closing] + 1])]
+    return bool(((neighbours == ord(delimiter)) | (neighbours == ord("\n"))).all())
 
 
 def _read_openke(first: Block, rest: Blocks, counted: re.Match[bytes]) -> Triples:

@@ -73,7 +73,12 @@ class Frame(NamedTuple):
 
     def sorted_rows(self) -> Ints:
         """An order that is the same for every measure, however its file was sorted."""
-        return np.lexsort((self.gold, self.relata, self.targets))
+        targets, relata = self.sort_keys()
+        return np.lexsort((self.gold, relata, targets))
+
+    def sort_keys(self) -> NDArray[Any]:
+        """The targets and the relata in few bits, since numpy sorts 16 of them in linear time."""
+        return np.array([self.targets, self.relata], np.min_scalar_type(len(self.words)))
 
     def digest(self) -> str:
         """A checksum of the pairs and their gold, in any order."""

@@ -40,11 +40,13 @@ def frame_of_rows(given: Any, source: str, columns: Sequence[str | int] | None) 
     else:
         rows = as_list(source, given)
         header = list(getattr(rows[0], "_fields", ())) if len(rows) else []
-        if len(rows) and all(isinstance(row, Mapping) for row in rows):
+        if len(rows) and all(issubclass(kind, Mapping) for kind in set(map(type, rows))):
             header = list(rows[0])
-            rows = [list(map(row.get, header)) for row in rows]
+            rows = [tuple(map(row.get, header)) for row in rows]
     for line, row in enumerate(rows, 1):
-        if isinstance(row, str | Mapping) or not isinstance(row, Iterable):
+        if not isinstance(row, list | tuple) and (
+            isinstance(row, str | Mapping) or not isinstance(row, Iterable)
+        ):
             raise InputError(f"expected two words and their gold, but found {row!r}", source, line)
     cells = [tuple(map(_cell, row)) for row in rows]
     table = Table(source, cells, range(1, len(cells) + 1), header=tuple(map(_cell, header)))
@@ -52,6 +54,10 @@ def frame_of_rows(given: Any, source: str, columns: Sequence[str | int] | None) 
 
 
 def _cell(value: Any) -> str:
+    if type(value) is str and value.isascii():
+        return value.strip()
+    if type(value) is float:
+        return "" if math.isnan(value) else repr(value)
     if hasattr(value, "item"):  # of numpy or torch
         value = value.item()
     is_missing = value is None or type(value).__name__ == "NAType" or value != value

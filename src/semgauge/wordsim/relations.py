@@ -139,7 +139,8 @@ def _rank(frame: Frame, settings: Settings) -> _Ranked:
     scores, gamma = frame.finite_scores(), settings.gamma
     if settings.missing == "zero":
         scores = np.nan_to_num(scores)
-    order = np.lexsort((frame.relata, -scores, frame.targets))  # NaN sorts last
+    by_target, by_relatum = frame.sort_keys()
+    order = np.lexsort((by_relatum, -scores, by_target))  # NaN sorts last
     if settings.missing == "skip":
         order = order[frame.is_answered[order]]
     numbers = np.cumsum(np.bincount(frame.targets) > 0) - 1
