@@ -33,5 +33,18 @@ plugins:
             show_source: false
 
 nav:
-  - index.md
+  - Home: index.md
   - install.md
+  - Guides:
+      - guides/results-table.md
+      - guides/training.md
+      - guides/amr-parser.md
+      - guides/documents.md
+      - guides/pykeen.md
+      - guides/word-vectors.md
+      - guides/regression-gate.md
+      - guides/new-metric.md
+  - The metrics: [smatch.md, graphs.md, parent.md, kg.md, wordsim.md]
+  - For every metric: [comparing.md, statistics.md, usage.md, python.md, moving.md]
+  - Look-up: [flags.md, reference.md, format.md, limits.md, performance.md, changelog.md]
+  - Inside: [architecture.md, solver.md, development.md]

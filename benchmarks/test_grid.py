@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks import parse_files
-from benchmarks.workloads import WORKLOADS
+from benchmarks import parse_files, workloads, workloads_graphs
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(skipping|unproven)")
+WORKLOADS = workloads.WORKLOADS | workloads_graphs.WORKLOADS
 SIZES = ("tiny", "usual", "large")
 SINGLE_CALLS = 200
 

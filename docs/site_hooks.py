@@ -21,6 +21,7 @@ def on_files(files, config):
 
 def _moved(name):
     text = (ROOT / name).read_text("utf-8").replace("(CHANGELOG.md", "(changelog.md")
+    text = text.replace("[CITATION.cff](CITATION.cff)", "`CITATION.cff`")
     return re.sub(r'(?<=[("])docs/', "", text)
 
 
