@@ -44,7 +44,7 @@ decode = msgspec.json.Decoder(_Example).decode
 def converted(record: Mapping[str, Any]) -> _Fields:
     try:
         return fields_of(msgspec.convert(record, _Example), False)
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, UnicodeError) as error:
         raise ItemError(f"expected a ToTTo example: {error}") from None
 
 
