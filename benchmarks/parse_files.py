@@ -13,6 +13,13 @@ def parse(paths):
                 [os.path.join(path, x) for x in ("tables.jl", "references.txt", "predictions.txt")]
             )
             continue
+        if path.endswith(".npy"):
+            __import__("numpy").load(path, mmap_mode="r").max()
+            continue
+        if path.endswith(".bin"):
+            with open(path, "rb") as file:
+                file.read()
+            continue
         opener = __import__("gzip").open if path.endswith(".gz") else open
         with opener(path, "rt", encoding="utf-8") as lines:
             if path.endswith(".xml"):

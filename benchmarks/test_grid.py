@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks import parse_files, workloads, workloads_graphs
+from benchmarks import parse_files, workloads, workloads_graphs, workloads_links
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*(skipping|unproven)")
-WORKLOADS = workloads.WORKLOADS | workloads_graphs.WORKLOADS
+pytestmark = pytest.mark.filterwarnings("ignore:.*(skipping|unproven|cannot be known)")
+WORKLOADS = workloads.WORKLOADS | workloads_graphs.WORKLOADS | workloads_links.WORKLOADS
 SIZES = ("tiny", "usual", "large")
 SINGLE_CALLS = 200
 

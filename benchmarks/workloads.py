@@ -10,10 +10,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
 import semgauge
-from semgauge import kg, parent, smatch, wordsim
+from semgauge import parent, smatch
 from tests import generate
 
 
@@ -172,64 +170,6 @@ def page(folder, count, times, seed):
     return Workload([*paths, other], [*command, "-p", other, "--html", "page.html"], files)
 
 
-def links(folder, count, times, seed, systems=1):
-    outputs = [
-        list(generate.link_prediction(count, skill=0.3 + number / 10, seed=seed)) * times
-        for number in range(systems)
-    ]
-    paths = [generate.write_rows(folder / f"{n}.json", rows) for n, rows in enumerate(outputs)]
-    command = ["kg", "--no-figures", "--system-outputs", *paths]
-    if systems > 1:
-        return Workload(paths, command)
-    [rows] = outputs
-    return Workload(
-        paths,
-        command,
-        partial(kg.score_files, *paths),
-        lambda **_: kg.score(rows),
-        lambda index: kg.score([rows[index]]),
-    )
-
-
-def frames(folder, count, times, seed, systems=1):
-    paths = [
-        generate.write_frame(
-            folder / f"measure{number}" / f"{name}-frame.csv",
-            [(*row[:3], row[3] ** (number + 1)) for row in rows],
-        )
-        for name, rows in _data_sets(count * times, seed).items()
-        for number in range(systems)
-    ]
-    measures = list(dict.fromkeys(path.parent for path in paths))
-    files = None if systems > 1 else lambda **_: wordsim.score_files(*measures)
-    return Workload(paths, ["wordsim", *measures], files)
-
-
-def vectors(folder, count, times, seed):
-    for name, rows in _data_sets(min(count, 4000), seed).items():
-        generate.write_frame(folder / "sets" / f"{name}.csv", (row[:3] for row in rows))
-    table = np.random.default_rng(seed).normal(0, 0.3, (count, 100)).round(5)
-    lines = [" ".join(map(str, row)) for row in table.tolist()] * times
-    path = generate.write_lines(folder / "vectors.txt", (f"w{i} {x}" for i, x in enumerate(lines)))
-    mapping = {f"w{i}": table[i % count] for i in range(count * times)}
-    return Workload(
-        [path],
-        ["wordsim", "--vectors", path, "--datasets", folder / "sets"],
-        lambda **_: wordsim.score(path, folder / "sets"),
-        lambda **_: wordsim.score(mapping, folder / "sets"),
-    )
-
-
-def _data_sets(count, seed):
-    size = {"words": min(count, 12_000), "seed": seed}
-    return {
-        "scores": list(
-            generate.word_pairs(max(count // 100, 5), max(count // 100, 5), None, **size)
-        ),
-        "types": list(generate.word_pairs(count, max(count // 100, 1), **size)),
-    }
-
-
 # name: (the usual number of items, how to make them)
 WORKLOADS = {
     "smatch": (2000, graphs),
@@ -271,9 +211,4 @@ WORKLOADS = {
     "parent-json-outputs": (20_000, partial(published, outputs="jsonl")),
     "parent-pairwise": (20_000, candidates),
     "parent-page": (20_000, page),
-    "kg": (20_000, links),
-    "kg-compared": (20_000, partial(links, systems=2)),
-    "wordsim": (40_000, frames),
-    "wordsim-compared": (40_000, partial(frames, systems=2)),
-    "wordsim-vectors": (20_000, vectors),
 }

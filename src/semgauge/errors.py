@@ -1,6 +1,9 @@
-"""The errors that semgauge raises."""
+"""The errors that semgauge raises, and how it warns."""
 
 from __future__ import annotations
+
+import sys
+import warnings
 
 
 class SemgaugeError(Exception):
@@ -34,3 +37,11 @@ class ItemError(Exception):
         super().__init__(cause, index)
         self.cause = cause
         self.index = index
+
+
+def warn(message: str) -> None:
+    """The warning names the line of the user's code that made the call, however deep we are."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("semgauge."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)

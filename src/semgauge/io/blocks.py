@@ -111,8 +111,10 @@ class Block:
         """The block with its data again."""
         if self._data or self.origin is None:
             return self
-        data = self.origin.read(self.starts[-1], self.source)
-        return Block(self.source, data, self.starts, self.lines)
+        start = self.starts[0]
+        data = self.origin._replace(offset=self.origin.offset + start).read(self.size, self.source)
+        data = data.ljust(self.size, b"\n")  # the file's last line may have no end
+        return Block(self.source, data, shifted(self.starts, -start), self.lines)
 
     def held_bytes(self) -> int:
         return self.size if self._data else 0

@@ -8,13 +8,12 @@ from __future__ import annotations
 
 import os
 import stat
-import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from zlib import crc32
 
-from semgauge.errors import InputError
+from semgauge.errors import InputError, warn
 from semgauge.io.inputs import FilePath, protect_input, role_in_command
 
 
@@ -93,7 +92,7 @@ class OwnFiles:
         self.names = set(written)
         if faults:
             more = f"; {len(faults) - 1} more were not written either" * (len(faults) > 1)
-            warnings.warn(f"{faults[0]}{more}", stacklevel=3)
+            warn(f"{faults[0]}{more}")
         return not faults
 
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterator, Mapping, Sized
 from itertools import islice
 from typing import Any, Literal, cast, get_args
 
-from semgauge.errors import InputError
+from semgauge.errors import InputError, warn
 from semgauge.options import one_of
 from semgauge.parent.batch import Batch, fill
 from semgauge.parent.raw_text import is_largely_asian, is_unspaced
@@ -154,10 +153,9 @@ def _detect_layout(references: list[Any], count: int, predictions: list[Any]) ->
     if len(references) != count:
         return "per_position" if by_position else "per_example"
     if by_position and count > 1:
-        warnings.warn(
+        warn(
             f"references are {count} lists of {count} texts, and are read as a list per example; "
-            "pass references_layout='per_example' or 'per_position' to say which they are",
-            stacklevel=5,
+            "pass references_layout='per_example' or 'per_position' to say which they are"
         )
     return "per_example"
 

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-import warnings
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
-from semgauge.errors import InputError
+from semgauge.errors import InputError, warn
 from semgauge.io.inputs import FilePath
 from semgauge.options import fraction, one_of, whole_number
 from semgauge.parent.tokenisers import TokeniserName, TokenizeFn
@@ -127,10 +126,7 @@ def make_settings(
 
         counts = load_counts(cooccurrence_counts)
     if cooccurrence_counts is not None and counts is None:  # as Google's script allows
-        warnings.warn(
-            "cooccurrence_counts is not used, since entailment_fn is not 'cooccurrence'",
-            stacklevel=3,
-        )
+        warn("cooccurrence_counts is not used, since entailment_fn is not 'cooccurrence'")
     return Settings(
         rules,
         weight,

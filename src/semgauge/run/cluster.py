@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from semgauge.errors import SemgaugeError
+from semgauge.errors import SemgaugeError, warn
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -30,5 +29,5 @@ def connected(address: str) -> Iterator[Executor]:
         raise SemgaugeError(f"cannot reach the scheduler {address}: {error}") from None
     with client:
         if not client.nthreads():
-            warnings.warn(f"the cluster at {address} has no workers yet; waiting", stacklevel=1)
+            warn(f"the cluster at {address} has no workers yet; waiting")
         yield client.get_executor(pure=False)

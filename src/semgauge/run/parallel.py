@@ -6,7 +6,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
@@ -83,10 +83,7 @@ def fan_out(
             progress.advance(chunk)
 
         first = next(chunks)
-        if first.share < 0.5:
-            # Once glibc's allocator has freed a block of this size, it stops handing each chunk's
-            # buffers back to the system, only to fault them in again. No page is touched here.
-            bytes(1 << 23)
+        _keep_buffers()
         remaining: Iterator[Chunk] = chain([first], chunks)
         if workers.executor is not None:
             _run(workers.executor, workers.capacity(), work, remaining, finish)
@@ -105,6 +102,13 @@ def fan_out(
         with (pools.process_pool if in_processes else pools.thread_pool)(count) as pool:
             spans = split_by_offset(pool) if split_by_offset and seconds > OFFSET_SECONDS else None
             _run(pool, count, work, spans or remaining, finish)
+
+
+@cache
+def _keep_buffers() -> None:
+    """Once glibc's allocator has freed a block of this size, it stops handing each chunk's buffers
+    back to the system, only to fault them in again. No page is touched here."""
+    bytes(1 << 23)
 
 
 @contextmanager
