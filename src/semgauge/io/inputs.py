@@ -1,7 +1,5 @@
 """Opens an input, which may be a file, a `.gz` file or a pipe, and reads bytes within limits."""
 
-from __future__ import annotations
-
 import io
 import os
 import stat

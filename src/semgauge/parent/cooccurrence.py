@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Mapping
-from typing import Annotated, NamedTuple
+from typing import Annotated
 from unicodedata import normalize
 
 import msgspec
@@ -19,12 +19,8 @@ _EXPECTED = "a JSON object of counts"
 _COUNTS = dict[str, Annotated[float, msgspec.Meta(ge=0, le=1e300)]]
 
 
-class Counts(NamedTuple):
-    kernel: Cooccurrence
-    checksum: str  # of the counts, for the signature
-
-
-def load_counts(given: FilePath | Mapping[str, float] | None) -> Counts:
+def load_counts(given: FilePath | Mapping[str, float] | None) -> tuple[Cooccurrence, str]:
+    """With a checksum of them."""
     if given is None:
         raise InputError("co-occurrence entailment needs cooccurrence_counts")
     source = "cooccurrence_counts" if isinstance(given, Mapping) else source_name(given)
@@ -37,7 +33,7 @@ def load_counts(given: FilePath | Mapping[str, float] | None) -> Counts:
         checksum = zlib.crc32(msgspec.json.encode(counts, order="sorted"))
         if not "".join(counts).isascii():
             counts = {normalize("NFC", key): count for key, count in counts.items()}
-        return Counts(Cooccurrence(counts), f"{checksum:08x}")
+        return Cooccurrence(counts), f"{checksum:08x}"
     except msgspec.MsgspecError as error:
         raise InputError(f"expected {_EXPECTED}: {error}", source) from None
     except ItemError as error:

@@ -1,7 +1,5 @@
 """Why an example got its score."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """Opens the files of a run, and cuts them into chunks of examples."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence

@@ -1,7 +1,5 @@
 """The formats of a file of tables: how each is told, cut into examples, and read into a batch."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress

@@ -1,10 +1,8 @@
 """Scores chunks of examples, for one system or several. This is what runs in a worker."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 from semgauge._kernels.parent import Column, Gold
 from semgauge.parent.batch import Batch, Locate
@@ -25,14 +23,11 @@ from semgauge.run.chunks import Chunk, Part
 from semgauge.run.driver import Rows
 from semgauge.run.parallel import Workers
 
-if TYPE_CHECKING:
-    from semgauge.results.result import Columns
-
 Chunks = Generator[Chunk, None, None]
 
 
 class SystemRows(NamedTuple):
-    columns: Columns
+    columns: Sequence[Any]
     explanations: dict[int, Explanation]
     empty: list[int]
 
@@ -55,7 +50,7 @@ class Job(NamedTuple):
         self.read(chunk.parts, batch)
         return batch
 
-    def settled(self, whole: Chunk, explains: bool = False) -> tuple[Job, Batch | None]:
+    def settled(self, whole: Chunk, explains: bool = False) -> "tuple[Job, Batch | None]":
         """With the tokeniser chosen; and the batch, if all of it has been read rightly by now."""
         if self.settings.tokenize != "auto":
             return self, None
@@ -63,7 +58,7 @@ class Job(NamedTuple):
         job = self._choosing_by(sample, announce_once)
         return job, sample if whole.size <= SAMPLE and job is self else None
 
-    def settled_on(self, chunks: Chunks) -> tuple[Job, Chunks]:
+    def settled_on(self, chunks: Chunks) -> "tuple[Job, Chunks]":
         """With the tokeniser chosen, and all the chunks still to come."""
         if self.settings.tokenize != "auto":
             return self, chunks
@@ -115,7 +110,7 @@ class Job(NamedTuple):
         has_functions = self.settings.has_functions or callable(self.settings.tokenize)
         return workers._replace(n_jobs=1) if has_functions and not workers.executor else workers
 
-    def _choosing_by(self, sample: Batch, tell: Callable[[str, str], None]) -> Job:
+    def _choosing_by(self, sample: Batch, tell: Callable[[str, str], None]) -> "Job":
         if is_plainly_prepared(
             (sample.tables, *sample.references.values(), *sample.predictions.values())
         ):

@@ -1,7 +1,5 @@
 """Tells raw text from prepared text, for `tokenize="auto"`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from functools import lru_cache
@@ -32,7 +30,7 @@ class Looks(NamedTuple):
     asian: int
 
     @classmethod
-    def of(cls, columns: list[Column]) -> Looks:
+    def of(cls, columns: list[Column]) -> "Looks":
         return cls(*survey(columns, SAMPLE))
 
 

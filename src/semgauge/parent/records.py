@@ -1,7 +1,5 @@
 """Reads a data set's own records, as its authors or Hugging Face's `datasets` lay them out."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Mapping
 from reprlib import repr as brief

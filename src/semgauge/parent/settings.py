@@ -1,21 +1,17 @@
 """The conventions of PARENT, and every option that affects a score."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
+from semgauge._kernels.parent import Cooccurrence
 from semgauge.errors import InputError, warn
 from semgauge.io.inputs import FilePath
 from semgauge.options import fraction, one_of, whole_number
 from semgauge.parent.tokenisers import TokeniserName, TokenizeFn
 from semgauge.results.result import make_signature
 from semgauge.run.chunks import as_list
-
-if TYPE_CHECKING:
-    from semgauge.parent.cooccurrence import Counts
 
 Tokens = list[str]
 Entry = list[Tokens]
@@ -46,6 +42,11 @@ CONVENTIONS = {
     "google": Convention("google", None, True, True, False),
     "totto": Convention("totto", None, True, True, True),
 }
+
+
+class Counts(NamedTuple):
+    kernel: Cooccurrence
+    checksum: str  # of the counts, for the signature
 
 
 class Settings(NamedTuple):
@@ -124,7 +125,7 @@ def make_settings(
     if entailment_fn == "cooccurrence":
         from semgauge.parent.cooccurrence import load_counts
 
-        counts = load_counts(cooccurrence_counts)
+        counts = Counts(*load_counts(cooccurrence_counts))
     if cooccurrence_counts is not None and counts is None:  # as Google's script allows
         warn("cooccurrence_counts is not used, since entailment_fn is not 'cooccurrence'")
     return Settings(

@@ -1,7 +1,5 @@
 """Keeps a job's input, so that any item can be explained once the scores show which ones matter."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress

@@ -1,7 +1,5 @@
 """Cuts parallel inputs, from files or from memory, into chunks of the same items."""
 
-from __future__ import annotations
-
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
@@ -32,7 +30,7 @@ class Items:
     def __len__(self) -> int:
         return len(self.values)
 
-    def cut(self, start: int, stop: int) -> Items:
+    def cut(self, start: int, stop: int) -> "Items":
         return Items(self.source, self.values[start:stop], self.first + start)
 
     def error(self, index: int, cause: str, line_within: int = 0) -> InputError:
@@ -52,20 +50,20 @@ class Chunk(NamedTuple):
     check_only: bool = False  # the job has failed, and only looks for further faults
     explained: Sequence[int] = ()  # the indices in the job of its items that are to be explained
 
-    def of_system(self, system: int) -> Chunk:
+    def of_system(self, system: int) -> "Chunk":
         """Less the other systems' parts."""
         others = [role for role in self.parts if role.startswith(SYSTEM)]
         del others[system]
         return self._replace(parts={r: p for r, p in self.parts.items() if r not in others})
 
-    def by_reference(self) -> Chunk:
+    def by_reference(self) -> "Chunk":
         """Less the data that another process can read for itself."""
         return self._changed("by_reference")
 
-    def loaded(self) -> Chunk:
+    def loaded(self) -> "Chunk":
         return self._changed("loaded")
 
-    def _changed(self, method: str) -> Chunk:
+    def _changed(self, method: str) -> "Chunk":
         parts = {
             role: getattr(part, method)() if hasattr(part, method) else part
             for role, part in self.parts.items()
@@ -75,14 +73,14 @@ class Chunk(NamedTuple):
     def held_bytes(self) -> int:
         return sum(part.held_bytes() for part in self.parts.values() if isinstance(part, Block))
 
-    def cut(self, start: int, stop: int) -> Chunk:
+    def cut(self, start: int, stop: int) -> "Chunk":
         parts = {role: part.cut(start, stop) for role, part in self.parts.items()}
         fraction = (stop - start) / self.size
         return Chunk(
             self.first + start, stop - start, parts, self.share * fraction, self.seconds * fraction
         )
 
-    def divided(self) -> Generator[Chunk, None, None]:
+    def divided(self) -> "Generator[Chunk, None, None]":
         """Equal pieces: short enough to share out evenly, and long enough to be worth a task."""
         target = max(MIN_CHUNK_SECONDS, min(self.seconds / self.share / 256, MAX_CHUNK_SECONDS))
         count = max(1, min(round(self.seconds / target), self.size))
@@ -124,7 +122,7 @@ class Stream(NamedTuple):
     blocks: Generator[Block, None, None]
 
     @classmethod
-    def of(cls, path: FilePath, split: Splitter, scale: int = 1) -> Stream:
+    def of(cls, path: FilePath, split: "Splitter", scale: int = 1) -> "Stream":
         return cls(source_name(path), read_blocks(path, split, scale=scale))
 
 

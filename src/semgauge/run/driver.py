@@ -1,7 +1,5 @@
 """The one driver: from a job's chunks of input to a result for each system."""
 
-from __future__ import annotations
-
 from collections.abc import Container, Generator
 from contextlib import closing
 from functools import partial

@@ -1,7 +1,5 @@
 """Fan-out: one function that maps chunks over an executor, in order."""
 
-from __future__ import annotations
-
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
