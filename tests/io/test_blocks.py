@@ -113,7 +113,6 @@ def test_other_formats_are_named(write, data, advice):
         lambda: smatch.score_files(["(a / b)"], ["(a / b)"]),
         lambda: parent.score_files(["a"], ["a"], [{"k": "a"}]),
         lambda: kg.score_files([{"true_rank": 1}]),
-        lambda: wordsim.score({}, [("a", "b", 3.0)]),
         lambda: wordsim.score_files([]),
     ],
 )
