@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.stdlib cimport free
 
-from graphs.repair cimport find_end_token, find_graph, is_remark
+from graphs.repair cimport after_reasoning, find_end_token, find_graph, is_remark
 from graphs.rewriting cimport Role
 from graphs.syntax cimport composed, is_digit, is_letter, string_end
 from shared.keys cimport Spelling, spelling_of
@@ -294,7 +294,7 @@ cdef class PenmanReader(GraphReader):
 
     cdef int repair(self, const uint8_t* start, const uint8_t* end) except -1 nogil:
         """Read the first graph in a text, as far as it goes. Returns whether that worked."""
-        cdef const uint8_t* first = find_graph(start, end)
+        cdef const uint8_t* first = find_graph(after_reasoning(start, end), end)
         if first == NULL:
             return False
         end = find_end_token(first, end)

@@ -19,6 +19,14 @@ cdef inline const uint8_t* word_end(const uint8_t* at, const uint8_t* end) noexc
     return at
 
 
+cdef inline const uint8_t* after_reasoning(const uint8_t* start, const uint8_t* end) noexcept nogil:
+    """A model may try out graphs in <think> and </think>, before it gives its answer."""
+    cdef const uint8_t* at = find_byte(start, end, b"<")
+    while at < end and not starts_with(at, end, "</think>"):
+        at = find_byte(at + 1, end, b"<")
+    return at + 8 if at < end else start
+
+
 cdef inline const uint8_t* find_graph(const uint8_t* start, const uint8_t* end) noexcept nogil:
     """The parenthesis of the first `(variable /` outside comments, or NULL.
 

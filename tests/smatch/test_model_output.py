@@ -169,3 +169,17 @@ def test_a_baseline_that_lacks_the_score_gives_it_from_its_broken_graphs(write):
     semgauge.check_baseline(baseline, result)
     estimates = semgauge.compare({"old": baseline, "new": result}).estimates
     assert estimates["old"]["ill_formed"].score == 0.5
+
+
+def test_repair_takes_the_answer_and_not_the_reasoning():
+    graph = "(b / boat :mod (o / old))"
+    output = f"<think>Is (s / ship) the root?</think>\n{graph}"
+    assert smatch.score(output, graph, repair=True).f1 == 1
+
+
+@pytest.mark.parametrize(("key", "named"), [("prediction", None), ("amr", None), ("own", "own")])
+def test_a_file_that_holds_both_sides_is_not_scored_against_itself(write, key, named):
+    both = write("both.jsonl", json.dumps({key: "(a / b)", "gold_amr": "(a / c)"}))
+    with pytest.raises(InputError, match="--gold-key"):
+        smatch.score_files(both, both, prediction_key=named)
+    assert smatch.score_files(both, both, prediction_key=named, gold_key="gold_amr").f1 == 0.5

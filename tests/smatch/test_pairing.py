@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import penman
 import pytest
 
-from semgauge import InputError, smatch
+from semgauge import InputError, compare, smatch
 from tests.places import EXAMPLES
 
 GRAPHS = {name: f"({name} / {name}-01 :ARG0 (x / {name * 2}))" for name in "abcdefgh"}
@@ -59,7 +59,16 @@ def test_unrelated_ids_pair_by_position(score):
 
 
 @pytest.mark.parametrize(
-    ("test", "gold"), [("bca", "abc"), ("ba", "ab"), ("abcdfghz", "abcdefgh"), ("badcz", "abcde")]
+    ("test", "gold"),
+    [
+        ("bca", "abc"),
+        ("ba", "ab"),
+        ("abcdfghz", "abcdefgh"),
+        ("badcz", "abcde"),
+        ("abcda", "abcde"),
+        ("bacdefgh", "abcdefgh"),
+        ("fghstuvw", "abcdefgh"),
+    ],
 )
 def test_sentences_at_other_places_are_an_error(score, test, gold):
     with pytest.raises(InputError, match=r"sentences at different places.*--pair-by"):
@@ -73,11 +82,9 @@ def test_sentences_show_a_shift_despite_tokenising_and_unrelated_ids():
         smatch.score(tests, with_sentences("abc"))
 
 
-def test_other_sentences_pair_by_position_and_a_lone_stray_one_is_named():
+def test_other_sentences_pair_by_position_though_gold_has_a_few_of_them():
     assert smatch.score(with_sentences("xyz"), with_sentences("uuw")).f1 == 1
-    with pytest.warns(UserWarning, match="1 of their sentences .* graph 5 in the first") as caught:
-        smatch.score(with_sentences("abcda"), with_sentences("abcde"))
-    assert caught[0].filename == __file__
+    assert len(smatch.score(with_sentences("hbdstuvw"), with_sentences("abcdefgh"))) == 8
 
 
 def test_pairing_by_id(score):
@@ -90,8 +97,11 @@ def test_pairing_by_id(score):
 
 
 def test_test_graphs_that_gold_lacks_are_counted(score):
-    with pytest.warns(UserWarning, match="1 of the 3 graphs .* not scored.* the first is 'c'"):
+    with pytest.warns(
+        UserWarning, match="1 of the 3 graphs .* not scored.* the first is 'c'"
+    ) as caught:
         assert score(with_ids("cba"), with_ids("ab"), pair_by="id").f1 == 1
+    assert caught[0].filename == __file__
 
 
 @pytest.mark.parametrize(
@@ -145,6 +155,15 @@ def test_a_file_may_have_headers_for_only_some_graphs(write, tiny_blocks):
     chatty = write("chatty", "\n\nDone.\n\n".join(with_ids("abc")))
     results = smatch.score_systems([some, chatty], some, on_error="zero")
     assert (results["some"].f1, results["chatty"].broken) == (1, (0, 1))
+
+
+@pytest.mark.parametrize("on_error", ["raise", "zero"])
+def test_such_a_file_may_come_through_a_pipe(write, monkeypatch, tiny_blocks, on_error):
+    some = write("some", f"# ::id a\n{GOOD}\n\n{GRAPHS['b']}\n\n# ::id c\n{GRAPHS['c']}")
+    for paths in (("-", some), (some, "-")):
+        with open(some) as pipe:
+            monkeypatch.setattr("sys.stdin", pipe)
+            assert smatch.score_files(*paths, on_error=on_error).matched.tolist() == [4] * 3
 
 
 def test_stray_text_in_a_gold_file_breaks_one_record_too(write):
@@ -212,6 +231,19 @@ def test_pairs_with_a_broken_gold_graph_can_be_left_out():
     assert smatch.score(tests[:3], golds[:3], skip_broken_gold=True).f1 == 1
     with pytest.raises(InputError, match="no sound gold graph"):
         smatch.score(GOOD, "(a", skip_broken_gold=True)
+
+
+def test_pairs_that_are_left_out_widen_no_interval():
+    tests = list(GRAPHS.values()) * 4
+    golds = [GOOD if number % 3 else graph for number, graph in enumerate(tests)]
+    options = {"on_error": "zero", "macro": True, "skip_broken_gold": True}
+    with_skipped, without = (
+        compare({"x": smatch.score(tests + [GOOD] * n, golds + ["(a"] * n, **options)}).estimates[
+            "x"
+        ]
+        for n in (60, 0)
+    )
+    assert with_skipped == without
 
 
 @pytest.mark.parametrize(

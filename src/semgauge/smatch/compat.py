@@ -14,7 +14,7 @@ from semgauge.io.blocks import BOM, Block
 from semgauge.smatch.api import score
 from semgauge.smatch.conventions import Kind
 from semgauge.smatch.formats import split_by_graphs
-from semgauge.smatch.notices import warn_unproven
+from semgauge.smatch.result import warn_unproven
 from semgauge.smatch.scoring import score_parts
 from semgauge.smatch.settings import DEFAULTS, Settings, make_settings
 

@@ -12,7 +12,7 @@ from semgauge.smatch import docamr, umr
 from semgauge.smatch.batches import Scored, read_parts
 from semgauge.smatch.documents import Document, align
 from semgauge.smatch.graphs import Labels, explained, graphs_of, overlap
-from semgauge.smatch.loading import check_sizes
+from semgauge.smatch.pairing import check_sizes
 from semgauge.smatch.reading import Absent, Reading, Spot, read_part
 from semgauge.smatch.records import Records
 from semgauge.smatch.settings import Settings

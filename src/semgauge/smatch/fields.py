@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 from semgauge._kernels.graphs import block_field, string_field
 from semgauge.io.blocks import Block
-from semgauge.run.chunks import Part
+from semgauge.run.chunks import Items, Part
 
 Sides = tuple[list[str], list[str]]  # the test graphs' and the gold graphs' values, chunk by chunk
 
@@ -31,6 +31,17 @@ def packed(part: Part, name: str) -> str:
     return "\n".join(values) + "\n" if values else ""
 
 
+def are_bare(parts: Iterable[Part]) -> bool:
+    """Whether all are strings with no field, as in a training loop."""
+    for part in parts:
+        if type(part) is not Items:
+            return False
+        for graph in part.values:
+            if type(graph) is not str or "::" in graph:
+                return False
+    return True
+
+
 def has_gaps(values: str) -> bool:
     return values[0] == "\n" or "\n\n" in values
 
@@ -43,6 +54,14 @@ def of_pairs(sides: Sides) -> tuple[str | None, ...]:
     """Each pair's value: the gold graph's, else the test graph's, else None."""
     tests, golds = map(unpacked, sides)
     return tuple([gold or test or None for test, gold in zip(tests, golds, strict=True)])
+
+
+def composed(text: str) -> str:
+    if text.isascii():
+        return text
+    from unicodedata import normalize
+
+    return normalize("NFC", text)
 
 
 def _line(value: object) -> str:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from array import array
-from collections.abc import Callable, Iterable
-from operator import itemgetter, length_hint
+from itertools import starmap
+from operator import length_hint, ne
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from semgauge.errors import InputError, ItemError
@@ -13,13 +13,10 @@ from semgauge.io.blocks import Block
 from semgauge.run.archive import KeptInput
 from semgauge.run.chunks import Chunk, Part
 from semgauge.run.driver import Rows
-from semgauge.smatch.batches import GraphBatch, Scored
+from semgauge.smatch.batches import GraphBatch
 from semgauge.smatch.explanation import Explanation
-from semgauge.smatch.fields import Sides, has_gaps, packed
-from semgauge.smatch.notices import warn_unproven
-from semgauge.smatch.pairing import check_positions
-from semgauge.smatch.reading import Fault, Reading, Spot
-from semgauge.smatch.result import SmatchResult
+from semgauge.smatch.fields import Sides, are_bare, has_gaps, packed
+from semgauge.smatch.result import SmatchResult, warn_unproven
 from semgauge.smatch.settings import Settings
 
 if TYPE_CHECKING:
@@ -27,19 +24,17 @@ if TYPE_CHECKING:
     from semgauge.smatch.batches import Batch
 
 BYTE_SECONDS = 3e-9
-_TEST_ADVICE = "--on-error zero scores a broken test graph as 0 (in Python, on_error='zero')"
-_GOLD_ADVICE = "--skip-broken-gold leaves such pairs out (in Python, skip_broken_gold=True)"
 _NODE_BYTES = 32  # of PENMAN text, roughly
 
 
 class SystemRows(NamedTuple):
-    columns: Columns  # matched, test, gold and upper bound
-    explanations: dict[int, Explanation]
+    columns: Columns  # these three are a batch's `Scored`
     parts: dict[str, Columns]
+    explanations: dict[int, Explanation]
+    fields: dict[str, Sides]
+    started: int  # the chunks in which some test graph at least starts
     broken: list[int]  # the pair of each test graph that counts as empty
     repaired: list[int]
-    started: int  # the chunks in which some test graph at least starts
-    fields: dict[str, Sides]
 
 
 class Job(NamedTuple):
@@ -52,41 +47,34 @@ class Job(NamedTuple):
     checks_positions: bool
 
     def score_chunk(self, chunk: Chunk) -> Rows:
-        *tests, gold = chunk.parts.values()
-        batch = self._batch_type()(self.settings, chunk)
-        *readings, (gold_faults, _) = batch.readings
-        left_out: dict[Spot, Fault] = {}
-        if self.settings.skip_broken_gold:
-            left_out = {fault.spot: fault for fault in gold_faults if not fault.is_fatal}
-        has_faults = any(map(itemgetter(0), batch.readings))
-        errors = self._errors(batch.readings, left_out) if has_faults else ()
-        if errors or chunk.check_only:
-            return Rows((), faults=errors)
-        gold_fields = {name: packed(gold, name) for name in ("id", "snt", *self.fields)}
-        systems, suspect = [], None
-        for number, (test, (faults, repaired)) in enumerate(zip(tests, readings, strict=True)):
+        settings, first = self.settings, chunk.first
+        is_document = settings.document or settings.sentence_bound
+        batch = _document_batch(settings, chunk) if is_document else GraphBatch(settings, chunk)
+        faults = None
+        if any(map(any, batch.readings)):
+            from semgauge.smatch.faults import Faults
+
+            faults = Faults(batch.readings, settings, first)
+            if errors := faults.errors():
+                return Rows((), faults=errors)
+        if chunk.check_only:
+            return Rows(())
+        systems, parts = [], list(chunk.parts.values())
+        for number, fields in enumerate(self._field_sides(parts)):
             try:
-                scored = batch.score(number, left_out)
+                scored = batch.score(number, faults.left_out if faults else ())
             except ItemError as error:
-                raise test.error(error.index, error.cause) from None
-            broken = [fault for fault in faults if fault.spot not in left_out]
-            if has_faults:
-                self._note_faults(scored, chunk.first, broken, left_out.values())
-                suspect = suspect or next((fault.error for fault in broken), None)
-            systems.append(
-                SystemRows(
-                    scored.columns,
-                    scored.explanations,
-                    scored.parts,
-                    [chunk.first + fault.spot[0] for fault in broken],
-                    [chunk.first + spot[0] for spot in repaired if spot not in left_out],
-                    len(faults) < chunk.size or self._starts_a_graph(test),
-                    self._sides(test, gold_fields),
-                )
-            )
+                raise parts[number].error(error.index, error.cause) from None
+            if faults:
+                faults.mark(scored, number)
+                has_sound_graph = len(batch.readings[number][0]) < chunk.size
+                started = has_sound_graph or self._starts_a_graph(parts[number])
+                systems.append(SystemRows(*scored, fields, started, *faults.indices(number)))
+            else:
+                systems.append(SystemRows(*scored, fields, True, [], []))
         digest, traits, sizes = batch.describe_gold()
-        skipped = [chunk.first + position for position, _ in left_out]
-        return Rows(tuple(systems), digest, (traits, sizes, skipped), forgiven=suspect)
+        skipped, forgiven = (faults.skipped(), faults.first_forgiven()) if faults else ([], None)
+        return Rows(tuple(systems), digest, (traits, sizes, skipped), (), forgiven)
 
     def result(self, whole: Rows, system: int, kept: KeptInput | None) -> SmatchResult:
         rows: SystemRows = whole.systems[system]
@@ -116,7 +104,9 @@ class Job(NamedTuple):
             _input=kept,
             **details,
         )
-        if self.checks_positions:
+        if self.checks_positions and any(starmap(ne, rows.fields.values())):
+            from semgauge.smatch.shifts import check_positions
+
             check_positions(rows.fields, f"{source} and {gold_source}")
         if settings.solver == "exact":
             whose = f" of {source}" if len(whole.systems) > 1 else ""
@@ -132,54 +122,14 @@ class Job(NamedTuple):
         each = sum([self.settings.pair_seconds(test, gold) for test in tests])
         return chunk._replace(seconds=chunk.size * each * (5 if self.settings.fine else 1))
 
-    def _batch_type(self) -> Callable[[Settings, Chunk], Batch]:
-        if not (self.settings.document or self.settings.sentence_bound):
-            return GraphBatch
-        from semgauge.smatch.document_batches import DocAmrBatch, UmrBatch
-
-        return UmrBatch if self.settings.document else DocAmrBatch
-
-    def _errors(
-        self, readings: list[Reading], left_out: dict[Spot, Fault]
-    ) -> tuple[InputError, ...]:
-        """The faults that the settings do not let pass, in the order of the pairs."""
-        *tests, (golds, _) = readings
-        forgives = self.settings.on_error == "zero"
-        test_faults = [
-            fault
-            for faults, _ in tests
-            for fault in faults
-            if fault.is_fatal or not (forgives or fault.spot in left_out)
-        ]
-        gold_faults = [fault for fault in golds if fault.spot not in left_out]
-        faults = advised(test_faults, _TEST_ADVICE) + advised(gold_faults, _GOLD_ADVICE)
-        return tuple([fault.error for fault in sorted(faults, key=lambda fault: fault.spot)])
-
-    def _note_faults(
-        self, scored: Scored, first: int, broken: list[Fault], left_out: Iterable[Fault]
-    ) -> None:
-        """Say in explanations what was broken, and empty the rows of pairs that are left out."""
-        explanations = scored.explanations
-        for (position, _), _, _ in left_out:
-            if not self.settings.document:  # which leaves out just that sentence
-                for counts in (scored.columns, *scored.parts.values()):
-                    for column in counts:
-                        column[position] = 0
-                if first + position in explanations:
-                    explanations[first + position] = Explanation({}, [], [], [], 0, 0, 0)
-        for (position, _), error, _ in (*broken, *left_out):
-            if (earlier := explanations.get(first + position)) and not earlier.fault:
-                explanations[first + position] = earlier._replace(fault=str(error))
-
-    def _starts_a_graph(self, test: Part) -> bool:
-        """A list may hold nothing but a weak model's failures; such a file is the wrong one."""
-        start = re.compile(self.settings.format.graph_start)
-        return not self.reads_files or any(
-            start.search(graph) if isinstance(graph, str) else isinstance(graph, list)
-            for graph in (
-                map(bytes.decode, test.items()) if isinstance(test, Block) else test.values
-            )
-        )
+    def _field_sides(self, parts: list[Part]) -> list[dict[str, Sides]]:
+        """For each system."""
+        *tests, gold = parts
+        if not self.fields and are_bare(parts):
+            none = "\n" * len(gold)
+            return [{"id": ([none], [none]), "snt": ([none], [none])} for _ in tests]
+        golds = {name: packed(gold, name) for name in ("id", "snt", *self.fields)}
+        return [self._sides(test, golds) for test in tests]
 
     def _sides(self, test: Part, golds: dict[str, str]) -> dict[str, Sides]:
         """A test graph's field is read only to stand in for gold's, or to check the pairing."""
@@ -192,6 +142,22 @@ class Job(NamedTuple):
                 own, is_unsure = gold, is_unsure and lacks_some
             sides[name] = [own], [gold]
         return sides
+
+    def _starts_a_graph(self, test: Part) -> bool:
+        """A list may hold nothing but a weak model's failures; such a file is the wrong one."""
+        start = re.compile(self.settings.format.graph_start)
+        return not self.reads_files or any(
+            start.search(graph) if isinstance(graph, str) else isinstance(graph, list)
+            for graph in (
+                map(bytes.decode, test.items()) if isinstance(test, Block) else test.values
+            )
+        )
+
+
+def _document_batch(settings: Settings, chunk: Chunk) -> Batch:
+    from semgauge.smatch.document_batches import DocAmrBatch, UmrBatch
+
+    return (UmrBatch if settings.document else DocAmrBatch)(settings, chunk)
 
 
 def _details(rows: SystemRows, whole: Rows, settings: Settings) -> dict[str, Any]:
@@ -213,17 +179,6 @@ def _details(rows: SystemRows, whole: Rows, settings: Settings) -> dict[str, Any
         "repaired": tuple(rows.repaired),
         "skipped": tuple(skipped),
     }
-
-
-def advised(faults: list[Fault], advice: str) -> list[Fault]:
-    """The first fault also says how to let it pass, if that can be done."""
-    if not faults or faults[0].is_fatal:
-        return faults
-    (spot, error, _), *others = faults
-    return [
-        Fault(spot, InputError(f"{error.cause}; {advice}", error.source, error.line), False),
-        *others,
-    ]
 
 
 def _likely_nodes(part: Part) -> float:

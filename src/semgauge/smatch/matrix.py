@@ -19,11 +19,10 @@ from semgauge.run.driver import combined, joined
 from semgauge.run.parallel import Executor, Workers, fan_out
 from semgauge.run.progress import ProgressStyle
 from semgauge.smatch.conventions import ConventionName
+from semgauge.smatch.faults import advised
 from semgauge.smatch.formats import split_by_headers
-from semgauge.smatch.job import advised
-from semgauge.smatch.notices import warn_unproven
 from semgauge.smatch.reading import graph_items, read_part
-from semgauge.smatch.result import SmatchResult, count_unproven, f_scores
+from semgauge.smatch.result import SmatchResult, count_unproven, f_scores, warn_unproven
 from semgauge.smatch.settings import DEFAULT_BUDGET, OnError, Settings, Solver, settings_of
 
 if TYPE_CHECKING:

@@ -11,6 +11,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from semgauge._kernels.solver import total
+from semgauge.errors import warn
 from semgauge.results import lazy
 from semgauge.results.result import ExplainedResult, copied, view
 from semgauge.smatch.explanation import Explanation
@@ -53,6 +54,11 @@ def f_scores(columns: Columns) -> lazy.NDArray[lazy.float64]:
 def count_unproven(columns: Columns) -> int:
     matched, _, _, upper_bound = columns
     return 0 if matched == upper_bound else sum(map(ne, matched, upper_bound))
+
+
+def warn_unproven(unproven: int, pairs: int, consequence: str) -> None:
+    advice = "a larger budget may prove them"
+    warn(f"{unproven} of {pairs} pairs are unproven, so {consequence}; {advice}")
 
 
 class SmatchResult(ExplainedResult[Explanation]):
@@ -215,9 +221,9 @@ class SmatchResult(ExplainedResult[Explanation]):
         return whole
 
     def scored_sets(self) -> list[lazy.ScoredSet]:
-        from semgauge.smatch.samples import samples
+        from semgauge.smatch.scored_sets import scored_sets
 
-        return samples(self.contents(), self.label)
+        return scored_sets(self.contents(), self.label)
 
     def label(self, index: int) -> str:
         from semgauge.smatch.item_view import concepts

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import ExitStack, closing
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from semgauge.errors import InputError
-from semgauge.io.inputs import FilePath, source_name
+from semgauge.io.inputs import FilePath
 from semgauge.options import selection
 from semgauge.run.chunks import (
     MIN_CHUNK_SECONDS,
@@ -19,11 +20,16 @@ from semgauge.run.chunks import (
     whole_chunk,
 )
 from semgauge.run.driver import run_job
-from semgauge.run.parallel import Workers
-from semgauge.smatch import files
+from semgauge.run.parallel import SplitByOffset, Workers
+from semgauge.smatch.files import BLOCK_SCALE, Input, format_of, inputs_of, is_folder
 from semgauge.smatch.job import BYTE_SECONDS, Job
 from semgauge.smatch.result import SmatchResult
 from semgauge.smatch.settings import Settings, settings_of
+
+if TYPE_CHECKING:
+    from semgauge.smatch.loading import Keys
+
+    Chunks = Generator[Chunk, None, None]
 
 _COUNTS_ADVICE = (
     "If graphs are missing, --pair-by id pairs the others by their ids. "
@@ -35,7 +41,7 @@ def score_parts(options: Mapping[str, Any], test: Part, gold: Part) -> SmatchRes
     """`options` are the arguments of `score`."""
     settings = settings_of(options)
     if _needs_loading(settings):
-        from semgauge.smatch.loading import paired
+        from semgauge.smatch.pairing import paired
 
         test, gold = paired([test, gold], settings)
     run = _Run(options, settings, [test.source, gold.source], len(gold))
@@ -44,16 +50,26 @@ def score_parts(options: Mapping[str, Any], test: Part, gold: Part) -> SmatchRes
 
 def score_paths(options: Mapping[str, Any], paths: Sequence[FilePath]) -> list[SmatchResult]:
     """`options` are the arguments of `score_files`. The last path is the gold one."""
-    sources = list(map(source_name, paths))
-    settings = settings_of({**options, "format": options["format"] or files.format_of(paths[-1])})
-    run = _Run(options, settings, sources, None)
-    inputs = files.inputs_of(paths, settings, options["prediction_key"], options["gold_key"])
+    settings = settings_of({**options, "format": options["format"] or format_of(paths[-1])})
+    inputs = inputs_of(paths, settings)
+    run = _Run(options, settings, [given.source for given in inputs], None)
+    keys = options["prediction_key"], options["gold_key"]
+    if any(map(is_folder, paths)):
+        from semgauge.smatch.loading import loaded_folders
+
+        return run.unpaired(loaded_folders([given.source for given in inputs], settings, keys))
     try:
-        return run.files(inputs)
+        return run.files(inputs, keys)
     except InputError:
-        if settings.convention.any_graph or (others := files.cut_otherwise(inputs)) == inputs:
+        from semgauge.smatch.recutting import recut
+
+        if (
+            settings.format.notation != "penman"
+            or settings.convention.any_graph
+            or not recut(inputs)
+        ):
             raise
-    return run.files(others)
+    return run.files(inputs, keys)
 
 
 class _Run:
@@ -71,20 +87,21 @@ class _Run:
         self._explained, self._keep_input = selection(options["explain"]), options["keep_input"]
         self._gil_share = 0.0 if size else 0.9 if options["explain"] is True else 0.05
 
-    def files(self, inputs: list[files.Input]) -> list[SmatchResult]:
-        settings, are_folders = self._job.settings, files.are_folders(inputs)
+    def files(self, inputs: list[Input], keys: Keys) -> list[SmatchResult]:
         with ExitStack() as stack:
-            opened = [
-                stack.enter_context(files.opened(x, settings)) for x in inputs if not are_folders
-            ]
-            if not (are_folders or _needs_loading(settings) or any(x for _, x in opened)):
-                chunks = self._chunks([stream for stream, _ in opened])
-                return self._results(stack.enter_context(closing(chunks)))
-            from semgauge.smatch.loading import folder_records, loaded, paired
+            streams = [stack.enter_context(given.opened()) for given in inputs]
+            if not (_needs_loading(self._job.settings) or any(x.is_json for x in inputs)):
+                chunks = stack.enter_context(closing(self._chunks(streams)))
+                return self._results(chunks, partial(self._surveyed, inputs))
+            from semgauge.smatch.loading import loaded
 
-            parts = [loaded(given, *file) for given, file in zip(inputs, opened, strict=False)]
-        parts = paired(parts or folder_records(inputs, settings), settings)
-        return self.whole(_by_role(parts))
+            parts = loaded(inputs, streams, keys)
+        return self.unpaired(parts)
+
+    def unpaired(self, parts: Sequence[Part]) -> list[SmatchResult]:
+        from semgauge.smatch.pairing import paired
+
+        return self.whole(_by_role(paired(parts, self._job.settings)))
 
     def whole(self, parts: Mapping[str, Part]) -> list[SmatchResult]:
         try:
@@ -95,13 +112,27 @@ class _Run:
             return self._results(self._job.costed(chunk).divided())
         return self._results(self._job.costed(chunk) if chunk.size > 1 else chunk)
 
-    def _results(self, chunks: Chunk | Generator[Chunk, None, None]) -> list[SmatchResult]:
+    def _results(
+        self, chunks: Chunk | Chunks, split: SplitByOffset | None = None
+    ) -> list[SmatchResult]:
         return run_job(
-            self._job, chunks, self._workers, self._explained, self._keep_input, self._gil_share
+            self._job,
+            chunks,
+            self._workers,
+            self._explained,
+            self._keep_input,
+            self._gil_share,
+            split,
         )
 
-    def _chunks(self, streams: list[Stream]) -> Generator[Chunk, None, None]:
-        chunks = file_chunks(_by_role(streams), "graphs", BYTE_SECONDS, files.BLOCK_SCALE)
+    def _surveyed(self, inputs: list[Input], executor: Any) -> Chunks | None:
+        from semgauge.run.record_spans import surveyed_streams
+
+        streams = surveyed_streams([(given.path, given.split) for given in inputs], executor)
+        return self._chunks(streams) if streams else None
+
+    def _chunks(self, streams: list[Stream]) -> Chunks:
+        chunks = file_chunks(_by_role(streams), "graphs", BYTE_SECONDS, BLOCK_SCALE)
         try:
             with closing(chunks):
                 for chunk in chunks:

@@ -12,8 +12,8 @@ from semgauge._kernels.graphs import MAX_NODES, MAX_TRIPLES
 from semgauge.errors import InputError, ItemError
 from semgauge.smatch.conventions import Kind
 from semgauge.smatch.documents import Document
+from semgauge.smatch.fields import composed
 from semgauge.smatch.graphs import Graph, Labels, Row
-from semgauge.smatch.pairing import composed
 from semgauge.smatch.reading import Absent
 from semgauge.smatch.records import Place, Records
 

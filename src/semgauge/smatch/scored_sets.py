@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _ROUNDED_ZERO = 1e-12  # takes in what rounding leaves of a mean of zeros
 
 
-def samples(contents: Mapping[str, Any], label: Callable[[int], str]) -> list[ScoredSet]:
+def scored_sets(contents: Mapping[str, Any], label: Callable[[int], str]) -> list[ScoredSet]:
     items, counts = contents["items"], _counts(contents)
     measures = [
         Measure(name, counts, combine=combine)
@@ -28,13 +28,15 @@ def samples(contents: Mapping[str, Any], label: Callable[[int], str]) -> list[Sc
     main = "macro_f1" if "|format:sbn|" in contents["signature"] else "f1"
     parts = contents.get("fine", {}) | contents.get("parts", {})
     measures += [Measure(name, _counts(part), combine=_f1) for name, part in parts.items() if part]
+    if not graphs.all():  # the pairs that are left out are not resampled
+        measures = [measure._replace(answered=graphs > 0) for measure in measures]
     features: dict[str, Any] = {
         name: partial(_buckets, name, values, graphs)
         for name, values in contents.get("features", {}).items()
     }
     if sentences := items.get("sentences"):
-        features["sentence_length"] = lambda: buckets_of(
-            [len(text.split()) if text else None for text in sentences]
+        features["sentence_length"] = lambda: _buckets(
+            "", [len(text.split()) if text else None for text in sentences], graphs
         )
 
     digest, own = contents["gold_digest"], np.nan_to_num(_f1(counts), nan=1.0)
