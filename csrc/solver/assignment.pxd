@@ -4,6 +4,9 @@
 #
 # Duals are never negative, and a row's plus a column's is at least their profit. The matching is
 # heaviest when that sum equals the profit for each matched pair, and unmatched nodes' duals are 0.
+#
+# With a *tolerance*, both may be off by that much. The duals still sum to an upper bound, and
+# searches end much sooner where many nodes are almost equally good.
 
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memset
@@ -40,6 +43,7 @@ cdef struct Assignment:
     int32_t* waiting        # nodes to be dealt with in turn
     int32_t* frontier       # sparse: the far nodes that are reached, and not yet settled
     int32_t frontier_size
+    int32_t tolerance       # 0, unless the table is dense
     int instructions        # the processor's, as widest_instructions() numbers them
     Py_ssize_t work         # not yet paid for
 
@@ -108,6 +112,7 @@ cdef extern from "solver/slacks.h" nogil:
         int32_t via,
         int32_t base,
         int32_t level,
+        int32_t tolerance,
     )
 
 cdef enum:
@@ -136,6 +141,7 @@ cdef inline int begin_assignment(
     cdef Side* near
     cdef int side
     assignment.cells, assignment.instructions, assignment.work = cells, instructions, 0
+    assignment.tolerance = 0
     assignment.sides[0].count, assignment.sides[1].count = cells.rows, cells.columns
     assignment.sides[0].line = (cells.columns + BLOCK - 1) // BLOCK * BLOCK
     assignment.sides[1].line = (cells.rows + BLOCK - 1) // BLOCK * BLOCK
@@ -178,7 +184,7 @@ cdef inline void reprice_row(Assignment* assignment, int32_t row) noexcept nogil
             best = max(best, rows.profits[entry.cell] - columns.duals[entry.far])
         assignment.work += rows.starts[row + 1] - rows.starts[row]
     rows.duals[row] = best
-    if mate >= 0 and slack_of(assignment, row, mate):
+    if mate >= 0 and slack_of(assignment, row, mate) > assignment.tolerance:
         rows.mates[row] = columns.mates[mate] = -1
 
 
@@ -200,9 +206,10 @@ cdef inline Reached nearest_dense(
             node,
             latest.distance + near.duals[node],
             distance,
+            assignment.tolerance,
         )
         assignment.work += BLOCK_WORK * blocks
-        distance += key // KEY_STEP
+        distance = max(distance + key // KEY_STEP - assignment.tolerance, distance)
         # If none is within reach of the keys, look again from here.
         if key < KEY_REACH * KEY_STEP or distance >= limit:
             return Reached(key & KEY_MATCHED - 1, distance)
@@ -263,7 +270,8 @@ cdef inline void augment(
             latest = nearest_sparse(assignment, near, far, node, latest, shortest)
         else:
             latest = nearest_dense(assignment, near, far, node, latest, shortest)
-        if latest.distance >= shortest:
+        if latest.distance + assignment.tolerance >= shortest:
+            shortest = min(shortest, latest.distance)
             break
         settled[count], node = latest, far.mates[latest.node]
         if node < 0:
@@ -290,7 +298,7 @@ cdef inline void augment(
 
 
 cdef inline int64_t mend(Assignment* assignment, Meter* meter) except -1 nogil:
-    """Make the matching a heaviest one, and return its weight.
+    """Make the matching a heaviest one, within the tolerance, and return the sum of the duals.
 
     If the meter runs out, the matching is left short, and the result is only an upper bound.
     """
@@ -302,7 +310,7 @@ cdef inline int64_t mend(Assignment* assignment, Meter* meter) except -1 nogil:
         near, count = &assignment.sides[side], 0
         for node in range(near.count):
             waiting[count] = node
-            count += (near.mates[node] < 0) & (near.duals[node] > 0)
+            count += (near.mates[node] < 0) & (near.duals[node] > assignment.tolerance)
         for i in range(count):
             if meter.left <= 0:
                 break

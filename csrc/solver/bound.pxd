@@ -7,6 +7,7 @@
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
 from libc.stdlib cimport free
+from libc.string cimport memset
 
 from shared.memory cimport Arena, free_arena, reset_arena, take, take_zeroed, with_room
 from solver.assignment cimport (
@@ -367,6 +368,16 @@ cdef inline int move_shares(Bound* bound, int32_t amount) except -1 nogil:
         add_share(bound, conflict.near, -moved)
         add_share(bound, conflict.far, moved)
     return 0
+
+
+cdef inline void tolerate(Bound* bound, int32_t tolerance) noexcept nogil:
+    """Let the assignment be off by about this much for each node, from the next update on."""
+    cdef Assignment* assignment = &bound.assignment
+    if is_sparse(&assignment.cells):
+        return
+    if assignment.tolerance == 0 or 4 * tolerance < 3 * assignment.tolerance:
+        assignment.tolerance = min(tolerance, UNIT // 2)
+        memset(bound.row_is_stale, True, bound.problem.rows)
 
 
 cdef inline int forbid(Bound* bound, int32_t row, int32_t column) except -1 nogil:

@@ -18,6 +18,7 @@ from solver.bound cimport (
     free_bound,
     inspect,
     move_shares,
+    tolerate,
     undo,
     update,
 )
@@ -51,6 +52,7 @@ cdef struct Search:         # all zero before its first use, and then kept from 
     Vocabulary labels, cells
 
     Problem problem
+    bint is_large
     Best* best
     Bound bound
     Climber climber         # its `problem` is NULL until a climb is needed
@@ -66,6 +68,7 @@ cdef struct Search:         # all zero before its first use, and then kept from 
 cdef enum:
     FULL_PACE = 3 * UNIT // 2  # a step moves pace * gap / conflicts of weight in each conflict
     LEAST_PACE = UNIT // 8
+    LARGE_PACE = UNIT
     AIM = 1000                 # the gap is taken to just under one triple above the best score
     FIRST_CLIMB = 2            # most pairs are proven before this step, with no climb
     FIRST_PRUNING = 20
@@ -145,10 +148,11 @@ cdef inline int64_t tighten(Search* search, int64_t lowest, Effort effort) excep
         if search.steps > FIRST_PRUNING and margin(search, bound.value) < prune_below:
             forbid_hopeless(bound, margin(search, bound.value))
             prune_below = margin(search, bound.value) * 5 // 8
-        # With no conflict the bound would equal the assignment's score, and have no margin.
         gap = bound.value - <int64_t>UNIT * best.score - AIM
-        amount = search.pace * gap // (UNIT * bound.conflict_count)
-        move_shares(bound, max(1, min(amount, triple // 2)))
+        amount = min(search.pace * gap // (UNIT * max(bound.conflict_count, 1)), triple // 2)
+        if search.is_large:  # the assignment need be no finer than the step
+            tolerate(bound, amount * 3 // 4 if bound.conflict_count else 0)
+        move_shares(bound, max(amount, 1))
         update(bound)
     return lowest
 
@@ -233,7 +237,8 @@ cdef inline int begin_search(
 ) except -1 nogil:
     """Of `problem`, which is built. The search improves `best` as it goes."""
     search.best, search.lowest, search.most_steps = best, <int64_t>UNIT * known_bound, most_steps
-    search.steps, search.next_climb, search.pace = 0, FIRST_CLIMB, FULL_PACE
+    search.steps, search.next_climb = 0, FIRST_CLIMB
+    search.pace = LARGE_PACE if search.is_large else FULL_PACE
     search.climber.problem, search.climber.climbs, search.disputes = NULL, 0, NULL
     return begin_bound(&search.bound, &search.problem, &search.arena, Meter(work, search.watch))
 

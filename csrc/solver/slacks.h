@@ -26,12 +26,14 @@
     }
 
 /* Settles a far node (or starts afresh, for -1), shortens the distances by way of the near node
-   `via`, and returns the least key. Keys count from `level`, which no open distance is below. */
+   `via`, and returns the least key. Keys count from `level`, which no open distance is below.
+   A matched node counts as `tolerance` further on than it is. */
 #define RELAX(name, attributes)                                                                  \
     attributes static int32_t name(                                                              \
         int32_t blocks, const int32_t *__restrict profits, const int32_t *__restrict duals,      \
         const int32_t *__restrict mates, int32_t *__restrict distances,                          \
-        int32_t *__restrict parents, int32_t settled, int32_t via, int32_t base, int32_t level) { \
+        int32_t *__restrict parents, int32_t settled, int32_t via, int32_t base, int32_t level,   \
+        int32_t tolerance) {                                                                     \
         int32_t least = INT32_MAX;                                                               \
         for (int32_t i = 0; i < BLOCK * blocks; i++) {                                           \
             int32_t length = base + duals[i] - profits[i], distance = distances[i];              \
@@ -40,6 +42,7 @@
             parents[i] = parent ^ ((parent ^ via) & -(length < distance));                       \
             distances[i] = distance = length < distance ? length : distance;                     \
             uint32_t further = (uint32_t)distance - (uint32_t)level;                             \
+            further += (uint32_t)tolerance & (uint32_t)~(mates[i] >> 31);                        \
             further = further < KEY_REACH ? further : KEY_REACH;                                 \
             int32_t key = (int32_t)further * KEY_STEP | (~mates[i] & KEY_MATCHED) | i;           \
             least = key < least ? key : least;                                                   \

@@ -82,6 +82,7 @@ cdef inline int32_t prove(
     """Improve `best` by branch and bound, and return an upper bound."""
     cdef Search* search = &solver.whole
     build_problem(&search.problem, buckets, &search.cells, &search.arena)
+    search.is_large = large
     begin_search(search, best, buckets.bound, solver.budget, work)
     tighten_root(search)
     if not large or upper_bound(search) - best.score <= WIDEST_GAP * buckets.scale:
@@ -135,7 +136,7 @@ cdef inline int32_t solve_large(Solver* solver, const Buckets* buckets, Best* be
             solver, buckets, best, Aim(aim.score, aim.rounds, FIRST_IDLE_ROUNDS), NULL, work // 4
         )
         if best.score < aim.score:
-            aim.score = prove(solver, buckets, best, (end - solver.work) * 3 // 4, True)
+            aim.score = prove(solver, buckets, best, (end - solver.work) * 2 // 3, True)
             keep_close_options(&solver.whole.bound, GUIDE_SLACK * buckets.scale)
             guide = &solver.whole.bound
     improve_by_parts(solver, buckets, best, aim, guide, end - solver.work)

@@ -46,6 +46,20 @@ def test_a_raised_budget_closes_the_bound():
     assert high.upper_bound <= 1.002 * high.matched
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_the_bound_of_a_large_pair_holds_for_an_integer_program(seed):
+    """Padding that can match nothing makes a hard pair large, and leaves its optimum as it was."""
+    [test], [gold] = graph_pairs(1, 30, None, seed)
+    best = twin.integer_program(twin.triples(test), twin.triples(gold))
+    padded = (
+        text[:-1] + "".join(f" :{side} ({side}{i} / {side})" for i in range(650)) + ")"
+        for text, side in ((test, "left"), (gold, "right"))
+    )
+    result = smatch.score(*padded, explain=True)
+    assert result.explanations[0].steps
+    assert result.matched == result.upper_bound == best
+
+
 def test_the_result_depends_on_neither_the_processor_nor_the_other_pairs():
     test, gold, _ = shuffled_document(80)
     outcomes = []
