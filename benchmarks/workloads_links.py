@@ -160,7 +160,7 @@ def rated_pairs(folder, count, times, seed, measure="encoder"):
     """Many pairs under a header, with further columns: as a file, and as a list."""
     size, words = count * times, min(count, 2000)
     pairs = generate.word_pairs(size, words, None, words=words, seed=seed)
-    rows = [(a, b, "NVA"[i % 3], gold, abs(x)) for i, (a, b, gold, x) in enumerate(pairs)]
+    rows = [(a, b, "NVA"[i // 3 % 3], gold, abs(x)) for i, (a, b, gold, x) in enumerate(pairs)]
     header = "word1", "word2", "POS", "score", "SD"
     path = generate.write_frame(folder / "rated.csv", [header, *rows])
     table = np.random.default_rng(seed).normal(size=(words, 8)).round(3)

@@ -125,6 +125,8 @@ def test_mrr_may_be_asked_for_with_a_cut_off():
         )
     assert result.scores == {"MRR@1": 0, "MRR@3": 0.25}
     assert (result.mrr_at_3, result.buckets["true_link"][0].size) == (0.25, 2)
+    with pytest.raises(AttributeError, match="no MRR; it has MRR@1, MRR@3"):
+        _ = result.mrr
 
 
 @pytest.mark.parametrize(("asked", "meant"), [("H@1", "Hits1"), ("mrr", "MRR@2")])

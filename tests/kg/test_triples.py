@@ -13,6 +13,7 @@ from semgauge.io.delimited import split_row
 from semgauge.kg.side_files import load_names, load_triples
 from semgauge.kg.triples import composed
 from tests.kg.rows import make_rows, sizes
+from tests.places import EXAMPLES
 
 RNG = np.random.default_rng(0)
 IDS = RNG.permutation(np.unique(RNG.integers([15, 3, 15], size=(200, 3)), axis=0))
@@ -144,6 +145,11 @@ def test_train_with_its_heads_and_tails_swapped():
     assert len(kg.score(rows, train=train)) == 16
     with pytest.raises(InputError, match="train: its heads are the tails of rows"):
         kg.score(rows, train=[fact[::-1] for fact in train])
+    turned = np.loadtxt(EXAMPLES / "kg" / "train.tsv", str, delimiter="\t")[:, ::-1]
+    with pytest.raises(InputError, match="its heads are the tails"):
+        kg.score_files(EXAMPLES / "kg" / "neighbours.json", train=turned)
+    tree = [(f"n{i}", "is_a", f"n{i // 3}") for i in range(1, 900)]
+    assert len(kg.score(make_rows(tree[3:300:9]), train=set(tree) - set(tree[3:300:9]))) == 33
     chain = [(f"day{i}", "precedes", f"day{i + 1}") for i in range(90)]
     assert len(kg.score(make_rows(chain[1::2]), train=chain[::2])) == 45
 

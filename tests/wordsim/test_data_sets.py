@@ -70,6 +70,7 @@ def test_layouts(write, layout):
     [
         ("sea{tag},{a},{b},{x}", "column 1, column 2, column 3 could be the two", [2, 3, 4]),
         ("word1,POS,n,score\n{a},{tag},{i},{x}", "no column has the second", None),
+        ("word1,topic,score\n{a},sea{tag},{x}", "no column has the second", None),
         ("{a},{a}s,{b},{x}", "could be the two words", "1,3,4"),
         ("{a}\t{b}\t{i}\t{x}", "column 3, column 4 could be the human score", [1, 2, 4]),
         ("{a}\t{b}\t{high}.5\t{x}", "could be the human score", [1, 2, 4]),

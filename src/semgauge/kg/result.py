@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, TextIO
@@ -52,9 +53,12 @@ class KgResult(Result):
     about: Mapping[str, Any]  # the report's names of the system and the data, and the details
 
     def __getattr__(self, name: str) -> float:
-        if not name.startswith("_") and (metric := usual_spelling(name)) in self.scores:
-            return self.scores[metric]
-        return super().__getattr__(name)
+        if name.startswith("_") or (metric := usual_spelling(name)) is None:
+            return super().__getattr__(name)
+        for spelling in (name, metric):
+            with suppress(AttributeError):
+                return super().__getattr__(spelling)
+        raise AttributeError(f"the result has no {metric}; it has {', '.join(self.scores)}")
 
     @property
     def ranks(self) -> NDArray[np.float64]:

@@ -31,9 +31,6 @@ class SystemFiles:
 
     def score(self, name: str, path: FilePath, gold: Any, head_path: FilePath | None) -> KgResult:
         predict = self._options.predict
-        if is_path(gold) and os.fspath(gold) == os.fspath(path):
-            gold = None  # it agrees with itself
-        gold = self._analyser.data.load("gold", gold)
         if head_path is None:
             output = self._read(path, gold, predict)
         elif predict == "head" or os.path.realpath(path) == os.path.realpath(head_path):
@@ -42,7 +39,9 @@ class SystemFiles:
             output = self._read(path, gold, "tail").with_heads(self._read(head_path, gold, "head"))
         return self._analyser.analyse(output, system_name=name)
 
-    def _read(self, path: FilePath, gold: Triples | None, predict: Side | None) -> Output:
+    def _read(self, path: FilePath, given: Any, predict: Side | None) -> Output:
+        is_own_gold = is_path(given) and os.fspath(given) == os.fspath(path)
+        gold = None if is_own_gold else self._analyser.data.load("gold", given)
         source = source_name(path)
         if source.lower().endswith(".npy"):
             return self._rank_matrix(path, gold or self._analyser.data.split(), predict or "tail")

@@ -36,8 +36,10 @@ class TrainCounts:
         triples = self.by_slot[PREDICATE][relations]
         if train.has_times:  # a fact that recurs is still one head and one tail
             triples = per_relation(distinct((links * size + heads) * size + tails), size**2)
-        many_heads = triples > 1.5 * per_relation(self._tails, size)
-        many_tails = triples > 1.5 * per_relation(self._heads, size)
+        head_counts, tail_counts = per_relation(self._heads, size), per_relation(self._tails, size)
+        on_both = per_relation(np.intersect1d(self._heads, self._tails, assume_unique=True), size)
+        self._joins_two_kinds = 10 * on_both <= np.minimum(head_counts, tail_counts)
+        many_heads, many_tails = triples > 1.5 * tail_counts, triples > 1.5 * head_counts
         self.categories = np.full(size + 1, "unknown")
         self.categories[relations] = np.array(["1-1", "1-N", "N-1", "N-N"])[
             2 * many_heads + many_tails
@@ -55,12 +57,14 @@ class TrainCounts:
     def check_direction(self, gold: Triples) -> None:
         """Refuse train triples that are the wrong way round for these gold triples.
 
-        Relations of the kind 1-1 are not judged, since in a chain each tail is also a head.
+        Only relations between two kinds of entity are judged: in a chain or a hierarchy, a new head
+        is often an old tail.
         """
         some = gold.ids[:: len(gold.ids) // _JUDGED_ROWS + 1, :TIME]
         ids = gold.numbered_as(self.names)[some]
         ids = ids[(ids >= 0).all(axis=1)]
         ids = ids[~np.isin(self.categories[ids[:, PREDICATE]], ["1-1", "unknown"])]
+        ids = ids[self._joins_two_kinds[self._links[ids[:, PREDICATE]]]]
         heads, tails = (
             self._links[ids[:, PREDICATE]] * len(self.names) + ids[:, x] for x in (HEAD, TAIL)
         )

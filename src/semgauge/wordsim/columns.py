@@ -21,6 +21,7 @@ _ROUNDING = 0.051  # of a mean that is given to one decimal
 _WIDEST_SCALE = 100  # of human scores
 _TAG = re.compile(r"[nvajrs]|nn?s?|noun|verb|ad[jv]\w*|jj|vb|rb|propn", re.IGNORECASE)
 _NO_WORD = re.compile(r"(pos|tag|part of speech|context) ?[12]?|(pair )?id|comment|notes?")
+_NUMBERED_WORD = re.compile(r"(word|term|w) ?1|.*2")
 _ID = re.compile(r"|(.* )?(id|index|no\.?|nr\.?)|unnamed: 0")
 _ABOUT_RATINGS = re.compile(
     r"\b(sd|std(ev)?|dev(iation)?|var(iance)?|n|num|count|(?<!of )(judges|raters))\b"
@@ -145,7 +146,8 @@ class _Survey:
     def _words(self) -> tuple[int, ...]:
         """With no names to go by: the two columns of text, once tags and contexts are set aside."""
         named = [x for x in self.texts if not _NO_WORD.fullmatch(self.names[x])]
-        if len(named) < 2 <= len(self.texts):
+        numbered = [x for x in named if _NUMBERED_WORD.fullmatch(self.names[x])]
+        if len(named) < 2 <= len(self.texts) or [self.names[x][-1] for x in numbered] == ["1"]:
             raise self._ask([], "the second word")
         texts = [x for x in named if not all(map(_TAG.fullmatch, filter(None, self.cells[x])))]
         texts = texts if len(texts) >= 2 else named
