@@ -106,6 +106,16 @@ def test_own_scores_meet_the_metrics_items(results, start):
     assert "How the scores agree" in comparison.to_html()
 
 
+def test_buckets_count_only_the_items_that_have_the_score(results):
+    own = {name: {"rating": dict.fromkeys(range(1, 31), 3)} for name in results}
+    halves = {"half": ["a", "b"] * 45}
+    comparison = semgauge.compare(
+        results, own_scores=own, score="rating", features=halves, buckets=[]
+    )
+    for kind in ("buckets", "ranking"):
+        assert [row[2] for row in comparison.table(kind).rows[:2]] == [15, 15]
+
+
 def test_own_scores_stand_beside_every_metric():
     graphs = smatch.score_files(SYSTEMS["smatch"][0], EXAMPLES / "amr" / "gold.amr")
     by_id = dict(zip(graphs.ids[::-1], graphs.f_scores[::-1], strict=True))

@@ -118,3 +118,12 @@ def test_so_can_those_of_methods(kind):
     typing.get_type_hints(kind)
     methods = [x for name, x in inspect.getmembers(kind, inspect.isroutine) if name[0] != "_"]
     assert all("return" in typing.get_type_hints(x) for x in methods if callable(x))
+
+
+def test_a_ratio_leaves_out_items_with_no_number():
+    assert semgauge.Measure.ratio("", [1, float("nan"), 2], [4, 9, 8]).score == 0.25
+
+
+def test_a_metric_cannot_take_the_name_of_ours():
+    with pytest.raises(semgauge.InputError, match="has a metric named 'parent'"):
+        type("Mine", (semgauge.Result,), {"metric": "parent"})

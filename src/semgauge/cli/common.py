@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, get_args
@@ -203,24 +203,6 @@ def add_explain_argument(parser: argparse.ArgumentParser, item: str) -> None:
     )
 
 
-def add_figure_formats(parser: argparse.ArgumentParser) -> None:
-    formats = ["png", "pdf", "svg"]
-    parser.add_argument(
-        "--figure-formats",
-        nargs="+",
-        choices=formats,
-        default=formats[:1],
-        help="the figures' file types (default: png)",
-    )
-    parser.add_argument(
-        "--figure-size",
-        type=_inches,
-        default=(),
-        metavar="W[xH]",
-        help="the figures' size in inches, such as 3.3 or 6.5x2 (default: to suit each)",
-    )
-
-
 def explained(options: argparse.Namespace) -> bool | list[int]:
     return options.explain is not None and (options.explain or True)
 
@@ -229,11 +211,3 @@ def _item_index(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"expected a number from 1, not {text!r}")
     return int(text) - 1
-
-
-def _inches(text: str) -> tuple[float, ...]:
-    with suppress(ValueError):
-        size = list(map(float, text.lower().split("x", 1)))
-        if all(1 <= inches <= 40 for inches in size):
-            return tuple(size)
-    raise argparse.ArgumentTypeError(f"expected WIDTH or WIDTHxHEIGHT, from 1 to 40, not {text!r}")

@@ -23,7 +23,7 @@ class FeatureFile(NamedTuple):
     values: Sequence[Any]
 
     def fitted(self, count: int) -> Sequence[Any]:
-        """Less any surplus blank lines at the end."""
+        """A value for each of `count` items. Further blank lines at the end are dropped."""
         if len(self.values) < count or any(value is not None for value in self.values[count:]):
             cause = f"expected a line for each of the {count} items, with no header"
             raise InputError(f"{cause}, but there are {len(self.values)}", source_name(self.path))
@@ -36,7 +36,7 @@ def read_feature_files(flags: list[str]) -> dict[str, FeatureFile]:
     own_names = iter(distinct_names(path for name, path in pairs if not name))
     files = {name or next(own_names): path for name, path in pairs}
     if len(files) < len(pairs):
-        raise InputError("two of --feature-file have one name")
+        raise InputError("two feature files have the same name; give them as NAME=FILE")
     return {name: FeatureFile(path, _values(path)) for name, path in files.items()}
 
 
@@ -58,13 +58,15 @@ def _cell(line: str) -> str | None:
 
 
 def _doubt(texts: list[str], lines: int) -> tuple[str, str] | None:
-    """A text that shows these distinct ones not to be meant as names, and why."""
+    """If these distinct texts seem not to be meant as names: one that shows it, and why."""
     others = [text for text in texts if not NUMBER.fullmatch(text) and text.lower() not in MISSING]
     with_commas = [text for text in others if "," in text]
     if with_commas and all(map(_MARKED_NUMBER.fullmatch, others)):
         return with_commas[0], "could have a decimal comma or a thousands mark; write plain numbers"
     if len(texts) > MOST_VALUES and 0 < 10 * len(others) < len(texts):
-        return others[0], "is no number, as the others are; drop a header, or leave the line empty"
+        return others[
+            0
+        ], "is not a number, but the other lines are; drop a header, or leave the line empty"
     if len(texts) == lines > 2 and all(re.search(r"[;\t]|,\S", text) for text in texts):
         return texts[0], "seems to be several columns; keep only the feature's"
     return None

@@ -10,6 +10,7 @@ from typing import Any, get_args
 
 from semgauge import kg
 from semgauge.cli import common
+from semgauge.cli.figure_flags import add_figure_arguments
 from semgauge.cli.json_output import print_json, to_json, write_json
 from semgauge.cli.streams import note
 from semgauge.errors import InputError
@@ -78,7 +79,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="the scores to draw (default: MRR Hits1 Hits10)",
     )
-    common.add_figure_formats(parser)
+    add_figure_arguments(parser)
     common.add_comparison_arguments(parser)
     _add_explainaboard_arguments(parser)
 

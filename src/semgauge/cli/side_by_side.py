@@ -55,6 +55,7 @@ class SideBySide:
         self._with_own: dict[str, Comparison] = {}
 
     def compare(self, results: Mapping[str, Result]) -> None:
+        """Compare the systems, with each other and with any baseline, and write the page."""
         options, name = self._options, "baseline"
         while name in results or name in self._systems:
             name = f"the {name}"
@@ -98,7 +99,7 @@ class SideBySide:
         return {"comparison": self.comparison.to_dict()} | ({"baselines": own} if own else {})
 
     def lines(self, items: Table | None = None) -> list[str]:
-        """The tables that the flags ask for. One of `items` takes the place of the scores."""
+        """The tables that the flags ask for. A table of `items` takes the place of the scores."""
         options, tables = self._options, {"items": items} if items else {}
         kinds = self._usual_kinds()
         if items and not options.ci:
@@ -127,17 +128,25 @@ class SideBySide:
         return 1 if failures else 0
 
     def _usual_kinds(self) -> list[Kind]:
+        """The tables that are printed without --show."""
         options, count = self._options, len(self.comparison.systems)
         is_many, is_few = count >= MANY_SYSTEMS, 1 < count < MANY_SYSTEMS
         by_bucket = options.buckets is not None or bool(self._features)
         is_prose = options.output_format in (None, "text", "markdown")
-        asks_for_scores = options.ci or self._own or options.percent or options.digits is not None
-        is_alone = options.output_format and not by_bucket
+        if is_many:  # the leaderboard has them, but programs look for "scores"
+            wants_scores = options.output_format == "json"
+        else:  # one system's are in the metric's own lines, which these flags would not change
+            flags = (
+                options.ci,
+                self._own,
+                options.percent,
+                options.digits is not None,
+                options.group,
+            )
+            wants_scores = is_few or any(flags) or (options.output_format and not by_bucket)
         usual: dict[Kind, object] = {
             "leaderboard": is_many,
-            "scores": options.output_format == "json"
-            if is_many
-            else is_few or asks_for_scores or is_alone or options.group,
+            "scores": wants_scores,
             "tests": is_prose and (is_few or options.baseline or self._is_gated),
             "correlations": is_prose and self._own,
             "buckets": by_bucket,

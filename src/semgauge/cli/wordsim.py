@@ -10,6 +10,7 @@ from typing import Any, get_args
 
 from semgauge import wordsim
 from semgauge.cli import common
+from semgauge.cli.figure_flags import add_figure_arguments
 from semgauge.cli.streams import note
 from semgauge.errors import InputError
 from semgauge.io.names import each_once
@@ -68,7 +69,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="where to save the report, the frames and the plots (default: beside the frames, or "
         "in output/<name of the vectors>)",
     )
-    common.add_figure_formats(parser)
+    add_figure_arguments(parser)
     add("--seed", type=int, default=0, help="the seed of the resamples (default: 0)")
     common.add_common_arguments(parser)
     common.add_comparison_arguments(parser)

@@ -86,10 +86,9 @@ def _draw(
     write(_EDGE + label_width, below + plot + 0.07, title, va="baseline", style="italic")
     write(left - 0.1, below + plot + 0.07, "n", va="baseline", style="italic")
     for row, (label, size) in enumerate(zip(labels, sizes, strict=True)):
-        write(_EDGE + label_width, below + plot - pitch * (row + 0.5), label, size=7, linespacing=1)
-        write(
-            left - 0.1, below + plot - pitch * (row + 0.5), size, size=7, linespacing=1, color=_GREY
-        )
+        middle = below + plot - pitch * (row + 0.5)
+        write(_EDGE + label_width, middle, label, size=7, linespacing=1)
+        write(left - 0.1, middle, size, size=7, linespacing=1, color=_GREY)
     level = 1 - next(iter(systems.values())).confidence.alpha
     key = f"{100 * level:g}% intervals; dashed: overall"
     write(left - 0.1, below - 0.13, key, size=6, color=_GREY)

@@ -12,7 +12,7 @@ _INFINITE = (math.inf, -math.inf)
 class Numbers(NamedTuple):
     """How scores are written."""
 
-    digits: int | None = None  # by default 4; but 2 in percent, and fewer for scores from 10 up
+    digits: int | None = None  # by default 4; 2 in percent, and to suit large or tiny scores
     percent: bool = False  # for the scores that lie between -1 and 1
 
 
@@ -91,9 +91,8 @@ class PValue(NamedTuple):
     @property
     def number(self) -> str:
         if self.is_bound and self.value < 1:
-            return (
-                f"\N{LESS-THAN OR EQUAL TO}{max(math.ceil(self.value * 1000 - 1e-9), 1) / 1000:.3f}"
-            )
+            rounded_up = max(math.ceil(self.value * 1000 - 1e-9), 1) / 1000
+            return f"\N{LESS-THAN OR EQUAL TO}{rounded_up:.3f}"
         return "<0.001" if self.value < 0.0005 else f"{self.value:.3f}"
 
     @property

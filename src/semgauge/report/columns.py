@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 
 def aligned(rows: Sequence[Sequence[str]], names: int = 1) -> Iterator[str]:
-    """So many columns of names to the left, and the others to the right."""
+    """The first `names` columns are aligned to the left, and the others to the right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         left = [cell.ljust(width) for cell, width in zip(row[:names], widths, strict=False)]

@@ -78,7 +78,7 @@ def save_figures(
 
 
 def _resize(figure: Figure, width: float, height: float | None = None) -> None:
-    """A figure that was laid out by hand cannot make room, so its type shrinks with it."""
+    """A figure with a fixed layout cannot make room, so its text shrinks with it."""
     old_width, old_height = figure.get_size_inches()
     height = height or old_height * width / old_width
     figure.set_size_inches(width, height)

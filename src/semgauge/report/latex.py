@@ -72,10 +72,8 @@ def latex_lines(layouts: Sequence[Sequence[Grid]]) -> Iterator[str]:
 
 def _width(grid: Grid, is_stacked: bool = False, size: int = _SMALL) -> float:
     def points(text: str, size: int) -> float:
-        narrow, wide = (
-            sum(map(text.count, ".,[] il")),
-            sum(x.isupper() or x in "+-mw" for x in text),
-        )
+        narrow = sum(map(text.count, ".,[] il"))
+        wide = sum(x.isupper() or x in "+-mw" for x in text)
         return size * (0.52 * len(text) - 0.23 * narrow + 0.22 * wide)
 
     total, gap = 0.0, 12 if size == _NORMAL else 6
@@ -139,9 +137,8 @@ def _cell(cell: Cell) -> str:
     number = _signed(parts(cell)[0])
     if not isinstance(cell, Score):
         return number
-    return (rf"\textbf{{{number}}}" if cell.is_best else number) + _MARKS.get(
-        cell.verdict or "", ""
-    )
+    mark = _MARKS.get(cell.verdict or "", "")
+    return rf"\textbf{{{number}}}{mark}" if cell.is_best else number + mark
 
 
 def _signed(number: str) -> str:

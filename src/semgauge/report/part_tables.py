@@ -19,14 +19,14 @@ _LABEL_LENGTH = 300
 def bucket_rows(subject: Subject, feature: str, intervals: bool) -> list[list[Cell]]:
     """Each bucket's label and size, and each system's score. Only a few systems get arrows."""
     study, systems, rows = subject.study, subject.in_order, []
-    name = study.bucket_scores[feature]
+    name, sizes = study.bucket_scores[feature], study.bucket_sizes(feature)
     by_system, differences = study.buckets, {} if subject.has_many else study.bucket_differences
     for place, bucket in enumerate(by_system[systems[0]][feature]):
         estimates = {s: by_system[s][feature][place].estimates[name] for s in systems}
         gaps = {s: found[feature][place] for s, found in differences.items()}
         verdicts = {s: study.verdict(name, gap.score, gap.p_value) for s, gap in gaps.items()}
         cells = subject.cells(name, estimates, verdicts, intervals)
-        rows.append([bucket.label, bucket.size, *cells.values()])
+        rows.append([bucket.label, sizes[place], *cells.values()])
     return rows
 
 
@@ -54,15 +54,16 @@ def buckets_table(subject: Subject, intervals: bool) -> Table:
 def ranking_table(subject: Subject) -> Table:
     study, systems = subject.study, subject.in_order
     rows: list[list[Cell]] = []
+    sizes = (size for feature in study.bucket_scores for size in study.bucket_sizes(feature))
     for row in study.ranking.rows[:-1] if study.ranking else ():
         places = dict(zip(study.systems, *row.places.values(), strict=True))
-        rows.append([row.feature, row.label, row.size, *[places[s] + 1 for s in systems]])
+        rows.append([row.feature, row.label, next(sizes), *[places[s] + 1 for s in systems]])
     for sets in study.sets:
         scored = next(iter(sets.values()))
         for score in (m.name for m in scored.measures if m.name in study.main_scores):
             places = subject.places(score, {s: study.estimates[s].get(score) for s in sets})
             numbers = [places[s] + 1 if s in places else None for s in systems]
-            rows.append(["overall", score, scored.size, *numbers])
+            rows.append(["overall", score, scored.size - scored.left_out, *numbers])
     name = bucket_score(subject) if study.ranking else subject.title
     return _by_bucket(subject, f"Places by {name}", rows)
 

@@ -131,11 +131,12 @@ def correlations_table(subject: Subject, intervals: bool) -> Table:
             cells = [scale(x.score, *(x[1:3] if intervals else ())) for x in found_there[1:]]
             row += [size, *(cells if size > 2 else [None] * len(cells))]
         rows.append(row)
-    has_metric = len(own) < len(found)
+    title = "Correlations between scores"
+    if len(own) < len(found):
+        title += f" ({subject.title} and yours)" if own else f" ({subject.title})"
     by_item = "outputs", "item Pearson", "item Spearman"
     return Table(
-        "Correlations between scores"
-        + f" ({subject.title}{' and others' * bool(own)})" * has_metric,
+        title,
         ["score", "with", *by_item, "systems", "system Pearson", "system Spearman"],
         rows,
         2,

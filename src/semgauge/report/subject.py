@@ -75,11 +75,8 @@ class Subject(NamedTuple):
     def full_name(self, score: str) -> str:
         """The score's name with its metric, as in "PARENT f1", unless it is plain, as "MRR" is."""
         metric = self.metric_of(score)
-        if (
-            metric.lower() in ("", score.lower())
-            or (" " in metric and not score.islower())
-            or "/" in score
-        ):
+        is_plain = "/" in score or (" " in metric and not score.islower())
+        if is_plain or metric.lower() in ("", score.lower()):
             return score
         return f"{score} ({metric})" if " " in metric else f"{metric} {score}"
 

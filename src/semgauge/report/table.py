@@ -128,7 +128,7 @@ class Table:
         if self.turn == "never" or not self.rows:
             return [[upright]]
         if self.names == 1:
-            corner = self.spans[-1] if len(set(self.spans[1:])) == 1 else ""
+            corner = self.spans[-1] if self.spans else ""
             turned = [Grid([[corner, *self.header[1:]], *self.rows], 1)]
         else:  # a grid for each value of the first column, such as each feature
             turned = []

@@ -162,9 +162,8 @@ class Comparison(Study):
 
     def subject(self, digits: int | None, percent: bool) -> Subject:
         """What the tables and the page are made from. It is for semgauge's own commands."""
-        numbers = Numbers(
-            None if digits is None else whole_number("digits", digits, 0, 15), percent
-        )
+        digits = None if digits is None else whole_number("digits", digits, 0, 15)
+        numbers = Numbers(digits, percent)
         shown = {system: self._aligned[names[0]] for system, names in self.runs.items()}
         return Subject(self, shown, self._run_scores, self.own_scores, self.faults, numbers)
 
@@ -224,16 +223,11 @@ def compare(
     """
     if isinstance(results, Result):
         results = {results.metric: results}
-    if (
-        isinstance(results, Mapping)
-        and results
-        and all(isinstance(x, Result) for x in results.values())
-    ):
-        named: dict[str, Any] = {str(name): result for name, result in results.items()}
+    given = results.values() if isinstance(results, Mapping) else ()
+    if given and all(isinstance(x, Result) for x in given):
+        named: dict[str, Any] = dict(zip(map(str, results), given, strict=True))  # type: ignore[arg-type]
         if lower_is_better and own_scores is None:
-            raise InputError(
-                "lower_is_better is for your own scores; a result knows its directions"
-            )
+            raise InputError("lower_is_better is for your own scores, and there are none")
     elif own_scores is not None:
         raise InputError("own_scores stand beside results; put all your scores in one table")
     else:

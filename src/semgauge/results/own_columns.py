@@ -1,21 +1,18 @@
-"""What a result of plain columns needs: checks of what a user passes, and its one set of items."""
+"""Checks the columns that a user passes to `Result.from_columns`."""
 
 from __future__ import annotations
 
 import hashlib
 import json
 from array import array
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
 from semgauge.errors import InputError
 from semgauge.io.plain import plain
-from semgauge.options import one_of
 from semgauge.run.chunks import as_list, check_counts
-from semgauge.stats import Measure, ScoredSet, buckets_of
 
 
 def checked_columns(
@@ -41,23 +38,6 @@ def checked_columns(
         raise InputError(f"expected what JSON can hold: {error}", "gold") from None
     details = {"gold_digest": digest, "_texts": labels, "_features": listed}
     return list(numbers.values()), details | {"column_names": tuple(numbers)}
-
-
-def plain_set(
-    noun: str,
-    digest: str,
-    measures: Sequence[Measure],
-    main_score: str | None,
-    features: Mapping[str, Sequence[Any]],
-    label: Callable[[int], str],
-) -> ScoredSet:
-    """An item's own score is the main score of that item alone."""
-    by_name = {measure.name: measure for measure in measures}
-    main = by_name[one_of("main_score", main_score or measures[0].name, by_name)]
-    own = main.item_scores
-    buckets = {name: partial(buckets_of, values) for name, values in features.items()}
-    scored = ScoredSet("", noun, digest, measures, main.name, main.name, own, label, buckets)
-    return scored if main.higher_is_better else scored._replace(item_scores=-own, shown_scores=own)
 
 
 def _numbers(source: str, values: Iterable[float]) -> array[float]:

@@ -1,4 +1,4 @@
-"""What the results of all metrics have in common. docs/architecture.md shows how one plugs in."""
+"""What the results of all metrics have in common. docs/guides/new-metric.md adds one."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import Any, ClassVar, Generic, NoReturn, TypeVar
 
-from semgauge import __version__
+from semgauge import METRICS, __version__
 from semgauge.errors import InputError
 from semgauge.options import whole_number
 from semgauge.results import lazy
@@ -36,7 +36,7 @@ def signature_version(signature: str) -> str:
 
 
 def signature_settings(signature: str) -> dict[str, str]:
-    """Its fields, less the version."""
+    """A signature's fields, without the version."""
     return dict(field.partition(":")[::2] for field in signature.split("|")[1:])
 
 
@@ -48,14 +48,14 @@ def view(column: array[Any]) -> lazy.NDArray[Any]:
 
 
 def copied(column: array[Any]) -> lazy.NDArray[Any]:
-    """For users, who may change it or hand it to torch."""
+    """A writable numpy array, for users to change or to hand to torch."""
     return view(column).copy()
 
 
 class Result:
-    """Corpus scores, which follow from a row of numbers for each item. It cannot be changed.
+    """One system's corpus scores, and the row of numbers for each item that they come from.
 
-    Each score is in `scores`, and is an attribute too: `result.f1`, `result.mrr`.
+    A result cannot be changed. Each score is in `scores`, and is an attribute too: `result.f1`.
 
     A metric is a subclass that sets `metric`, and overrides what it needs of the methods from
     `measures` on. They are called for stored results too, so unless `is_stored` is false they may
@@ -82,11 +82,13 @@ class Result:
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         if "metric" in vars(cls):
+            if cls.metric in (*METRICS, "scores") and not cls.__module__.startswith("semgauge."):
+                raise InputError(f"semgauge has a metric named {cls.metric!r}; rename yours")
             RESULT_TYPES[cls.metric] = cls
             cls.title = vars(cls).get("title", cls.metric)
 
     def __init__(self, signature: str, columns: Columns, **details: Any) -> None:
-        """`details` are the attributes that a metric declares, where not their defaults."""
+        """`details` are further attributes. For a metric of your own, use `from_columns`."""
         vars(self).update(details, signature=signature, _columns=columns)
 
     @classmethod
@@ -186,7 +188,7 @@ class Result:
         return Table(f"{len(self):,} items", ["score", self.title], rows, note=self.signature)
 
     def item_columns(self) -> dict[str, Any]:
-        """The numbers alone, with no text unpacked and no need of numpy."""
+        """Each column of numbers by its name, as it is stored. This needs no numpy."""
         return dict(zip(self.column_names, self._columns, strict=True))
 
     def column(self, name: str) -> lazy.NDArray[Any]:
@@ -227,7 +229,7 @@ class Result:
         return data_frame(plain(whole.get("features", {}) | whole["items"]))
 
     def measures(self) -> Sequence[lazy.Measure]:
-        """How the columns add up to scores. By default, each column's mean is one."""
+        """How the columns add up to scores. By default, each column's mean is a score."""
         from semgauge.stats import Measure
 
         return [Measure.mean(name, self.column(name)) for name in self.column_names]
@@ -260,7 +262,7 @@ class Result:
 
     def scored_sets(self) -> list[lazy.ScoredSet]:
         """The sets of items that are resampled. By default one, from the methods above."""
-        from semgauge.results.own_columns import plain_set
+        from semgauge.stats.scored_set import plain_set
 
         parts = self.measures(), self.main_score, self.features(), self.label
         return [plain_set(self.noun, self.gold_digest, *parts)]
@@ -306,7 +308,7 @@ class ExplainedResult(Result, Generic[Why]):
         return self._input is not None or index in self.explanations
 
     def explain(self, index: int) -> Why:
-        """Any item, if the result was scored with `keep_input`."""
+        """Why this item, counted from 0, got its score. Score with `keep_input=True` first."""
         index = whole_number("index", index, 0, len(self) - 1)
         if index in self.explanations:
             return self.explanations[index]
@@ -315,7 +317,7 @@ class ExplainedResult(Result, Generic[Why]):
         return next(self._input.explanations(self._columns, index, index + 1))  # type: ignore[no-any-return]
 
     def each_explanation(self) -> Iterator[tuple[int, Why]]:
-        """With its index. With `keep_input` that is every item's, a few in memory at a time."""
+        """Each explanation with its index: with `keep_input` every item's, made as they go."""
         if self._input is None or self.explanations:
             return iter(self.explanations.items())
         return enumerate(self._input.explanations(self._columns, 0, len(self)))
@@ -323,7 +325,7 @@ class ExplainedResult(Result, Generic[Why]):
     def _tallied(
         self, count: Callable[[Iterable[Why]], Mapping[str, Counter[str]]], most: int
     ) -> dict[str, lazy.Tally]:
-        """The errors in all items or, of more than `most`, in about so many, drawn at random."""
+        """The commonest errors of all items, or of about `most` that are drawn at random."""
         from random import Random
 
         from semgauge.report.subject import Tally

@@ -77,7 +77,7 @@ class Analysis:
         return {name: self._score(buckets) for name, buckets in self.features.items()}
 
     def largest_buckets(self, feature: str, most: int) -> list[Bucket]:
-        """So many of a feature's largest buckets, with the rest scored as "other"."""
+        """A feature's `most` largest buckets, with the rest scored as "other"."""
         merged = self.features[feature].largest(most)
         return self.buckets[feature] if merged is self.features[feature] else self._score(merged)
 
@@ -125,7 +125,7 @@ class _DifferenceAnalysis(Analysis):
 
 
 def difference(first: Analysis, later: Analysis, confidence: Confidence | None = None) -> Analysis:
-    """The later system less the first, on the same items, with intervals and p-values.
+    """The later system minus the first, on the same items, with intervals and p-values.
 
     It has the scores and the features that both have, and its worst items are the worst losses.
     """

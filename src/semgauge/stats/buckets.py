@@ -63,7 +63,7 @@ class Buckets(NamedTuple):
     groups: Groups
 
     def largest(self, most: int) -> Buckets:
-        """So many of the largest buckets, with the rest as "other"."""
+        """The `most` largest buckets, with the rest as "other"."""
         if len(self.keys) <= most:
             return self
         kept = np.sort(np.argsort(-self.groups.sizes, kind="stable")[:most])

@@ -23,7 +23,7 @@ _TAIL_FACTOR = 3.18
 
 
 class Difference(NamedTuple):
-    """A later system's score less the first system's. The p-values are two-sided."""
+    """A later system's score minus the first system's. The p-values are two-sided."""
 
     difference: float
     low: float | None

@@ -20,7 +20,7 @@ def _ratio(means: Floats) -> Floats:
 
 
 class Parts(NamedTuple):
-    """Where it is parts of items that go unanswered, as the pairs of a target word do."""
+    """For items that can be answered in part, as a target word can for some of its pairs."""
 
     answered: Flags
     measure_on: Callable[[Flags], Measure]  # the measure on just these parts
@@ -92,7 +92,7 @@ class Measure(NamedTuple):
 
         Args:
             name: The score's name.
-            parts: A count for each item, such as its errors.
+            parts: A count for each item, such as its errors, or NaN to leave the item out.
             wholes: What each is counted against, such as the item's words.
             higher_is_better: False for a score such as an error rate.
 
@@ -104,8 +104,10 @@ class Measure(NamedTuple):
             0.1
         """
         part, whole = columns = np.array([list(parts), list(wholes)], np.float64)
-        limits = 0 if (part >= 0).all() else -np.inf, 1 if (part <= whole).all() else np.inf
-        return cls(name, columns, higher_is_better, limits, _ratio)
+        limits = -np.inf if (part < 0).any() else 0, np.inf if (part > whole).any() else 1
+        lacking = np.isnan(part + whole)
+        answered = ~lacking if lacking.any() else None
+        return cls(name, columns, higher_is_better, limits, _ratio, answered=answered)
 
     @property
     def item_scores(self) -> Floats:

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from semgauge.errors import InputError
-from semgauge.options import whole_number
+from semgauge.options import one_of, whole_number
 from semgauge.run.chunks import check_counts
 from semgauge.stats.arrays import Floats
-from semgauge.stats.buckets import Buckets
+from semgauge.stats.buckets import Buckets, buckets_of
 from semgauge.stats.measure import Measure
 
 
@@ -64,6 +65,23 @@ class Item(NamedTuple):
     label: str
     scores: dict[str, float]  # its own score, by system
     id: str = ""  # in a table of the user's own scores
+
+
+def plain_set(
+    noun: str,
+    digest: str,
+    measures: Sequence[Measure],
+    main_score: str | None,
+    features: Mapping[str, Sequence[Any]],
+    label: Callable[[int], str],
+) -> ScoredSet:
+    """The one set of a simple metric. An item's own score is the main score of it alone."""
+    by_name = {measure.name: measure for measure in measures}
+    main = by_name[one_of("main_score", main_score or measures[0].name, by_name)]
+    own = main.item_scores
+    buckets = {name: partial(buckets_of, values) for name, values in features.items()}
+    scored = ScoredSet("", noun, digest, measures, main.name, main.name, own, label, buckets)
+    return scored if main.higher_is_better else scored._replace(item_scores=-own, shown_scores=own)
 
 
 def paired(systems: Mapping[str, Sequence[ScoredSet]]) -> list[dict[str, ScoredSet]]:

@@ -27,7 +27,7 @@ _MOST_FOR_ALL_PAIRS = 10_000  # resamples; a p-value below what they can tell ha
 
 
 class Study:
-    """Every system is tested against the first."""
+    """Each system's scores and buckets, and its differences from the first system."""
 
     def __init__(
         self,
@@ -58,7 +58,7 @@ class Study:
 
     @cached_property
     def estimates(self) -> dict[str, dict[str, Estimate]]:
-        """By system and score."""
+        """`estimates[system][score]` has the `score` and its interval, `low` to `high`."""
         found: dict[str, dict[str, Estimate]] = {system: {} for system in self.systems}
         for some in self.sets:
             whole = _whole(some)
@@ -68,7 +68,11 @@ class Study:
 
     @cached_property
     def differences(self) -> dict[str, dict[str, Difference]]:
-        """By later system and score: it less the first, with Holm's correction for each score."""
+        """`differences[system][score]` is that system's score minus the first system's.
+
+        It has `difference`, the interval `low` to `high`, `p_value` after Holm's correction for
+        the number of systems, and the `verdict`: "better", "worse" or "same".
+        """
         found = dict(self._tests)
         for name in self.measures:
             found |= corrected({key: x for key, x in found.items() if key[2] == name}, self.alpha)
@@ -76,7 +80,7 @@ class Study:
 
     @property
     def regressions(self) -> list[tuple[str, str, Difference]]:
-        """The (system, main score) pairs that are significantly worse than the first system's.
+        """A (system, score, difference) for each main score significantly worse than the first's.
 
         A score that is no longer defined has fallen too. One that cannot be tested is an error.
         """
@@ -100,7 +104,11 @@ class Study:
         ]
 
     def all_pairs(self, score: str) -> dict[tuple[str, str], Difference]:
-        """By (earlier system, later one): the later less the earlier, corrected as one family."""
+        """Test every pair of systems by this score, with Holm's correction for all the pairs.
+
+        Returns:
+            By (earlier system, later system), the later one's score minus the earlier one's.
+        """
         if one_of("score", score, self.measures) not in self._all_pairs:
             pairs = list(combinations(self.systems, 2))
             needed = min(self._confidence.fewest_resamples(len(pairs)), _MOST_FOR_ALL_PAIRS)
@@ -110,9 +118,9 @@ class Study:
         return self._all_pairs[score]
 
     def rank_ranges(self, score: str) -> dict[str, tuple[int, int]]:
-        """By system that has the score: the best and the worst place that it may have, from 1.
+        """The best and the worst place, from 1, of each system that has this score.
 
-        It stands below all that are significantly better, and above all that are worse.
+        A system stands below all that are significantly better, and above all that are worse.
         """
         wins = [
             pair if found.verdict == "worse" else pair[::-1]
@@ -125,11 +133,22 @@ class Study:
 
     @property
     def buckets(self) -> dict[str, dict[str, list[Bucket]]]:
-        """By system and feature."""
+        """`buckets[system][feature]` is a list, each with a `label`, `size` and `estimates`."""
         return {
             system: {name: some[system].buckets[name] for name, some in self._analyses.items()}
             for system in (self.systems if self._features else ())
         }
+
+    def bucket_sizes(self, feature: str) -> list[int]:
+        """The number of items in each of a feature's buckets.
+
+        An item that no system has a score for is not counted, unless coverage is shown too.
+        """
+        score = self.bucket_scores[feature]
+        masks: list[Any] = [self._own[system, score].answered for system in self.systems]
+        is_whole = self.asides(score) or any(mask is None for mask in masks)
+        kept = None if is_whole else np.any(masks, axis=0)
+        return self._groups(feature).of(kept).sizes.tolist()  # type: ignore[no-any-return]
 
     def asides(self, score: str) -> list[str]:
         """The scores that a table shows wherever it shows this one."""
@@ -138,7 +157,7 @@ class Study:
 
     def bucket_asides(self, feature: str) -> dict[str, dict[str, list[Estimate]]]:
         """By score and system: the `asides` of the score that this feature's buckets show."""
-        groups = self._analyses[feature][self.systems[0]].features[feature].groups
+        groups = self._groups(feature)
         return {
             name: {s: estimate(self._own[s, name], groups, self.alpha) for s in self.systems}
             for name in self.asides(self.bucket_scores[feature])
@@ -146,11 +165,14 @@ class Study:
 
     @cached_property
     def bucket_differences(self) -> dict[str, dict[str, list[Estimate]]]:
-        """By later system and feature. Holm's correction is over all of a feature's tests."""
+        """`bucket_differences[system][feature]` lists each bucket's difference from the first.
+
+        Holm's correction is over all of a feature's tests.
+        """
         first, *others = self.systems
         found: dict[str, dict[str, list[Estimate]]] = {s: {} for s in others if self._features}
         for feature, score in self.bucket_scores.items():
-            groups = self._analyses[feature][first].features[feature].groups
+            groups = self._groups(feature)
             pairs = [(self._own[first, score], self._own[system, score]) for system in others]
             tests = [x for some in differences(pairs, groups, self._confidence) for x in some]
             family = corrected(dict(enumerate(tests)), self.alpha).values()
@@ -170,7 +192,7 @@ class Study:
 
     @cached_property
     def rank_flips(self) -> dict[str, dict[str, dict[str, int]]]:
-        """By later system and feature: the buckets in which it stands to the first as overall."""
+        """By system and feature, in how many buckets it and the first change places, or not."""
         first, *others = self.systems
         found: dict[str, dict[str, dict[str, int]]] = {s: {} for s in others if self._features}
         for system, (feature, some) in product(others, self._analyses.items()):
@@ -178,7 +200,7 @@ class Study:
         return found
 
     def worst_items(self, system: str, count: int = 10) -> list[Item]:
-        """So many of each set of items, the worst first."""
+        """A system's `count` worst items of each data set, with `number`, `label` and `scores`."""
         one_of("system", system, self.systems)
         sets = [some for some in self.sets if system in some]
         return [
@@ -186,7 +208,7 @@ class Study:
         ]
 
     def changed_items(self, system: str, count: int = 10) -> list[Item]:
-        """So many of each set of items, whose own scores differ most from the first system's."""
+        """The `count` items of each data set whose scores differ most from the first system's."""
         one_of("system", system, self.systems[1:])
         items = []
         for some in self.sets:
@@ -201,7 +223,7 @@ class Study:
         return verdict(self.measures[score], gap, 1 if p_value is None else p_value, self.alpha)
 
     def to_dict(self) -> dict[str, Any]:
-        """All of it as plain values."""
+        """The settings, scores, tests and buckets, as plain values."""
         settings = "alpha", "resamples", "seed", "test", "main_scores"
         return {name: getattr(self, name) for name in ("systems", *settings)} | {
             "direction": f"each later system minus {self.systems[0]}",
@@ -249,6 +271,9 @@ class Study:
                 own, worst = [self._own[system, score]], scored.item_scores.argsort(kind="stable")
                 found[name][system] = Analysis(own, buckets, worst, self._confidence, Order())
         return found
+
+    def _groups(self, feature: str) -> Groups:
+        return self._analyses[feature][self.systems[0]].features[feature].groups
 
     def _bucket_score(self, some: Mapping[str, ScoredSet]) -> str:
         """The first main score that every system has on this set of items, if any."""
