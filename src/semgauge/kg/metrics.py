@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import re
-import warnings
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from semgauge.errors import InputError
+from semgauge.errors import InputError, warn
 from semgauge.stats import Measure, geometric_mean, mean_over_groups
 from semgauge.stats.arrays import Floats, Ints
 
@@ -84,7 +83,7 @@ class Ranked(NamedTuple):
         if not metrics:
             raise InputError(cause, source)
         if lacking:
-            warnings.warn(f"{source}: {cause}", stacklevel=4)
+            warn(f"{source}: {cause}")
         return metrics
 
 

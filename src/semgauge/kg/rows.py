@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import compress
@@ -14,7 +13,7 @@ import msgspec
 import numpy as np
 
 from semgauge._kernels.kg import FieldReader
-from semgauge.errors import InputError, ItemError
+from semgauge.errors import InputError, ItemError, warn
 from semgauge.kg import row_values
 from semgauge.kg.documents import Document
 from semgauge.kg.output import Output
@@ -136,4 +135,4 @@ def _warn_of_contradictions(
             f"true_rank contradicts the list of predictions in {disagrees.sum()} rows from here "
             "on. The ranks are used, which is right if the lists are unfiltered or have ties"
         )
-        warnings.warn(str(document.error(int(disagrees.argmax()), cause)), stacklevel=5)
+        warn(str(document.error(int(disagrees.argmax()), cause)))

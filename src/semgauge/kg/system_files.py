@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import os
-import warnings
 from typing import Any
 
 import numpy as np
 
-from semgauge.errors import InputError
+from semgauge.errors import InputError, warn
 from semgauge.io.blocks import read_whole
 from semgauge.io.inputs import FilePath, protect_input, source_name
 from semgauge.kg import anyburl
@@ -82,5 +81,5 @@ class SystemFiles:
             raise InputError(cause, source)
         if valid is None:  # some data sets have none
             message = f"{source}: the ranks are not filtered by any valid triples; see --valid"
-            warnings.warn(message, stacklevel=6)
+            warn(message)
         return list(filter(None, [train, valid, test, gold]))

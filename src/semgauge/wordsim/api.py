@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import math
 import os
-import warnings
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
 from typing import Any, get_args
 
-from semgauge.errors import InputError
+from semgauge.errors import InputError, warn
 from semgauge.io.inputs import FilePath
 from semgauge.io.names import named_paths
 from semgauge.options import one_of, whole_number
@@ -150,12 +149,11 @@ def _evaluate(frames: dict[str, Frame], settings: Settings) -> WordsimResult:
     for name, frame in frames.items():
         if not frame.coverage:
             first = " and ".join(repr(frame.words[x[0]]) for x in (frame.targets, frame.relata))
-            warnings.warn(f"{frame.source}: no pair has an answer, not even {first}", stacklevel=3)
+            warn(f"{frame.source}: no pair has an answer, not even {first}")
         if len(frame.gold) < STANDARD.get(name, 0):
-            warnings.warn(
+            warn(
                 f"{frame.source} has {len(frame.gold):,} of the data set's {STANDARD[name]:,} "
-                "pairs; leaving out hard pairs inflates every score",
-                stacklevel=3,
+                "pairs; leaving out hard pairs inflates every score"
             )
         for column in (frame.targets, frame.relata, frame.gold, frame.scores):
             column.setflags(write=False)

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import os
 import re
-import warnings
 from collections.abc import Iterable, Mapping, Sequence, Sized
 from itertools import islice
 from numbers import Real
 from pathlib import Path
 from typing import Any
 
-from semgauge.errors import InputError
+from semgauge.errors import InputError, warn
 from semgauge.io.datasets import fetch
 from semgauge.io.inputs import FilePath, path_text
 from semgauge.run.chunks import as_list
@@ -37,7 +36,7 @@ def read_frames(directory: FilePath, columns: Sequence[str | int] | None) -> dic
         raise InputError("there is no frame here, such as mc-frame.csv", os.fspath(directory))
     frames = {name: read_frame(path, True, columns) for name, path in paths.items()}
     if absent := [f"{name}-frame.csv" for name in STANDARD if name not in paths]:
-        warnings.warn(f"{directory} has no {', '.join(absent)}; skipping", stacklevel=3)
+        warn(f"{directory} has no {', '.join(absent)}; skipping")
     return frames
 
 
