@@ -1,28 +1,15 @@
 """Reads and aligns the graphs of one chunk: each system's, and last the gold ones."""
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Container, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import NamedTuple
 
 from semgauge._kernels.graphs import GraphReader, Views
+from semgauge.results.result import Columns
 from semgauge.run.chunks import Chunk
 from semgauge.smatch.explanation import Explanation, Search
 from semgauge.smatch.reading import Reading, Spot, read_part
 from semgauge.smatch.settings import Settings
-
-if TYPE_CHECKING:
-    from semgauge.results.result import Columns
-
-    class Batch(Protocol):
-        readings: list[Reading]
-
-        def score(self, system: int, left_out: Container[Spot]) -> Scored:
-            """`left_out` are the gold graphs that are broken."""
-
-        def describe_gold(self) -> tuple[int, array[int], Sequence[int]]:
-            """The digest, each item's nodes and reentrancies, and its graphs if not just one."""
 
 
 class Scored(NamedTuple):
@@ -48,6 +35,7 @@ class GraphBatch:
         self._written: GraphReader | None = None
 
     def score(self, system: int, left_out: Container[Spot]) -> Scored:
+        """`left_out` are the gold graphs that are broken."""
         settings, chunk, reader = self._settings, self._chunk, self._reader
         size, tests, golds = chunk.size, system * chunk.size, len(reader) - chunk.size
         aligner = settings.aligner()
@@ -73,7 +61,8 @@ class GraphBatch:
                 )
         return scored
 
-    def describe_gold(self) -> tuple[int, array[int], Sequence[int]]:
+    def describe_gold(self) -> tuple[int, Sequence[int], Sequence[int]]:
+        """The digest, each item's nodes and reentrancies, and its graphs if not just one."""
         return *self._reader.describe(len(self._reader) - self._chunk.size, self._chunk.first), []
 
     def _as_written(self) -> GraphReader:

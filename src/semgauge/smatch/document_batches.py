@@ -18,7 +18,7 @@ from semgauge.smatch.records import Records
 from semgauge.smatch.settings import Settings
 
 
-class _DocumentBatch(ABC):
+class DocumentBatch(ABC):
     readings: list[Reading]
     _parts: Mapping[str, int]  # those to score, each with its number in `Document.parts`
 
@@ -67,7 +67,7 @@ class _DocumentBatch(ABC):
         return digest, traits, self._sizes
 
 
-class DocAmrBatch(_DocumentBatch):
+class DocAmrBatch(DocumentBatch):
     """Each item is one graph, whose root has a `:sntN` for each sentence."""
 
     def __init__(self, settings: Settings, chunk: Chunk) -> None:
@@ -91,7 +91,7 @@ class DocAmrBatch(_DocumentBatch):
         return document if self._parts else document._replace(parts=bytes(len(document.parts)))
 
 
-class UmrBatch(_DocumentBatch):
+class UmrBatch(DocumentBatch):
     """Each item is the text of a UMR file."""
 
     _parts = umr.PARTS

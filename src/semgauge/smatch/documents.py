@@ -1,7 +1,5 @@
 """Documents: graphs whose nodes belong to sentences, and whose triples belong to parts."""
 
-from __future__ import annotations
-
 from array import array
 from collections import Counter
 from collections.abc import Sequence

@@ -1,52 +1,42 @@
 """The table of formats: how a file is cut into items, and which reader makes triples of them."""
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from semgauge._kernels.graphs import GraphReader, PenmanReader, SbnReader, graph_starts
 from semgauge.io.blocks import split_lines
 
-if TYPE_CHECKING:
-    from semgauge.io.blocks import Offsets, Splitter
-    from semgauge.smatch.records import Place, Records
-
 FormatName = Literal["penman", "lines", "sbn", "umr"]
+_Cuts = tuple[Any, Sequence[int]]  # as a `Splitter` gives them: an array of offsets, and lines
+_Splitter = Callable[[bytes, int, bool], _Cuts]
 
 
-def split_by_graphs(data: bytes, first_line: int, is_last: bool) -> tuple[Offsets, Offsets]:
+def split_by_graphs(data: bytes, first_line: int, is_last: bool) -> _Cuts:
     """Each graph starts a record, whether it has a header or not."""
     return graph_starts(data, first_line, is_last, False)
 
 
-def split_by_headers(data: bytes, first_line: int, is_last: bool) -> tuple[Offsets, Offsets]:
+def split_by_headers(data: bytes, first_line: int, is_last: bool) -> _Cuts:
     """A record that has a header runs to the next header, whatever it holds."""
     return graph_starts(data, first_line, is_last, True)
 
 
-def split_nowhere(data: bytes, first_line: int, is_last: bool) -> tuple[Offsets, Sequence[int]]:
+def split_nowhere(data: bytes, first_line: int, is_last: bool) -> _Cuts:
     """The whole file is one item."""
     starts = array("q", [0, len(data)] if is_last and data else [0])
     return starts, [first_line] * len(starts)
 
 
-def _split_sbn(data: bytes, first_line: int, is_last: bool) -> tuple[Offsets, Sequence[int]]:
+def _split_sbn(data: bytes, first_line: int, is_last: bool) -> _Cuts:
     is_document = first_line == 1 and data.startswith(b"%%%")
     return (split_nowhere if is_document else split_lines)(data, first_line, is_last)
 
 
-def _umr_sentences(text: str, place: Place) -> Records:
-    from semgauge.smatch.umr import annotation
-
-    return annotation(text, place).graphs
-
-
 class Format(NamedTuple):
     notation: str
-    split_test: Splitter
-    split_gold: Splitter
+    split_test: _Splitter
+    split_gold: _Splitter
     ending: str | None = None  # of the names of files that are taken for it
     reader: type[GraphReader] = PenmanReader
     conventions: tuple[str, ...] = ("standard", "smatch-1.0.4", "isi", "smatchpp", "generic")
@@ -54,8 +44,6 @@ class Format(NamedTuple):
     graph_start: str = r"(?m)^[ \t]*\(|\(\s*[^\s()/]+\s*/"
     on_error: str = "raise"
     macro: bool = False  # its main score is the macro F
-    #: If an item holds a document: the sentence graphs of its text.
-    sentences: Callable[[str, Place], Records] | None = None
 
 
 FORMATS = {
@@ -73,5 +61,5 @@ FORMATS = {
         on_error="zero",
         macro=True,
     ),
-    "umr": Format("umr", split_nowhere, split_nowhere, ending=".umr", sentences=_umr_sentences),
+    "umr": Format("umr", split_nowhere, split_nowhere, ending=".umr"),
 }

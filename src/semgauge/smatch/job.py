@@ -1,7 +1,5 @@
 """Scores a chunk of pairs, for one system or several. This is what runs in a worker."""
 
-from __future__ import annotations
-
 import re
 from array import array
 from itertools import starmap
@@ -10,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from semgauge.errors import InputError, ItemError
 from semgauge.io.blocks import Block
+from semgauge.results.result import Columns
 from semgauge.run.archive import KeptInput
 from semgauge.run.chunks import Chunk, Part
 from semgauge.run.driver import Rows
@@ -20,8 +19,7 @@ from semgauge.smatch.result import SmatchResult, warn_unproven
 from semgauge.smatch.settings import Settings
 
 if TYPE_CHECKING:
-    from semgauge.results.result import Columns
-    from semgauge.smatch.batches import Batch
+    from semgauge.smatch.document_batches import DocumentBatch
 
 BYTE_SECONDS = 3e-9
 _NODE_BYTES = 32  # of PENMAN text, roughly
@@ -154,7 +152,7 @@ class Job(NamedTuple):
         )
 
 
-def _document_batch(settings: Settings, chunk: Chunk) -> Batch:
+def _document_batch(settings: Settings, chunk: Chunk) -> "DocumentBatch":
     from semgauge.smatch.document_batches import DocAmrBatch, UmrBatch
 
     return (UmrBatch if settings.document else DocAmrBatch)(settings, chunk)

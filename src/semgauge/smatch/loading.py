@@ -41,7 +41,7 @@ def loaded_folders(folders: Sequence[str], settings: Settings, keys: Keys) -> li
             parts = loaded(inputs, [stack.enter_context(given.opened()) for given in inputs], keys)
         if settings.pair_by != "id":
             parts = less_blank_ends(parts)
-            check_sizes(parts, "documents" if settings.format.sentences else "graphs")
+            check_sizes(parts, "documents" if settings.format.notation == "umr" else "graphs")
         if len(parts[-1]) == 1 and settings.format.notation != "penman":  # which has its own ids
             parts[-1].places[0] = parts[-1].places[0]._replace(id=name)
         groups.append(parts)

@@ -17,7 +17,7 @@ def paired(inputs: Sequence[Part], settings: Settings) -> list[Records]:
     *tests, gold = parts = list(map(Records.of, inputs))
     if settings.pair_by == "id":
         return [*[_by_id(test, gold) for test in tests], gold]
-    if not (sentences := settings.format.sentences):
+    if settings.format.notation != "umr":
         return less_blank_ends(parts)
     check_counts([(part.source, len(part)) for part in parts], "documents")
     for part in parts:
@@ -26,7 +26,9 @@ def paired(inputs: Sequence[Part], settings: Settings) -> list[Records]:
                 raise part.error(position, "expected the text of a whole document")
     if settings.document:
         return parts
-    sides = [list(map(sentences, part.values, part.places)) for part in parts]
+    from semgauge.smatch.umr import annotation
+
+    sides = [[x.graphs for x in map(annotation, part.values, part.places)] for part in parts]
     for documents in zip(*sides, strict=True):
         check_sizes(documents, "sentences")
     return [Records.joined(part.source, own) for part, own in zip(parts, sides, strict=True)]

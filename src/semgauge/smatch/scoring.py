@@ -149,7 +149,7 @@ class _Run:
 
 
 def _needs_loading(settings: Settings) -> bool:
-    return settings.pair_by == "id" or settings.format.sentences is not None
+    return settings.pair_by == "id" or settings.format.notation == "umr"
 
 
 def _by_role(inputs: Sequence[Any]) -> dict[str, Any]:

@@ -1,7 +1,5 @@
 """UMR: cuts a file into its sentences, and joins their graphs into one graph of the document."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from collections import defaultdict
