@@ -46,6 +46,10 @@ def has_gaps(values: str) -> bool:
     return values[0] == "\n" or "\n\n" in values
 
 
+def is_absent(pieces: Iterable[str]) -> bool:
+    return all(map(str.isspace, pieces))
+
+
 def unpacked(pieces: Iterable[str]) -> list[str]:
     return "".join(pieces).split("\n")[:-1]
 

@@ -14,7 +14,7 @@ from semgauge.run.chunks import Chunk, Part
 from semgauge.run.driver import Rows
 from semgauge.smatch.batches import GraphBatch
 from semgauge.smatch.explanation import Explanation
-from semgauge.smatch.fields import Sides, are_bare, has_gaps, packed
+from semgauge.smatch.fields import Sides, are_bare, has_gaps, is_absent, packed
 from semgauge.smatch.result import SmatchResult, warn_unproven
 from semgauge.smatch.settings import Settings
 
@@ -82,7 +82,7 @@ class Job(NamedTuple):
             cause = f"nothing here even starts a graph in {settings.format.notation.upper()}"
             raise InputError(f"{cause}; is this the right file, and the right --format?", source)
         for name in self.fields:
-            if all(piece.isspace() for side in rows.fields[name] for piece in side):
+            if all(map(is_absent, rows.fields[name])):
                 raise InputError(f"no graph has the field ::{name}", gold_source)
         is_plain = not (rows.parts or rows.broken or rows.repaired or sizes or skipped)
         details = {} if is_plain else _details(rows, whole, settings)
