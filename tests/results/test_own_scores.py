@@ -164,7 +164,7 @@ def test_own_scores_are_stored_and_found_in_any_order(write):
         ({"a": {"x": [1, np.inf]}}, "expected a finite number"),
         ({"a": {"x": [1, 2]}, "b": {"x": [1]}}, "each of 2 items, but there are 1"),
         ({"a": {"x": [1]}, "b": {"x": {1: 1}}}, "all scores by item, or all as lists"),
-        ({"a": {"x": FRAME.x[:9]}, "b": {"x": FRAME.x[:9][::-1]}}, "in different orders"),
+        ({"a": {"x": FRAME.x.iloc[:9]}, "b": {"x": FRAME.x.iloc[8::-1]}}, "in different orders"),
         (pd.concat([FRAME, FRAME]).assign(system=range(1600)), "more than 1,000 systems"),
         (FRAME.drop(columns="item"), "expected the columns system and item"),
         (FRAME.astype(str), "has numbers as text"),

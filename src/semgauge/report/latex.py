@@ -36,7 +36,7 @@ _SIGNS = {sign: f"${sign}$" for sign in "-+<"} | {
     "\N{PLUS-MINUS SIGN}": r"$\pm$",
 }
 _MARKS = {"better": r"\rlap{$^{\uparrow}$}", "worse": r"\rlap{$^{\downarrow}$}"}
-_SMALL_START = r"{\footnotesize\setlength{\tabcolsep}{3pt}%"
+_SMALL_START = r"{\noindent\footnotesize\setlength{\tabcolsep}{3pt}%"
 _SHRINKING = [
     r"\providecommand{\resizebox}[3]{#3}% with graphicx, it shrinks if it must",
     r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",

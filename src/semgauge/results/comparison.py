@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal, Protocol, get_args
 
-from semgauge.errors import InputError
+from semgauge.errors import InputError, warn
 from semgauge.io.inputs import FilePath
 from semgauge.io.output import write_whole
 from semgauge.io.plain import plain
@@ -250,17 +249,15 @@ def compare(
         buckets,
     )
     if comparison.resamples < (needed := confidence.fewest_resamples(len(comparison.runs) - 1)):
-        warnings.warn(
+        warn(
             f"{comparison.resamples:,} resamples may be too few for a true difference to be "
-            f"significant; take at least {needed:,}",
-            stacklevel=2,
+            f"significant; take at least {needed:,}"
         )
     for other in others:  # only results with several sets of items get this far with such gold
         if not same_gold(named[first], named[other]):
-            warnings.warn(
+            warn(
                 f"{first} and {other} do not have quite the same gold rows; "
-                "they are tested only on the data sets whose items agree",
-                stacklevel=2,
+                "they are tested only on the data sets whose items agree"
             )
     return comparison
 

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import warnings
-
-from semgauge.errors import InputError
+from semgauge.errors import InputError, warn
 from semgauge.results.result import Result, signature_version
 
 
@@ -57,10 +55,10 @@ def check_pair(first: str, other: str, one: Result, two: Result) -> None:
         message = f"{first} and {other} were scored differently: {changes}"
         if not same_gold(one, two):  # as the settings read it
             raise InputError(f"{message}; they do not see the same gold data")
-        warnings.warn(message, stacklevel=3)
+        warn(message)
     if not one.gold_digest and not two.gold_digest:
         message = f"{first} and {other} have no digest, so their gold data may differ"
-        warnings.warn(message, stacklevel=3)
+        warn(message)
 
 
 def _different_settings(first: Result, second: Result) -> str:

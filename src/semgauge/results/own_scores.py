@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import warnings
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from semgauge.errors import InputError
+from semgauge.errors import InputError, warn
 from semgauge.options import one_of
 from semgauge.results.result import Result
 from semgauge.results.score_input import ScoreLists, Values
@@ -92,7 +91,7 @@ def sets_beside(
         cause = f"there is no result named {', '.join(unknown[:10])}"
         if not scores:
             raise InputError(f"{cause}; the systems are {', '.join(sets)}", lists.source)
-        warnings.warn(f"{lists.source}: {cause}, so those scores are left out", stacklevel=4)
+        warn(f"{lists.source}: {cause}, so those scores are left out")
     names = {m.name for some in sets.values() for scored in some for m in scored.measures}
     if taken := [name for some in scores.values() for name in some if name in names]:
         cause = f"{reference.title} has a score named {taken[0]!r} too; rename yours"

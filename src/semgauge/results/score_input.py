@@ -159,7 +159,7 @@ def _from_frame(frame: Any, source: str) -> ScoreLists:
     numbers, texts = [], []
     for place in other_columns(header, places):
         name, column = header[place], frame.iloc[:, place]
-        if any(isinstance(x, str) and to_number(x) is not None for x in column[:1000]):
+        if any(isinstance(x, str) and to_number(x) is not None for x in column.head(1000)):
             raise InputError(f"the column {name!r} has numbers as text; convert them", source)
         if column.infer_objects().dtype.kind in "biuf":
             numbers.append((name, column.to_numpy(np.float64, na_value=np.nan)))
