@@ -22,6 +22,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--tiny", action="store_true", help="use tiny generated input, to test the code"
     )
+    parser.addoption("--release", metavar="FOLDER", help="where an earlier release is installed")
     parser.addoption("--input-seed", type=int, default=0, help="of the grid's generated input")
 
 

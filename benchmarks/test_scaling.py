@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from benchmarks.workloads import WORKLOADS
+from benchmarks.test_grid import WORKLOADS
 from tests.commands import SYSTEMS, command
 from tests.places import EXAMPLES
 
@@ -69,9 +69,8 @@ def test_help(ratio, report):
 def test_two_cores(ratio, report, make, name, times):
     work = [*SEMGAUGE, *make(name, times)]
     seconds, share = ratio([*work, "--n_jobs=2"], [*work, "--n_jobs=1"], 7)
-    target = "" if "gz" in name else " (target: 1.8)"
     report(
-        f"{seconds:7.2f} s, {1 / share:.2f} x as fast as one core's {seconds / share:.1f} s{target}"
+        f"{seconds:7.2f} s, {1 / share:.2f} x as fast as one core's {seconds / share:.1f} s (target: 1.8)"
     )
 
 
@@ -89,7 +88,7 @@ def test_serial_share(benchmark, report, make, name, count, times):
     _, whole = timed(1)
     share = serial / whole
     report(
-        f"{serial:7.3f} s of {whole:.2f}: {share:.1%}{' (target: under 3%)' * (name == 'parent')}; "
+        f"{serial:7.3f} s of {whole:.2f}: {share:.1%} (target: under {3 if name == 'parent' else 4}%); "
         f"on 32 cores an estimated {1 / (share + (1 - share) / 32):.0f} x one"
     )
 
