@@ -16,7 +16,6 @@ from semgauge.options import whole_number
 from semgauge.results import lazy
 
 Columns = Sequence[Any]  # arrays of equal length: a row for each item
-Own = TypeVar("Own", bound="Result")
 Why = TypeVar("Why")
 
 FORMAT_VERSION = 1  # of `to_dict()`, which users store; docs/format.md describes it
@@ -295,6 +294,10 @@ class Result:
         named = {x: scores[n] for x, n in zip(endings, scores, strict=True) if endings.count(x) < 2}
         named |= scores
         return {re.sub(r"\W+", "_", n).strip("_").lower(): x for n, x in named.items()} | named
+
+
+# Below its class, since a bound in quotes would be compiled, which slows every start-up.
+Own = TypeVar("Own", bound=Result)
 
 
 class ExplainedResult(Result, Generic[Why]):
