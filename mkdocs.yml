@@ -10,6 +10,7 @@ validation: {omitted_files: warn, anchors: warn, unrecognized_links: warn}
 theme:
   name: material
   font: false
+  icon: {logo: material/gauge}
   features: [content.code.copy, navigation.sections]
 
 markdown_extensions: [tables, pymdownx.highlight, pymdownx.superfences, toc: {permalink: true, toc_depth: 3}]

@@ -69,9 +69,7 @@ def test_help(ratio, report):
 def test_two_cores(ratio, report, make, name, times):
     work = [*SEMGAUGE, *make(name, times)]
     seconds, share = ratio([*work, "--n_jobs=2"], [*work, "--n_jobs=1"], 7)
-    report(
-        f"{seconds:7.2f} s, {1 / share:.2f} x as fast as one core's {seconds / share:.1f} s (target: 1.8)"
-    )
+    report(f"{seconds:7.2f} s, {1 / share:.2f} x as fast as on one core (target: 1.8)")
 
 
 @pytest.mark.parametrize(
@@ -86,9 +84,9 @@ def test_serial_share(benchmark, report, make, name, count, times):
 
     serial, _ = benchmark.pedantic(timed, [2])
     _, whole = timed(1)
-    share = serial / whole
+    share, target = serial / whole, 3 if name == "parent" else 4
     report(
-        f"{serial:7.3f} s of {whole:.2f}: {share:.1%} (target: under {3 if name == 'parent' else 4}%); "
+        f"{serial:7.3f} s of {whole:.2f}: {share:.1%} (target: under {target}%); "
         f"on 32 cores an estimated {1 / (share + (1 - share) / 32):.0f} x one"
     )
 

@@ -50,7 +50,7 @@ def test_dir_lists_the_public_names(module):
 @pytest.mark.parametrize("name", ["score", "score_files", "score_systems"])
 def test_each_metric_has_the_same_three_functions(metric, name):
     function = PUBLIC[f"semgauge.{metric}.{name}"]
-    assert all(f"{part}:" in function.__doc__ for part in ("Args", "Returns", "Raises", "Example"))
+    assert all(part in function.__doc__ for part in ("Args", "Returns", "Raises", "Example"))
     with pytest.raises(TypeError, match=f"^{name}\\(\\) got an unexpected keyword argument"):
         function(misspelt=1)
 

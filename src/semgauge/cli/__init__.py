@@ -84,6 +84,7 @@ def run_command(name: str, program: str, arguments: list[str]) -> int:
 
 
 def _parser(program: str, description: str | None) -> _Parser:
+    vars(argparse)["_"] = str  # or it looks for translations of its own words, for a millisecond
     # With a set width, argparse does not import shutil, and with it two compression libraries.
     parser = _Parser(
         program,

@@ -73,7 +73,7 @@ def score(
     Raises:
         InputError: A row, a side file or an option is at fault. The message says which.
 
-    Example:
+    Examples:
         >>> row = {"gold_head": "oak bay", "gold_predicate": "exports", "gold_tail": "salt"}
         >>> score([row | {"predictions": ["fish", "salt"]}]).mrr
         0.5
@@ -136,7 +136,7 @@ def score_files(
     Raises:
         InputError: A file or an option is at fault. The message names the file and the row.
 
-    Example:
+    Examples:
         >>> round(score_files("examples/kg/neighbours.json").mrr, 2)
         0.84
     """
@@ -186,7 +186,7 @@ def score_systems(
     Raises:
         InputError: A file or an option is at fault.
 
-    Example:
+    Examples:
         >>> list(score_systems(["examples/kg/frequency.json", "examples/kg/neighbours.json"]))
         ['frequency', 'neighbours']
     """
@@ -233,7 +233,7 @@ def score_ranks(
     Raises:
         InputError: A rank is below 1 or not finite, or the two lists differ in length.
 
-    Example:
+    Examples:
         >>> score_ranks([1, 2, 4, 4]).mrr
         0.5
     """

@@ -162,7 +162,7 @@ def get_loader_class(task: TaskType | str) -> type[Loader]:
     Raises:
         InputError: The task is not link prediction.
 
-    Example:
+    Examples:
         >>> loader = get_loader_class("kg-link-tail-prediction")
         >>> len(loader(None, "examples/kg/frequency.json").load())
         60
@@ -187,7 +187,7 @@ def get_custom_dataset_loader(
     Raises:
         InputError: The task is not link prediction.
 
-    Example:
+    Examples:
         >>> task, path = TaskType.kg_link_tail_prediction, "examples/kg/frequency.json"
         >>> get_custom_dataset_loader(task, path, path).load()[0]["predict"]
         'tail'
@@ -201,7 +201,7 @@ def get_processor_class(task: TaskType | str) -> type[Processor]:
     Raises:
         InputError: The task is not link prediction.
 
-    Example:
+    Examples:
         >>> sample = {"true_head": "a", "true_link": "r", "true_tail": "b", "true_rank": 4}
         >>> get_processor_class("kg-link-tail-prediction")().process({}, [sample]).mrr
         0.25

@@ -32,7 +32,7 @@ class Ranker:
     Raises:
         InputError: The triples do not fit the entities, or their columns are in another order.
 
-    Example:
+    Examples:
         >>> train, test = [[0, 0, 1]], [[0, 0, 2]]
         >>> ranker = Ranker(train, test)
         >>> ranks = ranker.add([[0.7, 0.9, 0.5]], test, predict="tail")

@@ -85,7 +85,7 @@ def filtered_ranks(
     Raises:
         InputError: A score is NaN, a target is no column, or the shapes do not agree.
 
-    Example:
+    Examples:
         >>> filtered_ranks([[0.9, 0.5, 0.7]], [1], known=[[True, False, False]]).realistic
         array([2.])
     """
@@ -107,7 +107,7 @@ def sampled_ranks(positive: ArrayLike, negatives: ArrayLike, *, n_jobs: int | No
     Raises:
         InputError: A score is NaN, or the shapes do not agree.
 
-    Example:
+    Examples:
         >>> sampled_ranks([0.5, 0.9], [[0.7, 0.5, 0.1], [0.2, 0.3, 0.4]]).realistic
         array([2.5, 1. ])
     """

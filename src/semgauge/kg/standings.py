@@ -90,7 +90,7 @@ def compare(
     Raises:
         InputError: The systems were not run on the same examples.
 
-    Example:
+    Examples:
         >>> from semgauge.kg import score_systems
         >>> results = score_systems(["examples/kg/frequency.json", "examples/kg/neighbours.json"])
         >>> round(compare(results).difference.overall.estimates["MRR"].score, 2)

@@ -90,7 +90,7 @@ def score(
     Raises:
         InputError: If the lists differ in length, or an example lacks a table or a reference.
 
-    Example:
+    Examples:
         >>> table = {"name": "salt cellar", "type": "cafe"}
         >>> round(score(["salt cellar is a pub"], ["salt cellar is a cafe"], [table]).f1, 3)
         0.633
@@ -153,7 +153,7 @@ def score_files(
     Raises:
         InputError: If a file cannot be read or has a fault, or the files differ in length.
 
-    Example:
+    Examples:
         >>> files = "examples/parent/raw/{}".format
         >>> round(score_files(files("fluent.txt"), None, files("test.xml")).f1, 3)
         0.87
@@ -200,7 +200,7 @@ def score_systems(
     Raises:
         InputError: As `score_files` does.
 
-    Example:
+    Examples:
         >>> files = "examples/parent/raw/{}".format
         >>> list(score_systems([files("fluent.txt"), files("chat.jsonl")], None, files("test.xml")))
         ['fluent', 'chat']
@@ -253,7 +253,7 @@ def explain(
     Raises:
         InputError: If the table is empty, or there is no reference.
 
-    Example:
+    Examples:
         >>> explain("salt is a pub", "salt is a cafe", {"name": "salt"}).unsupported_tokens
         ['pub']
     """

@@ -46,7 +46,7 @@ def parent(
     Raises:
         InputError: As `score` does.
 
-    Example:
+    Examples:
         >>> parent([["a", "pub"]], [["a", "pub"]], [[(["type"], ["pub"])]], max_order=2)[:2]
         (1.0, 1.0)
     """

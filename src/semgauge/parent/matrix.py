@@ -56,7 +56,7 @@ def pairwise(
     Raises:
         InputError: If there are no candidates, or the table is empty.
 
-    Example:
+    Examples:
         >>> texts = ["salt is a nice pub", "salt is a pub", "salt is a pub too", "a cafe"]
         >>> matrix = pairwise(texts, {"name": "salt", "type": "pub"})
         >>> texts[matrix.mean(axis=1).argmax()]

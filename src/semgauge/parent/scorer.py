@@ -62,7 +62,7 @@ class Scorer:
     Raises:
         InputError: If the lists differ in length, or an example lacks a table or a reference.
 
-    Example:
+    Examples:
         >>> scorer = Scorer(["the blue door is a pub"], [{"name": "blue door", "type": "pub"}])
         >>> scorer.score(["the blue door is a pub", "a cafe"], 0).f_scores.round(2).tolist()
         [1.0, 0.0]
@@ -117,7 +117,7 @@ class Scorer:
     ) -> Scorer:
         """Make a scorer from files. The arguments and errors are those of `score_files`.
 
-        Example:
+        Examples:
             >>> len(Scorer.from_files(None, "examples/parent/raw/test.xml"))
             6
         """

@@ -214,7 +214,7 @@ def compare(
     Raises:
         InputError: If the results are of different metrics or gold data, or an option is wrong.
 
-    Example:
+    Examples:
         >>> errors = {"old": {"TER": [0.4, 0.5, 0.7] * 9}, "new": {"TER": [0.3, 0.5, 0.5] * 9}}
         >>> found = compare(errors, lower_is_better=["TER"]).differences["new"]["TER"]
         >>> round(found.difference, 2), found.verdict

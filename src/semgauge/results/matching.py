@@ -17,7 +17,7 @@ def check_baseline(baseline: Result, result: Result, source: str | None = None) 
     Raises:
         InputError: If their metric, a setting that affects the scores, or their gold data differ.
 
-    Example:
+    Examples:
         >>> from semgauge import smatch
         >>> check_baseline(smatch.score("(a / b)", "(a / b)"), smatch.score("(a / b)", "(a / c)"))
         Traceback (most recent call last):

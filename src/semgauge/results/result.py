@@ -114,7 +114,7 @@ class Result:
         Raises:
             InputError: If the lists differ in length, or a column holds text or an infinity.
 
-        Example:
+        Examples:
             >>> class Accuracy(Result):
             ...     metric = "accuracy"
             >>> Accuracy.from_columns({"correct": [1, 0, 1, 1]}, gold="abcd").correct

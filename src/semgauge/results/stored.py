@@ -50,7 +50,7 @@ def load(path: FilePath, system: str | None = None) -> SavedResult:
         InputError: If the file is no stored result, is damaged, has no such system, or is of a
             metric whose class has not been imported.
 
-    Example:
+    Examples:
         >>> old = semgauge.load("old.json")  # doctest: +SKIP
         >>> semgauge.compare({"old": old, "new": new}).regressions  # doctest: +SKIP
         []

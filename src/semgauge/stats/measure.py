@@ -62,7 +62,7 @@ class Measure(NamedTuple):
         Returns:
             The measure. If the values range from 0 to 1, its interval stays within that.
 
-        Example:
+        Examples:
             >>> Measure.mean("accuracy", [1, 0, 1, 1]).score
             0.75
         """
@@ -99,7 +99,7 @@ class Measure(NamedTuple):
         Returns:
             The measure. Where the wholes sum to 0, it has no score.
 
-        Example:
+        Examples:
             >>> Measure.ratio("wer", [1, 0], [6, 4], higher_is_better=False).score
             0.1
         """

@@ -58,7 +58,7 @@ def score(
     Raises:
         InputError: The measure, a data set or an option is at fault, or the columns are unclear.
 
-    Example:
+    Examples:
         >>> vectors = {"ship": [1, 0], "boat": [4, 1], "sail": [1, 1], "fog": [0, 1]}
         >>> pairs = [("ship", "boat", 9.1), ("ship", "sail", 6.0), ("ship", "fog", 1.2)]
         >>> round(score(vectors, pairs).spearman, 2)
@@ -89,7 +89,7 @@ def score_files(
     Raises:
         InputError: There is no frame, or a row or an option is at fault.
 
-    Example:
+    Examples:
         >>> list(score_files("examples/wordsim/spelling").frames)  # doctest: +SKIP
         ['harbour', 'nautical']
     """
@@ -120,7 +120,7 @@ def score_systems(
     Raises:
         InputError: A measure, a data set or an option is at fault.
 
-    Example:
+    Examples:
         >>> measures = {"vectors": "examples/wordsim/vectors.txt", "length": lambda a, b: len(b)}
         >>> list(score_systems(measures, "examples/wordsim/datasets"))
         ['vectors', 'length']

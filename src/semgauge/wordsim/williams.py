@@ -66,7 +66,7 @@ def compare(
     Raises:
         InputError: For a single result, or if two share fewer than four pairs of a frame.
 
-    Example:
+    Examples:
         >>> from semgauge import wordsim
         >>> vectors = wordsim.score("examples/wordsim/vectors.txt", "examples/wordsim/datasets")
         >>> [found.p_value for found in wordsim.compare({"a": vectors, "b": vectors})]
