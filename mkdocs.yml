@@ -13,6 +13,8 @@ theme:
   icon: {logo: material/gauge}
   features: [content.code.copy, navigation.sections]
 
+extra_css: [site.css]
+
 markdown_extensions: [tables, pymdownx.highlight, pymdownx.superfences, toc: {permalink: true, toc_depth: 3}]
 
 plugins:

@@ -27,11 +27,21 @@ class ReferenceScores(NamedTuple):
 
 
 class Explanation(NamedTuple):
+    """Why an example got its scores. It prints as a few lines of text.
+
+    Attributes:
+        tokens: The prediction's tokens.
+        unsupported: The positions of those that neither the table nor a reference supports.
+        table_recall: The mean of the entries' covers.
+        entries: Each table `entry`, with its `cover` by the prediction, from 0 to 1.
+        references: The prediction's scores against each reference, overall and by order.
+    """
+
     precision: float
     recall: float
     f1: float
-    tokens: Tokens  # the prediction's
-    unsupported: list[int]  # the positions of those that neither the table nor a reference supports
+    tokens: Tokens
+    unsupported: list[int]
     table_recall: float
     entries: list[EntryCover]
     references: list[ReferenceScores]
