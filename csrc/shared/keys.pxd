@@ -10,7 +10,7 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy, memset
 
 from shared.memory cimport Words, regrown, reserve_words
-from shared.portable cimport either, load_four, load_two, load_word
+from shared.portable cimport load_word
 
 
 cdef extern from "Python.h" nogil:
@@ -18,6 +18,10 @@ cdef extern from "Python.h" nogil:
     int PyUnicode_KIND(object text)
     const void* PyUnicode_DATA(object text)
     Py_UCS4 PyUnicode_READ(int kind, const void* characters, Py_ssize_t index)
+
+
+cdef extern from "shared/packing.h" nogil:
+    void pack_token(const uint8_t* token, size_t size, uint64_t* low, uint64_t* high)
 
 
 cdef enum:
@@ -74,39 +78,20 @@ cdef inline uint64_t key_hash(Key key) noexcept nogil:
     return key.high if is_long(key) else short_hash(key)
 
 
-cdef inline const uint8_t* key_mask() noexcept nogil:
-    """From offset n on, a mask for the last n of 16 bytes."""
-    return <const uint8_t*>(
-        b"\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
-        b"\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff"
-    )
-
-
 cdef inline Key short_key(Spelling token) noexcept nogil:
-    """Reads the token and the byte after it, which a bytes object or a string always has.
-
-    Loads of 2, 4 and 8 bytes overlap to cover it. Those that it is too short for read zeros
-    instead, since a branch on its size would often be mispredicted.
-    """
-    cdef size_t size = token.size
-    if size == 0:
-        return Key(0, 0)
-    cdef const uint8_t* zeros = key_mask() + 8
-    cdef const uint8_t* fours = either(size >= 3, token.bytes, zeros)
-    cdef const uint8_t* eights = either(size >= 8, token.bytes, zeros)
-    cdef uint64_t shift = -8 * size & 63
-    cdef uint64_t head = (load_two(token.bytes) | load_four(fours)) << shift
-    return Key(
-        load_word(eights) << shift & load_word(key_mask() + size) | size,
-        head & -<uint64_t>(size < 8)
-        | load_four(fours + size - 3) << 40
-        | load_word(eights + size - 8),
-    )
+    """The byte after the token must be readable, as it is in a bytes object or a string."""
+    cdef Key key = Key(0, 0)
+    if token.size:
+        pack_token(token.bytes, token.size, &key.low, &key.high)
+    return Key(key.low | token.size, key.high)
 
 
 cdef inline Key key_ending_at(const uint8_t* end, size_t size) noexcept nogil:
     """The same key, more quickly, where the text has at least 16 bytes before the token's end."""
-    cdef const uint8_t* mask = key_mask() + size
+    cdef const uint8_t* mask = <const uint8_t*>(
+        b"\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
+        b"\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff"
+    ) + size
     cdef uint64_t low = load_word(end - 16) & load_word(mask)
     return Key(low | size, load_word(end - 8) & load_word(mask + 8))
 

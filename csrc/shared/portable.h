@@ -20,15 +20,6 @@ LOADER(load_word, uint64_t)
 LOADER(load_four, uint32_t)
 LOADER(load_two, uint16_t)
 
-/* The first pointer if the condition holds, else the second, chosen without a branch. */
-static inline const unsigned char *either(int condition, const unsigned char *first,
-                                          const unsigned char *second) {
-#ifdef __GNUC__
-    __asm__("" : "+r"(second)); /* or GCC sees through a constant, and branches around its loads */
-#endif
-    return condition ? first : second;
-}
-
 #ifdef _MSC_VER
 #include <intrin.h>
 static inline int lowest_bit(uint64_t word) {

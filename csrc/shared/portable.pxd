@@ -3,9 +3,6 @@ from libc.stdint cimport uint8_t, uint64_t
 
 cdef extern from "shared/portable.h" nogil:
     uint64_t load_word(const uint8_t* bytes)
-    uint64_t load_four(const uint8_t* bytes)
-    uint64_t load_two(const uint8_t* bytes)
-    const uint8_t* either(bint condition, const uint8_t* first, const uint8_t* second)
     int lowest_bit(uint64_t word)   # the word is not 0
     int highest_bit(uint64_t word)  # the word is not 0
     uint64_t bytes_within(const uint8_t* bytes, int first, int last)
