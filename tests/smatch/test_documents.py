@@ -180,7 +180,7 @@ def test_faults_in_umr(write, text, cause, document):
 
 def test_a_umr_file_of_another_name_is_named_in_one_line(write):
     path = write("gold.txt", umr((RAIN, "")))
-    with pytest.raises(InputError, match=r"^[^\n]*this is a UMR file; give --format umr[^\n]*$"):
+    with pytest.raises(InputError, match=r"^[^\n]*this file is in UMR; give --format umr[^\n]*$"):
         smatch.score_files(path, path, on_error="zero")
 
 

@@ -183,3 +183,8 @@ def test_a_file_that_holds_both_sides_is_not_scored_against_itself(write, key, n
     with pytest.raises(InputError, match="--gold-key"):
         smatch.score_files(both, both, prediction_key=named)
     assert smatch.score_files(both, both, prediction_key=named, gold_key="gold_amr").f1 == 0.5
+
+
+def test_an_empty_cell_of_a_data_frame_is_a_broken_graph():
+    column = pytest.importorskip("pandas").Series(["(a / b)", None], dtype="string")
+    assert smatch.score(column, ["(a / b)"] * 2, on_error="zero").broken == (1,)

@@ -142,3 +142,10 @@ def test_reference_values(system, gold, convention, column, macro):
         assert found.tolist() == [int(row[name]) for row in rows]
     assert result.broken == tuple(n for n, row in enumerate(rows) if row["ill_formed"] == "1")
     assert (round(result.macro_f1, 6), result.unproven) == (macro, 0)
+
+
+def test_sbn_is_named_where_it_was_taken_for_penman(write):
+    text = 'owl.n.01 Name "Tom"\n' * 2
+    with pytest.raises(InputError, match="in SBN; give --format sbn"):
+        smatch.score_files(write("test", text), write("gold.txt", text))
+    assert smatch.score_files(write("test", text), write("gold.sbn", text), format="lines").f1 == 1

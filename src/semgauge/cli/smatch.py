@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--significant",
         type=int,
         metavar="N",
-        help="decimals (default: 2; 3 for --fine, and 4 for SBN)",
+        help="the number of decimals (default: 2; 3 for --fine, and 4 for SBN)",
     )
     add("--macro", action="store_true", help="print the mean of the pairs' F-scores too")
     kinds = parser.add_mutually_exclusive_group()
@@ -69,8 +69,8 @@ def _add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--pair-by",
         choices=PAIR_BY,
-        help="pair graphs by their ids, or as they stand (default: by position, unless their ids "
-        "or sentences show a shift, which is an error)",
+        help="id: pair graphs by their ids; position: pair them in order, with no check (default: "
+        "in order, and it is an error if their ids or sentences show a shift)",
     )
     add(
         "--on-error",
@@ -96,7 +96,7 @@ def _add_document_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="DocAMR: map only nodes that belong to the same sentence",
     )
-    add("--coref-subscore", action="store_true", help="the same, and score coreference too")
+    add("--coref-subscore", action="store_true", help="as --sentence-bound, and score coreference")
     add(
         "--document",
         action="store_true",
@@ -124,16 +124,17 @@ def add_scoring_arguments(parser: argparse.ArgumentParser) -> None:
         type=int,
         default=4,
         metavar="N",
-        help="random restarts of the climb, or for an unproven pair (default: 4)",
+        help="how often the climb starts again at random; the exact solver climbs too, on a pair "
+        "that it cannot prove (default: 4)",
     )
     add(
         "--budget",
         type=int,
         default=DEFAULT_BUDGET,
         metavar="STEPS",
-        help=f"the exact solver's work for each pair (default: {DEFAULT_BUDGET})",
+        help=f"the exact solver's limit of steps for one pair (default: {DEFAULT_BUDGET})",
     )
-    add("--seed", type=int, default=0, help="of restarts and resamples (default: 0)")
+    add("--seed", type=int, default=0, help="the seed of restarts and resamples (default: 0)")
     common.add_common_arguments(parser)
     common.add_scheduler_argument(parser)
 

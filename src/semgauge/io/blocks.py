@@ -29,10 +29,11 @@ from semgauge.io.inputs import (
 
 if TYPE_CHECKING:
     Offsets = array[int]
-    # (data, its first line, is it the file's last?) -> the offset and the line of each whole item,
-    # and of the place after the last.
-    Splitter = Callable[[bytes, int, bool], tuple[Offsets, Sequence[int]]]
-
+else:
+    Offsets = array  # which takes no type argument before Python 3.12
+# (data, its first line, is it the file's last?) -> the offset and the line of each whole item, and
+# of the place after the last.
+Splitter = Callable[[bytes, int, bool], tuple[Offsets, Sequence[int]]]
 
 BLOCK_BYTES = 1 << 19
 MAX_ITEM_BYTES = 1 << 26

@@ -2,14 +2,11 @@
 
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import ExitStack, closing
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from semgauge.errors import InputError
-from semgauge.io.blocks import Block, read_blocks
+from semgauge.io.blocks import Block, Splitter, read_blocks
 from semgauge.io.inputs import FilePath, source_name
-
-if TYPE_CHECKING:
-    from semgauge.io.blocks import Splitter
 
 SYSTEM = "system"  # starts the role of each input that is a system's output
 CHUNK_BYTES = 3 << 19

@@ -17,14 +17,13 @@ from itertools import islice, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from semgauge._kernels.lines import shifted
-from semgauge.io.blocks import BOM, Block
+from semgauge.io.blocks import BOM, Block, Offsets, Splitter
 from semgauge.io.inputs import FilePath, Origin, shareable_path, stamp_of
 from semgauge.run.chunks import Stream
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from semgauge.io.blocks import Offsets, Splitter
 
 STRETCH_BYTES = 1 << 23
 MARGIN_BYTES = 1 << 16  # read on either side of a stretch

@@ -56,21 +56,22 @@ def score(
         gold_graphs: As many gold graphs, in any of those forms.
         convention: The rules by which a graph becomes triples.
         solver: "exact" proves the best mapping; "hillclimb" is the original's search, seeded.
-        restarts: Random restarts of the climb, or for a pair that the budget leaves unproven.
-        budget: The exact solver's work for each pair, in steps.
+        restarts: How often the climb starts again at random. The exact solver climbs too, on a
+            pair that it cannot prove.
+        budget: The most steps that the exact solver may take for one pair.
         seed: The seed of the restarts.
         justinstance: Count only the triples that give a node its concept.
         justattribute: Count only the triples that give a node a constant, and TOP.
         justrelation: Count only the triples that join two nodes.
         format: "sbn" if the strings are SBN, and "umr" if each is the text of a UMR file.
         on_error: "zero" scores a broken test graph as having no triples, and adds the score
-            `ill_formed`. The default is "raise", but for SBN.
+            `ill_formed`; "raise" makes it an error. The default is "raise", or "zero" for SBN.
         repair: Take a broken test graph out of the text around it, and close what is left open.
         skip_broken_gold: Leave out the pairs whose gold graph is broken.
         pair_by: "id" pairs graphs by their `::id`s, and "position" as they stand. By default they
             are paired by position, and it is an error if their ids or sentences show a shift.
         sentence_bound: For DocAMR: map only nodes that belong to the same sentence.
-        coref_subscore: The same, with the score of coreference in the result's `parts`.
+        coref_subscore: As `sentence_bound`, and add the score of coreference to `parts`.
         document: For UMR: score each file as one graph, with its document-level annotation.
         macro: Add the score `macro_f1`, the mean of the pairs' F-scores.
         fine: Add the fine-grained scores, such as Negations and Reentrancies.
@@ -79,13 +80,13 @@ def score(
         keep_input: Let the result explain any pair later.
         n_jobs: The number of workers. By default there is one for each CPU.
         executor: A pool or a Dask cluster of your own, to do the work.
-        progress: Show a bar if the job proves long.
+        progress: Show a progress bar if the job takes long.
 
     Returns:
         The corpus `precision`, `recall` and `f1`, and each pair's counts of triples.
 
     Raises:
-        InputError: A graph is broken, the lists do not pair up, or an option is at fault.
+        InputError: A graph is broken, the lists do not pair up, or an option is not valid.
 
     Example:
         >>> score(["(w / want-01 :ARG0 (b / boy))"], ["(w / want-01 :ARG0 (g / girl))"]).f1
@@ -132,17 +133,17 @@ def score_files(
     Args:
         test_path: The system's graphs, as text, JSON Lines or a JSON list. A `.gz` file will do,
             and "-" is standard input.
-        gold_path: The gold graphs, likewise. Two folders' files are paired by name.
+        gold_path: The gold graphs, in any of those forms. Two folders' files are paired by name.
         prediction_key: The key of each test graph in JSON, if it is none of the usual ones.
-        gold_key: The same for each gold graph.
+        gold_key: The key of each gold graph in JSON, if it is none of the usual ones.
         format: "lines" takes each line of the test file for one graph. By default the format is
             "sbn" or "umr" if the gold file's name ends so, and else "penman".
 
     Returns:
-        What `score` does.
+        The corpus `precision`, `recall` and `f1`, and each pair's counts of triples.
 
     Raises:
-        InputError: A file or an option is at fault. The message names the file and the line.
+        InputError: A file cannot be read or paired, a graph is broken, or an option is not valid.
 
     Example:
         >>> round(score_files("examples/amr/test.amr", "examples/amr/gold.amr").f1, 2)
@@ -185,14 +186,14 @@ def score_systems(
     """Score several systems in one pass over the gold file. The options are those of `score_files`.
 
     Args:
-        test_paths: Each system's file, by the system's name; or a list, to name them after those.
+        test_paths: Each system's file by its name; or a list of files, which give the names.
         gold_path: The gold graphs.
 
     Returns:
         Each system's result by name, as `semgauge.compare` takes them.
 
     Raises:
-        InputError: A file or an option is at fault. The message names the file and the line.
+        InputError: A file cannot be read or paired, a graph is broken, or an option is not valid.
 
     Example:
         >>> systems = ["examples/amr/test.amr", "examples/amr/other.amr"]
@@ -226,13 +227,13 @@ def explain(
 
     Args:
         test_graph: A PENMAN string, a `penman.Graph`, or a list of triples.
-        gold_graph: Likewise.
+        gold_graph: The gold graph, in any of those forms.
 
     Returns:
         The best `mapping` of the variables, and the `matched`, `missing` and `surplus` triples.
 
     Raises:
-        InputError: A graph is broken, or an option is at fault.
+        InputError: A graph is broken, or an option is not valid.
 
     Example:
         >>> explain("(b / boy :quant 2)", "(x / boy)").surplus

@@ -12,8 +12,9 @@ from semgauge.smatch import docamr, umr
 from semgauge.smatch.batches import Scored, read_parts
 from semgauge.smatch.documents import Document, align
 from semgauge.smatch.graphs import Labels, explained, graphs_of, overlap
+from semgauge.smatch.objects import is_missing
 from semgauge.smatch.pairing import check_sizes
-from semgauge.smatch.reading import Absent, Reading, Spot, read_part
+from semgauge.smatch.reading import Reading, Spot, read_part
 from semgauge.smatch.records import Records
 from semgauge.smatch.settings import Settings
 
@@ -74,7 +75,7 @@ class DocAmrBatch(DocumentBatch):
         super().__init__(settings, chunk)
         for records in map(Records.of, chunk.parts.values()):
             for position, graph in enumerate(records.values):
-                if not isinstance(graph, str | Absent | float | None):
+                if not (isinstance(graph, str) or is_missing(graph)):
                     cause = "expected PENMAN text, since sentences depend on how roles are written"
                     raise records.error(position, cause)
         rules = settings.convention._replace(

@@ -3,23 +3,28 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING
 
 from semgauge.errors import InputError
-from semgauge.io.blocks import Block, join_blocks, peeked, read_blocks, split_lines
+from semgauge.io.blocks import (
+    Block,
+    Offsets,
+    Splitter,
+    join_blocks,
+    peeked,
+    read_blocks,
+    split_lines,
+)
 from semgauge.io.inputs import FilePath, path_text, source_name
 from semgauge.run.chunks import Stream
 from semgauge.smatch.formats import FORMATS, split_by_graphs, split_by_headers, split_nowhere
 from semgauge.smatch.settings import Settings
 
-if TYPE_CHECKING:
-    from semgauge.io.blocks import Offsets, Splitter
-
 BLOCK_SCALE = 4  # reading keeps little of a block in the cache, so blocks may be large
 KEPT_PIPE_BYTES = 1 << 25
-_UMR_WITHIN = 1 << 14  # bytes from a file's start
+_HEAD_BYTES = 1 << 14  # of a file, in which another format shows
 
 
 class Input:
@@ -70,13 +75,24 @@ class Input:
                 from semgauge.io.texts import is_json
 
                 self.is_json = is_json(Block(self.source, data, *split_lines(data, line, is_last)))
-            elif self._notation != "umr" and b"\n# sentence level graph" in data[:_UMR_WITHIN]:
-                cause = "this is a UMR file; give --format umr (in Python, format='umr')"
-                raise InputError(cause, self.source)
+            elif (other := _notation_shown(data[:_HEAD_BYTES], start)) and other != self._notation:
+                advice = f"give --format {other} (in Python, format={other!r})"
+                raise InputError(f"this file is in {other.upper()}; {advice}", self.source)
         return (split_lines if self.is_json else self.split)(data, line, is_last)
 
     def _is_named_json(self) -> bool:
         return plain_name(self.source).endswith((".json", ".jsonl", ".ndjson"))
+
+
+def _notation_shown(head: bytes, start: bytes) -> str | None:
+    """Plain AMR files have no mark of their own. `start` is the first byte that is not a space."""
+    if b"\n# sentence level graph" in head:
+        return "umr"
+    if start not in b"(#":
+        text = head.decode("utf-8", "ignore")
+        sbn, penman = (re.search(FORMATS[name].graph_start, text) for name in ("sbn", "penman"))
+        return "sbn" if sbn and not penman else None
+    return None
 
 
 def inputs_of(paths: Sequence[FilePath], settings: Settings) -> list[Input]:
@@ -90,15 +106,17 @@ def inputs_of(paths: Sequence[FilePath], settings: Settings) -> list[Input]:
     return [*inputs, Input(gold, split_gold, format.notation)]
 
 
-def format_of(gold_path: FilePath) -> str:
-    """By the ending of the gold file, or of the files in the gold folder."""
+def format_of(gold_path: FilePath, chosen: str | None) -> str:
+    """The chosen one; else by the ending of the gold file, or of the files in the gold folder."""
+    if chosen not in (None, "lines"):
+        return str(chosen)
     paths = [path_text(gold_path)]
     if is_folder(gold_path):
         paths = files_in(paths[0])
     for name, format in FORMATS.items():
         if format.ending and any(plain_name(path).endswith(format.ending) for path in paths):
-            return name
-    return "penman"
+            return chosen if chosen and name != "sbn" else name  # SBN is on lines as it is
+    return chosen or "penman"
 
 
 def files_in(folder: str) -> list[str]:

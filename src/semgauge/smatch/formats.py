@@ -1,46 +1,44 @@
 """The table of formats: how a file is cut into items, and which reader makes triples of them."""
 
 from array import array
-from collections.abc import Callable, Sequence
-from typing import Any, Literal, NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 from semgauge._kernels.graphs import GraphReader, PenmanReader, SbnReader, graph_starts
-from semgauge.io.blocks import split_lines
+from semgauge.io.blocks import Offsets, Splitter, split_lines
 
 FormatName = Literal["penman", "lines", "sbn", "umr"]
-_Cuts = tuple[Any, Sequence[int]]  # as a `Splitter` gives them: an array of offsets, and lines
-_Splitter = Callable[[bytes, int, bool], _Cuts]
 
 
-def split_by_graphs(data: bytes, first_line: int, is_last: bool) -> _Cuts:
+def split_by_graphs(data: bytes, first_line: int, is_last: bool) -> tuple[Offsets, Sequence[int]]:
     """Each graph starts a record, whether it has a header or not."""
     return graph_starts(data, first_line, is_last, False)
 
 
-def split_by_headers(data: bytes, first_line: int, is_last: bool) -> _Cuts:
+def split_by_headers(data: bytes, first_line: int, is_last: bool) -> tuple[Offsets, Sequence[int]]:
     """A record that has a header runs to the next header, whatever it holds."""
     return graph_starts(data, first_line, is_last, True)
 
 
-def split_nowhere(data: bytes, first_line: int, is_last: bool) -> _Cuts:
+def split_nowhere(data: bytes, first_line: int, is_last: bool) -> tuple[Offsets, Sequence[int]]:
     """The whole file is one item."""
     starts = array("q", [0, len(data)] if is_last and data else [0])
     return starts, [first_line] * len(starts)
 
 
-def _split_sbn(data: bytes, first_line: int, is_last: bool) -> _Cuts:
+def _split_sbn(data: bytes, first_line: int, is_last: bool) -> tuple[Offsets, Sequence[int]]:
     is_document = first_line == 1 and data.startswith(b"%%%")
     return (split_nowhere if is_document else split_lines)(data, first_line, is_last)
 
 
 class Format(NamedTuple):
     notation: str
-    split_test: _Splitter
-    split_gold: _Splitter
+    split_test: Splitter
+    split_gold: Splitter
     ending: str | None = None  # of the names of files that are taken for it
     reader: type[GraphReader] = PenmanReader
     conventions: tuple[str, ...] = ("standard", "smatch-1.0.4", "isi", "smatchpp", "generic")
-    #: A test file in which this is not found is refused.
+    #: What the start of a graph looks like. A test file that has none is refused.
     graph_start: str = r"(?m)^[ \t]*\(|\(\s*[^\s()/]+\s*/"
     on_error: str = "raise"
     macro: bool = False  # its main score is the macro F

@@ -10,7 +10,7 @@ import msgspec
 from semgauge.errors import InputError
 from semgauge.io.blocks import Block
 from semgauge.io.texts import KEYS, decode_record, json_outputs, json_records
-from semgauge.smatch.reading import Absent
+from semgauge.smatch.objects import Absent
 from semgauge.smatch.records import Place, Records
 
 GRAPH_KEYS = ("amr", "graph", "penman", "sbn")

@@ -61,7 +61,7 @@ def pairwise(
         The F-scores, with a row for each of `graphs` and a column for each of `others`.
 
     Raises:
-        InputError: A graph is broken, or an option is at fault.
+        InputError: A graph is broken, or an option is not valid.
 
     Example:
         >>> pairwise(["(b / boy)", "(g / girl)"]).tolist()
@@ -116,7 +116,7 @@ def agreement(
         A result for each (earlier annotator, later annotator); the later one counts as gold.
 
     Raises:
-        InputError: A file or an option is at fault, or the annotators' lists differ in length.
+        InputError: A graph is broken, an option is not valid, or the lists differ in length.
 
     Example:
         >>> files = {x: [f"examples/amr/annotators/{x}/s2.txt"] for x in ("first", "second")}

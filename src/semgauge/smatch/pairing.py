@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from semgauge.errors import warn
 from semgauge.run.chunks import Part, check_counts
 from semgauge.smatch.fields import composed, packed, unpacked
-from semgauge.smatch.reading import Absent
+from semgauge.smatch.objects import Absent
 from semgauge.smatch.records import Place, Records
 from semgauge.smatch.settings import Settings
 

@@ -7,14 +7,11 @@ for only some graphs, and a gold file may have stray text. Only the counts tell.
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from semgauge.errors import InputError
+from semgauge.io.blocks import Splitter
 from semgauge.smatch.files import Input
 from semgauge.smatch.formats import split_by_graphs, split_by_headers
-
-if TYPE_CHECKING:
-    from semgauge.io.blocks import Splitter
 
 _OTHER_SPLIT: dict[Splitter, Splitter] = {
     split_by_graphs: split_by_headers,

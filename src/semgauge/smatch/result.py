@@ -77,8 +77,8 @@ class SmatchResult(ExplainedResult[Explanation]):
     skipped: tuple[int, ...] = ()
     #: The fine-grained scores by name; None where neither side has anything to score.
     fine: Mapping[str, SmatchResult | None] = MappingProxyType({})
-    #: Likewise the scores of a document's parts: "coref", and for UMR also "sentence", "temporal"
-    #: and "modal".
+    #: The scores of a document's parts by name: "coref", and for UMR also "sentence", "temporal"
+    #: and "modal". A part is None where neither side has anything to score.
     parts: Mapping[str, SmatchResult | None] = MappingProxyType({})
     _has_macro = _has_ill_formed = False
     _graphs: Any = None  # an array of the graphs that each pair has scored, unless each has one
@@ -109,29 +109,32 @@ class SmatchResult(ExplainedResult[Explanation]):
 
     @cached_property
     def sentences(self) -> tuple[str | None, ...]:
-        """Likewise each pair's `::snt`."""
+        """Each pair's `::snt`: the gold graph's, else the test graph's, else None."""
         return of_pairs(self._packed["snt"])
 
     @cached_property
     def fields(self) -> Mapping[str, tuple[str | None, ...]]:
-        """Likewise by name, the fields that the option `fields` asked for."""
+        """By name, each pair's value of the fields that the option `fields` asked for."""
         return {name: of_pairs(self._packed[name]) for name in self._asked_fields}
 
     @property
     def matched(self) -> lazy.NDArray[lazy.int64]:
+        """For each pair, how many triples match."""
         return copied(self._counts[0])
 
     @property
     def test_triples(self) -> lazy.NDArray[lazy.int64]:
+        """For each pair, the test graph's triples."""
         return copied(self._counts[1])
 
     @property
     def gold_triples(self) -> lazy.NDArray[lazy.int64]:
+        """For each pair, the gold graph's triples."""
         return copied(self._counts[2])
 
     @property
     def upper_bound(self) -> lazy.NDArray[lazy.int64]:
-        """No mapping matches more. Where this equals `matched`, the pair is proven."""
+        """For each pair, the most triples that could match. If that is `matched`, it is proven."""
         return copied(self._counts[3])
 
     @property
@@ -171,18 +174,22 @@ class SmatchResult(ExplainedResult[Explanation]):
 
     @property
     def precision(self) -> float:
+        """The share of all test triples that match."""
         return self._corpus_scores[0]
 
     @property
     def recall(self) -> float:
+        """The share of all gold triples that match."""
         return self._corpus_scores[1]
 
     @property
     def f1(self) -> float:
+        """The Smatch score: the harmonic mean of `precision` and `recall`."""
         return self._corpus_scores[2]
 
     @property
     def f1_upper_bound(self) -> float:
+        """The most that `f1` could be. The two are equal if every pair is proven."""
         _, test, gold, upper_bound = map(total, self._counts)
         return compute_f(upper_bound, test, gold)[2]
 

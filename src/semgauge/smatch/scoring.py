@@ -1,4 +1,4 @@
-"""From the arguments of a public function to its results: opens, pairs and runs."""
+"""Turns the arguments of a public function into results: it opens, pairs and scores the inputs."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ def score_parts(options: Mapping[str, Any], test: Part, gold: Part) -> SmatchRes
 
 def score_paths(options: Mapping[str, Any], paths: Sequence[FilePath]) -> list[SmatchResult]:
     """`options` are the arguments of `score_files`. The last path is the gold one."""
-    settings = settings_of({**options, "format": options["format"] or format_of(paths[-1])})
+    settings = settings_of({**options, "format": format_of(paths[-1], options["format"])})
     inputs = inputs_of(paths, settings)
     run = _Run(options, settings, [given.source for given in inputs], None)
     keys = options["prediction_key"], options["gold_key"]
@@ -73,6 +73,8 @@ def score_paths(options: Mapping[str, Any], paths: Sequence[FilePath]) -> list[S
 
 
 class _Run:
+    """One call's job and workers. Its methods take the inputs in the form that they have."""
+
     def __init__(
         self, options: Mapping[str, Any], settings: Settings, sources: list[str], size: int | None
     ) -> None:

@@ -12,7 +12,7 @@ from semgauge.smatch.conventions import Kind
 from semgauge.smatch.documents import Document
 from semgauge.smatch.fields import composed
 from semgauge.smatch.graphs import Graph, Labels, Row
-from semgauge.smatch.reading import Absent
+from semgauge.smatch.objects import Absent
 from semgauge.smatch.records import Place, Records
 
 PARTS = {"sentence": 0, "temporal": 2, "modal": 3, "coref": 1}
