@@ -88,7 +88,7 @@ def score(
     Raises:
         InputError: A graph is broken, the lists do not pair up, or an option is not valid.
 
-    Example:
+    Examples:
         >>> score(["(w / want-01 :ARG0 (b / boy))"], ["(w / want-01 :ARG0 (g / girl))"]).f1
         0.75
     """
@@ -145,7 +145,7 @@ def score_files(
     Raises:
         InputError: A file cannot be read or paired, a graph is broken, or an option is not valid.
 
-    Example:
+    Examples:
         >>> round(score_files("examples/amr/test.amr", "examples/amr/gold.amr").f1, 2)
         0.87
     """
@@ -195,7 +195,7 @@ def score_systems(
     Raises:
         InputError: A file cannot be read or paired, a graph is broken, or an option is not valid.
 
-    Example:
+    Examples:
         >>> systems = ["examples/amr/test.amr", "examples/amr/other.amr"]
         >>> list(score_systems(systems, "examples/amr/gold.amr"))
         ['test', 'other']
@@ -235,7 +235,7 @@ def explain(
     Raises:
         InputError: A graph is broken, or an option is not valid.
 
-    Example:
+    Examples:
         >>> explain("(b / boy :quant 2)", "(x / boy)").surplus
         [('b', ':quant', '"2"')]
     """

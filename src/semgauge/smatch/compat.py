@@ -71,7 +71,7 @@ def score_amr_pairs(
     Raises:
         InputError: A graph is broken, or the files do not pair up.
 
-    Example:
+    Examples:
         >>> list(score_amr_pairs(["(b / boy)"], ["(g / girl)"]))
         [(0.5, 0.5, 0.5)]
     """
@@ -102,7 +102,7 @@ def get_amr_match(
     Raises:
         InputError: A graph is broken.
 
-    Example:
+    Examples:
         >>> get_amr_match("(b / boy :quant 2)", "(x / boy)")
         (2, 3, 2)
     """
@@ -148,7 +148,7 @@ def get_best_match(
     Raises:
         InputError: A triple names an unknown node, or a graph is past a limit.
 
-    Example:
+    Examples:
         >>> test, gold = [("instance", "a0", "boy")], [("instance", "b0", "boy")]
         >>> get_best_match(test, [], [], gold, [], [], "a", "b")
         ([0], 1)

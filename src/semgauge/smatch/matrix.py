@@ -63,7 +63,7 @@ def pairwise(
     Raises:
         InputError: A graph is broken, or an option is not valid.
 
-    Example:
+    Examples:
         >>> pairwise(["(b / boy)", "(g / girl)"]).tolist()
         [[1.0, 0.5], [0.5, 1.0]]
     """
@@ -118,7 +118,7 @@ def agreement(
     Raises:
         InputError: A graph is broken, an option is not valid, or the lists differ in length.
 
-    Example:
+    Examples:
         >>> files = {x: [f"examples/amr/annotators/{x}/s2.txt"] for x in ("first", "second")}
         >>> round(agreement(files)["first", "second"].f1, 2)
         0.71

@@ -34,7 +34,7 @@ def compute_f(match_num: int, test_num: int, gold_num: int) -> tuple[float, floa
     Returns:
         (precision, recall, F). All three are 0 if any count is.
 
-    Example:
+    Examples:
         >>> compute_f(3, 4, 4)
         (0.75, 0.75, 0.75)
     """
