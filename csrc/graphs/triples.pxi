@@ -205,7 +205,7 @@ cdef class TripleBuilder:
             convention.depth_in_labels,
         )
         self.kinds = kinds if self.rules.top else kinds & ~(1 << TOP)
-        begin_ids(&self.labels, 31)
+        begin_ids(&self.labels, 15)
         begin_ids(&self.roles, 15)
         if convention.reifications:
             self.learn_reifications([list(map(str.encode, row)) for row in convention.reifications])

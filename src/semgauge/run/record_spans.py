@@ -13,8 +13,8 @@ from bisect import bisect_left
 from collections import deque
 from collections.abc import Generator, Sequence
 from contextlib import closing
-from itertools import islice, pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import islice, pairwise, takewhile
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from semgauge._kernels.lines import shifted
 from semgauge.io.blocks import BOM, Block, Offsets, Splitter
@@ -57,7 +57,7 @@ def surveyed_streams(
     streams, counts = [], set()
     with closing(executor.map(_survey, *zip(*tasks, strict=True))) as found:  # type: ignore[type-var]
         for start, own, (given, _) in zip(starts, offsets, files, strict=True):
-            stretches = deque(filter(None, islice(found, len(own))))
+            stretches: deque[Any] = deque(takewhile(bool, islice(found, len(own))))
             in_step = all(a.starts[-1] == b.starts[0] for a, b in pairwise(stretches))
             if len(stretches) < len(own) or not in_step:
                 return None

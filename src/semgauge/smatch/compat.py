@@ -13,6 +13,7 @@ from semgauge.errors import InputError, ItemError
 from semgauge.io.blocks import BOM, Block
 from semgauge.smatch.api import score
 from semgauge.smatch.conventions import Kind
+from semgauge.smatch.explanation import Search
 from semgauge.smatch.formats import split_by_graphs
 from semgauge.smatch.result import warn_unproven
 from semgauge.smatch.scoring import score_parts
@@ -115,7 +116,7 @@ def get_amr_match(
     reader.read_strings((cur_amr1, cur_amr2))
     for side, _, cause, _ in reader.problems:
         raise InputError(cause, f"cur_amr{side + 1} of pair {sent_num}")
-    return _align(settings, *reader.arrays())
+    return _align(settings, reader.arrays(), None)
 
 
 def get_best_match(
@@ -184,15 +185,16 @@ def get_best_match(
             limits = f"{MAX_NODES:,} nodes or {MAX_TRIPLES:,} triples"
             raise InputError(f"the graph is past the limit of {limits}")
         extents.extend((first, len(rows) - first, 0, len(nodes)))
-    searches: list[tuple[list[int], int, int]] = []
+    searches: list[Search] = []
     table = array("i", chain.from_iterable(rows))
-    matched, _, _ = _align(DEFAULTS, table, extents, searches)
+    matched, _, _ = _align(DEFAULTS, (table, extents), searches)
     return searches[0][0], matched
 
 
-def _align(settings: Settings, triples: Any, extents: Any, *searches: Any) -> tuple[int, int, int]:
+def _align(settings: Settings, graphs: Any, searches: list[Search] | None) -> tuple[int, int, int]:
+    triples, extents = graphs
     try:
-        counts = settings.aligner().align(triples, extents, None, *searches)
+        counts = settings.aligner().align(triples, extents, None, searches)
     except ItemError as error:
         raise InputError(error.cause) from None
     [matched], [test], [gold], [bound] = counts

@@ -15,7 +15,7 @@ from semgauge.run.driver import Rows
 from semgauge.smatch.batches import GraphBatch
 from semgauge.smatch.explanation import Explanation
 from semgauge.smatch.fields import Sides, are_bare, has_gaps, is_absent, packed
-from semgauge.smatch.result import SmatchResult, warn_unproven
+from semgauge.smatch.result import SmatchResult, count_unproven, warn_unproven
 from semgauge.smatch.settings import Settings
 
 if TYPE_CHECKING:
@@ -106,12 +106,8 @@ class Job(NamedTuple):
             from semgauge.smatch.shifts import check_positions
 
             check_positions(rows.fields, f"{source} and {gold_source}")
-        if settings.solver == "exact":
-            whose = f" of {source}" if len(whole.systems) > 1 else ""
-            for name, part in (("the corpus", result), *result.fine.items()):
-                if part is not None and part.unproven:
-                    between = f"between {part.f1:.6f} and {part.f1_upper_bound:.6f}"
-                    warn_unproven(part.unproven, len(part), f"{name} F{whose} lies {between}")
+        if settings.solver == "exact" and (settings.fine or count_unproven(rows.columns)):
+            _warn_of_unproven(result, f" of {source}" if len(whole.systems) > 1 else "")
         return result
 
     def costed(self, chunk: Chunk) -> Chunk:
@@ -123,9 +119,9 @@ class Job(NamedTuple):
     def _field_sides(self, parts: list[Part]) -> list[dict[str, Sides]]:
         """For each system."""
         *tests, gold = parts
-        if not self.fields and are_bare(parts):
+        if len(tests) == 1 and not self.fields and are_bare(parts):
             none = "\n" * len(gold)
-            return [{"id": ([none], [none]), "snt": ([none], [none])} for _ in tests]
+            return [{"id": ([none], [none]), "snt": ([none], [none])}]
         golds = {name: packed(gold, name) for name in ("id", "snt", *self.fields)}
         return [self._sides(test, golds) for test in tests]
 
@@ -177,6 +173,13 @@ def _details(rows: SystemRows, whole: Rows, settings: Settings) -> dict[str, Any
         "repaired": tuple(rows.repaired),
         "skipped": tuple(skipped),
     }
+
+
+def _warn_of_unproven(result: SmatchResult, whose: str) -> None:
+    for name, part in (("the corpus", result), *result.fine.items()):
+        if part is not None and part.unproven:
+            between = f"between {part.f1:.6f} and {part.f1_upper_bound:.6f}"
+            warn_unproven(part.unproven, len(part), f"{name} F{whose} lies {between}")
 
 
 def _likely_nodes(part: Part) -> float:
