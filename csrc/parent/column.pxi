@@ -136,6 +136,11 @@ cdef inline const uint8_t* find_text(
     return end
 
 
+cdef inline bint has_broken_word(const uint8_t* at, const uint8_t* end) noexcept nogil:
+    """A hyphen before a line break, other than the one that ends the text."""
+    return at < end and find_text(at, end - 1, Spelling(b"-\n", 2)) < end - 1
+
+
 cdef str composed(str text):
     from unicodedata import normalize
 
@@ -251,7 +256,7 @@ cdef class Column:
         if (
             self.rewrite is not None
             or may_need_composing(at, end)
-            or (self.has_13a() and at < end and find_text(at, end - 1, Spelling(b"-\n", 2)) < end - 1)
+            or (self.has_13a() and has_broken_word(at, end))
         ):
             return self.add_rewritten(Spelling(at, end - at))
         cdef Py_ssize_t start = self.keys.size

@@ -168,5 +168,5 @@ def test_tokens_with_bars_have_counts():
 
 
 def test_counts_survive_pickling():
-    counts = load_counts({"b" * 20: 4, f"{'b' * 20}|||x": 1})
-    assert pickle.loads(pickle.dumps(counts)).kernel.__reduce__() == counts.kernel.__reduce__()
+    counts, _ = load_counts({"b" * 20: 4, f"{'b' * 20}|||x": 1})
+    assert pickle.loads(pickle.dumps(counts)).__reduce__() == counts.__reduce__()
