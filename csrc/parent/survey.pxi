@@ -1,7 +1,7 @@
 # Counts the signs by which raw text differs from prepared text.
 
 from libc.stdint cimport uint8_t, uint32_t
-from libc.string cimport strchr
+from libc.string cimport memcpy, strchr, strstr
 
 from parent.characters cimport read_character
 from shared.keys cimport Key, Spelling, is_long, spelling
@@ -51,6 +51,18 @@ cdef inline int signs_of(const Key* key, const Words* store) noexcept nogil:
     return signs
 
 
+cdef inline bint is_abbreviation(Spelling word) noexcept nogil:
+    """An initial, or the end of a name: prepared text keeps their stops, as in "john doe jr."."""
+    cdef const char* endings = " jr. sr. co. inc. ltd. corp. bros. "
+    cdef char[8] wanted = [c" ", 0, 0, 0, 0, 0, 0, 0]
+    if word.size == 2:
+        return b"a" <= word.bytes[0] <= b"z" and word.bytes[1] == b"."
+    if word.size > 5 or word.size == 0 or word.bytes[word.size - 1] != b".":
+        return False
+    memcpy(wanted + 1, word.bytes, word.size)
+    return strstr(endings, wanted) != NULL
+
+
 cdef inline bint has_final_stop(Spelling word) noexcept nogil:
     """A word with `.`, `!` or `?` attached, perhaps within quotes. Not "u.s."."""
     cdef const uint8_t* at = word.bytes
@@ -64,7 +76,7 @@ cdef inline bint has_final_stop(Spelling word) noexcept nogil:
             if is_stopped and Py_UNICODE_ISLOWER(code) and word.size < 9:
                 return False
             is_word, is_stopped = is_word or Py_UNICODE_ISALNUM(code), False
-    return is_stopped
+    return is_stopped and not is_abbreviation(word)
 
 
 cdef int count_signs(Column column, Py_ssize_t examples, Py_ssize_t* counts) except -1:

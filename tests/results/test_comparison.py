@@ -338,3 +338,7 @@ def test_a_score_that_is_no_longer_defined_has_fallen(tmp_path):
     assert [found[:2] for found in comparison.regressions] == [("dead", "own/spearman")]
     assert "NaN" not in json.dumps([dead.to_dict(), comparison.to_dict()])
     assert semgauge.compare({"dead": dead, "good": good}).regressions == []
+
+
+def test_one_item_is_counted_in_the_singular():
+    assert smatch.score(["(a / b)"], ["(a / b)"]).table().title == "1 item"

@@ -24,6 +24,7 @@ from semgauge.kg.scored_sets import scored_sets, stored_queries
 from semgauge.kg.tables import category_table
 from semgauge.kg.triples import GOLD_KEYS, SIDES, TIME, Triples
 from semgauge.report.table import Table
+from semgauge.report.text import counted
 from semgauge.results.result import Result, signature_settings
 from semgauge.stats import Analysis, Bucket, Estimate, ScoredSet
 
@@ -80,7 +81,7 @@ class KgResult(Result):
         """How many examples there are, and which sides they predict."""
         sides = signature_settings(self.signature)["sides"]
         which = "both sides (head and tail)" if sides == "head+tail" else f"{sides} prediction"
-        return f"{len(self):,} examples" + f", {which}" * (sides != "unknown")
+        return counted(len(self), "example") + f", {which}" * (sides != "unknown")
 
     def table(self) -> Table:
         return replace(super().table(), title=self.summary_title)

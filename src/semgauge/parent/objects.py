@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sized
 from itertools import islice
-from typing import Any, Literal, cast, get_args
+from typing import Any, Literal, get_args
 
 from semgauge.errors import InputError, warn
 from semgauge.options import one_of
@@ -12,7 +12,7 @@ from semgauge.parent.batch import Batch, fill
 from semgauge.parent.raw_text import is_largely_asian, is_unspaced
 from semgauge.parent.records import add_records, is_record
 from semgauge.parent.settings import Settings
-from semgauge.run.chunks import SYSTEM, Chunk, Items, Part, as_list, whole_chunk
+from semgauge.run.chunks import SYSTEM, Chunk, Items, as_list, whole_chunk
 
 Layout = Literal["single", "per_example", "per_position"]
 
@@ -76,8 +76,9 @@ def are_candidate_lists(texts: list[Any]) -> bool:
     return is_long and 4 * len(sentences) > len(strings) - strings.count("")
 
 
-def read(parts: Mapping[str, Part], batch: Batch) -> None:
-    for role, part in cast("Mapping[str, Items]", parts).items():
+def read(parts: Mapping[str, Any], batch: Batch) -> None:
+    """Each part is `Items`."""
+    for role, part in parts.items():
         if role == SYSTEM:
             column = batch.system_column(role)
             fill(column, part.error, column.add_texts, part.values)
@@ -149,10 +150,12 @@ def _reference_parts(
 def _detect_layout(references: list[Any], count: int, predictions: list[Any]) -> str:
     if not _holds_lists_of_texts(references, predictions):
         return "single"
+    if len(references) == count == 1:
+        return "per_example"
     by_position = all(_is_list(texts) and len(texts) == count for texts in references)
     if len(references) != count:
         return "per_position" if by_position else "per_example"
-    if by_position and count > 1:
+    if by_position:
         warn(
             f"references are {count} lists of {count} texts, and are read as a list per example; "
             "pass references_layout='per_example' or 'per_position' to say which they are"
@@ -162,18 +165,21 @@ def _detect_layout(references: list[Any], count: int, predictions: list[Any]) ->
 
 def _holds_lists_of_texts(references: list[Any], predictions: list[Any]) -> bool:
     """Tell lists of texts from token lists. A list of strings is texts if they have spaces."""
-    strings = spaced = 0
+    strings: list[str] = []
+    spaced = 0
     for reference in islice(filter(_is_list, references), _SAMPLE):
         members = list(islice(reference, _SAMPLE))
+        if members and type(members[0]) is list:
+            return True
         try:
             if _may_hold_sentences("".join(members)):
                 spaced += sum(map(_is_phrase, members))
-            strings += len(members) - members.count("")
+            strings += members
         except TypeError:
             if any(map(_is_list, members)):
                 return True
             spaced += sum(isinstance(member, str) and " " in member for member in members)
-    if not spaced or 2 * spaced > strings:
+    if not spaced or 2 * spaced > len(strings) - strings.count(""):
         return spaced > 0
     if any(map(_is_list, predictions[:_SAMPLE])):
         return False  # beside token lists, these are token lists with a stray space

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from semgauge.report.cells import Cell, Numbers, Scale
+from semgauge.report.text import counted
 from semgauge.stats import Estimate
 from semgauge.stats.ranking import places_of
 from semgauge.stats.study import Study
@@ -61,7 +62,7 @@ class Subject(NamedTuple):
     def sizes(self) -> str:
         sets = [next(iter(some.values())) for some in self.study.sets]
         sizes = [(x.size - x.left_out, x.noun, x.name and f" of {x.name}") for x in sets]
-        counts = (f"{size:,} {noun}{'s' * (size != 1)}{name}" for size, noun, name in sizes)
+        counts = (counted(size, noun) + name for size, noun, name in sizes)
         return ", ".join(dict.fromkeys(counts))
 
     @property

@@ -14,6 +14,10 @@ def one_line(text: str) -> str:
     return _CONTROLS.sub(" ", text)
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def width(text: str) -> int:
     """In a terminal's columns, of which a Chinese character takes two."""
     if text.isascii():

@@ -182,9 +182,10 @@ class Result:
         """The corpus scores, as a table that prints as text, Markdown or LaTeX."""
         from semgauge.report.cells import Score
         from semgauge.report.table import Table
+        from semgauge.report.text import counted
 
         rows: list[Any] = [(name, Score(value)) for name, value in self.scores.items()]
-        return Table(f"{len(self):,} items", ["score", self.title], rows, note=self.signature)
+        return Table(counted(len(self), "item"), ["score", self.title], rows, note=self.signature)
 
     def item_columns(self) -> dict[str, Any]:
         """Each column of numbers by its name, as it is stored. This needs no numpy."""
