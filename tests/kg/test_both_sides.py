@@ -160,7 +160,7 @@ def test_a_baseline_serves_with_its_batches_in_another_order(write):
     triples, scores = rng.integers([20, 3, 20], size=(60, 3)), rng.random((20, 20))
 
     def result(batches):
-        ranker = kg.Ranker(triples)
+        ranker = kg.Ranker([[0, 3, 1]], triples)
         for rows, side in batches:
             ranker.add(scores[triples[rows, 2 if side == "head" else 0]], triples[rows], side)
         return ranker.score(macro=True)

@@ -203,3 +203,18 @@ def test_a_frame_of_numbers_is_read_by_its_columns_names():
     known = pd.DataFrame({"head": [0], "tail": [1], "relation": [0], "note": ["seen"]})
     query = pd.DataFrame({"head": [0], "tail": [2], "relation": [0]})
     assert kg.Ranker(known, query).add(np.array([[0, 9, 5.0]]), query).realistic.tolist() == [1]
+
+
+@pytest.mark.parametrize("sides", [["tail"], ["tail", "head"]])
+def test_a_ranker_that_knows_only_the_test_triples_refuses_to_score(sides):
+    train, test, scores = [[0, 0, 1]], [[0, 0, 2]], [[0.1, 0.9, 0.5]]
+
+    def score(*known, **options):
+        ranker = kg.Ranker(*known, **options)
+        for side in sides:
+            ranker.add(scores, test, predict=side)
+        return ranker.score().mrr
+
+    with pytest.raises(InputError, match="knows only the triples that it ranked"):
+        score(test, test)
+    assert score(train, test) > score(test, check_known=False)

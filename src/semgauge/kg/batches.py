@@ -64,7 +64,13 @@ class Batches:
         ranks = self.ranks()
         ids = np.concatenate([queries for queries, _, _ in self._ranked])
         sides = np.concatenate([np.full(len(queries), side) for queries, side, _ in self._ranked])
-        settings: dict[str, object] = {"ranks": ties, "known_triples": self._known.count()}
+        known = self._known.count()
+        if self._check_known and len(ids) >= known and KnownTriples([ids]).count() == known:
+            raise InputError(
+                "the Ranker knows only the triples that it ranked, so true answers from train "
+                "count as errors; give it the train, valid and test triples, or check_known=False"
+            )
+        settings: dict[str, object] = {"ranks": ties, "known_triples": known}
         gold = self.numbering.spelled(source, ids)
         if gold.has_times:
             settings["filter"] = "by_time"

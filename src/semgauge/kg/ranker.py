@@ -26,8 +26,8 @@ class Ranker:
             the queries of its own time.
         entities: Each column's name: a list, a file, or a mapping such as PyKEEN's `entity_to_id`.
         relations: The same for the ids of relations, such as PyKEEN's `relation_to_id`.
-        check_known: Refuse to rank a triple that is not among the known ones. Turn it off to
-            filter by train alone, or by nothing.
+        check_known: Refuse to rank a triple that is not among the known ones, and to score if no
+            others are known. Turn it off to filter by one split alone, or by nothing.
 
     Raises:
         InputError: The triples do not fit the entities, or their columns are in another order.
@@ -115,7 +115,8 @@ class Ranker:
             The scores with their intervals, each feature's buckets, and each query's rank.
 
         Raises:
-            InputError: No batch has been added, or an option is at fault.
+            InputError: No batch has been added, only the ranked triples are known, or an option is
+                at fault.
         """
         analyser = Analyser(Options.among(locals()), self._batches.numbering)
         return analyser.analyse(self._batches.output(ties))
