@@ -235,3 +235,11 @@ def test_a_file_that_is_replaced_before_the_workers_open_it(tmp_path, monkeypatc
     monkeypatch.setattr("semgauge.run.parallel.OFFSET_SECONDS", 0)
     monkeypatch.setattr(parent.api, "run_job", replace_first)
     assert parent.score_files(*paths, n_jobs=2).f1 == right
+
+
+@pytest.mark.parametrize("line", ["7\ta cheap pub .", "a cheap pub .\t-0.25"])
+def test_predictions_with_a_further_column_are_refused(write, line):
+    gold = write("references.txt", "a cheap pub .\n"), write("tables.jl", '{"type": "pub"}\n')
+    with pytest.raises(InputError, match=r"columns\.tsv.*keep only the column of texts"):
+        parent.score_files(write("columns.tsv", line + "\n"), *gold)
+    assert parent.score_files(write("tokens.txt", "a\tcheap\tpub\t.\n"), *gold).precision == 1

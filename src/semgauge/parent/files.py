@@ -17,6 +17,14 @@ from semgauge.parent.records import MEANING
 from semgauge.run.chunks import SYSTEM, Chunk, Part, Stream, file_chunks
 
 _SAMPLE_LINES = 50
+_TABS_IN_REFERENCES = (
+    "If tabs separate several references, say --reference-separator tab; "
+    "if they count as spaces, --reference-separator none"
+)
+_TABS_IN_PREDICTIONS = (
+    "If tabs set off an id or a score, keep only the column of texts; "
+    "if they count as spaces, replace them with spaces"
+)
 
 
 class FileOptions(NamedTuple):
@@ -83,7 +91,7 @@ class Files(ExitStack):
         for position, path in enumerate(paths):
             first = self._open(f"references[{position}]", path, split_lines)
             if first and separator is None:
-                _refuse_tabs(first)
+                _refuse_tabs(first, _TABS_IN_REFERENCES)
         return Reader(self._formats, (separator or "").encode())
 
     def open_predictions(self, paths: Iterable[FilePath]) -> None:
@@ -93,6 +101,8 @@ class Files(ExitStack):
             source, blocks = self._streams[role]
             if first and (texts := _outputs(first, blocks, key, self._meanings)):
                 self._streams[role], self._paths = Stream(source, texts), None
+            elif first:
+                _refuse_tabs(first, _TABS_IN_PREDICTIONS)
 
     def chunks(self) -> Generator[Chunk, None, None]:
         return file_chunks(self._streams, "examples", self._format.byte_seconds)
@@ -143,14 +153,10 @@ def _stamp(path: FilePath) -> Stamp | None:
     return None
 
 
-def _refuse_tabs(references: Block) -> None:
-    lines = list(islice(filter(None, map(bytes.strip, references.items())), _SAMPLE_LINES))
+def _refuse_tabs(texts: Block, advice: str) -> None:
+    lines = list(islice(filter(None, map(bytes.strip, texts.items())), _SAMPLE_LINES))
     if 2 * sum(b"\t" in line and b" " in line for line in lines) > len(lines):
-        raise InputError(
-            "most lines have both tabs and spaces. If tabs separate several references, say "
-            "--reference-separator tab; if they count as spaces, --reference-separator none",
-            references.source,
-        )
+        raise InputError(f"most lines have both tabs and spaces. {advice}", texts.source)
 
 
 def _outputs(
