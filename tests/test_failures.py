@@ -111,6 +111,16 @@ def endless(tmp_path):
 
 
 @linux_only
+def test_ctrl_c_cannot_reach_a_spawned_worker_while_it_starts(monkeypatch):
+    from semgauge.run import pools
+
+    monkeypatch.setattr(pools, "_can_fork", lambda: False)
+    with pools.process_pool(1) as pool:
+        assert signal.SIGINT in pool.submit(signal.pthread_sigmask, signal.SIG_BLOCK, []).result()
+        assert signal.SIGINT not in signal.pthread_sigmask(signal.SIG_BLOCK, [])
+
+
+@linux_only
 @pytest.mark.parametrize(("name", "way"), ENDLESS_JOBS)
 def test_ctrl_c_stops_each_long_kernel(endless, name, way):
     job = endless(name, way)

@@ -70,7 +70,8 @@ def process_pool(count: int) -> Iterator[Executor]:
 
     class Pool(loky.ProcessPoolExecutor):  # type: ignore[misc]
         def submit(self, *call: object) -> object:
-            future = super().submit(*call)
+            with _holding_ctrl_c():  # this is where the workers start
+                future = super().submit(*call)
             future.cancel = lambda: False  # a cancelled task breaks loky before it kills workers
             return future
 
@@ -79,6 +80,23 @@ def process_pool(count: int) -> Iterator[Executor]:
         yield pool
     finally:
         pool.shutdown(kill_workers=True)
+
+
+@contextmanager
+def _holding_ctrl_c() -> Iterator[None]:
+    """A process that starts meanwhile inherits this, so Ctrl-C cannot break into its imports."""
+    if sys.platform == "win32":
+        yield
+        return
+    import signal
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # loky would start it, and that lifts the hold
+    earlier = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
 
 
 def _can_fork() -> bool:
