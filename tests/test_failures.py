@@ -134,8 +134,12 @@ def test_ctrl_c_stops_each_long_kernel(endless, name, way):
 @pytest.mark.parametrize("way", ["forks", "loky"])
 def test_a_killed_worker_ends_the_job_and_the_other_workers(endless, way):
     job = endless("parent_subsequences", way)
-    workers = session_members(job.pid)
-    del workers[job.pid]
+    # Under the sanitizers, one of loky's trackers can have used more time than any worker.
+    workers = {
+        pid: seconds
+        for pid, seconds in session_members(job.pid).items()
+        if pid != job.pid and b"resource_tracker" not in Path(f"/proc/{pid}/cmdline").read_bytes()
+    }
     os.kill(max(workers, key=workers.get), signal.SIGKILL)
     _, err = job.communicate(timeout=STOP_SECONDS)
     assert "SemgaugeError: a worker died" in err
